@@ -1,0 +1,163 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "landio/array.hpp"
+#include "landio/clock.hpp"
+#include "landio/error.hpp"
+#include "landio/options.hpp"
+
+namespace landio {
+
+/// Names the YAML that configures a run. Rank 0 reads it when a Recorder is made.
+class Config {
+ public:
+  /// All defaults.
+  Config() = default;
+  /// `group` names a top-level key that holds landio's keys in a larger file.
+  static Config from_file(std::string path, std::string group = {});
+  static Config from_text(std::string yaml, std::string group = {});
+
+ private:
+  friend class ConfigReader;
+  std::optional<std::string> path_;
+  std::string text_;
+  std::string group_;
+};
+
+/// Where a continue or branch run takes up.
+struct ResumePoint {
+  Clock clock{};
+  std::int64_t nstep = 0;
+  Date now{};
+};
+
+/// The clock of the restart that `config` resumes, or nothing for a startup run. Collective.
+std::optional<ResumePoint> resume_point(MPI_Comm comm, const Config& config);
+
+/// This rank's share of a domain file, in the layout that the configuration asks for.
+struct Domain {
+  std::int64_t unstructured_size = 0;  ///< As in Grid.
+  std::vector<double> lat;             ///< As in Grid.
+  std::vector<double> lon;
+  std::vector<std::int64_t> ids;  ///< From 0. This and the rest have one value per owned cell.
+  std::vector<double> area;       ///< km^2; empty if the file has none.
+  std::vector<double> frac;       ///< Land fraction.
+  std::vector<double> cell_lat;
+  std::vector<double> cell_lon;
+  bool has_area = false;
+
+  [[nodiscard]] Grid grid() const;
+};
+
+/// Writes one land model's history and restart files.
+///
+/// Every rank makes the same calls. Calls marked "collective" communicate, and throw the same
+/// Error on all ranks. The others never communicate: a mistake in one is kept, and thrown on all
+/// ranks by the next start(), step() or write_restart().
+class Recorder {
+ public:
+  /// Collective. A continue or branch run takes its start and reference dates from the restart;
+  /// `clock` must then agree with it on calendar and dt. Without `log`, notes go to standard
+  /// output and warnings to standard error.
+  Recorder(MPI_Comm comm, const Config& config, const Clock& clock, LogSink log = {});
+  Recorder(Recorder&&) noexcept;
+  Recorder& operator=(Recorder&&) noexcept;
+  Recorder(const Recorder&) = delete;
+  Recorder& operator=(const Recorder&) = delete;
+  /// Closes if close() was not called, and logs any error. While an exception unwinds the stack
+  /// it does not communicate, since other ranks may not be here.
+  ~Recorder();
+
+  // Layouts, for hosts with none of their own.
+
+  /// Which of `land_cells` cells, numbered from 0, this rank owns, in memory order.
+  [[nodiscard]] std::vector<std::int64_t> deal_cells(std::int64_t land_cells) const;
+  /// Collective. Reads a domain file in CIME's layout and deals out its land cells.
+  [[nodiscard]] Domain read_domain(const std::string& path) const;
+
+  // Describing the model, before start(). Describing a thing again in the same way does nothing.
+
+  void set_grid(const Grid& grid);
+  void add_level(Level level, const Subgrid& subgrid);
+  Axis add_axis(std::string_view name, std::int64_t size);
+  Axis add_axis(std::string_view name, const Array& coordinates, const AxisOptions& options = {});
+  /// A history field. `values` is borrowed, and read at every step.
+  void add_field(std::string_view name, Level level, const Array& values,
+                 const FieldOptions& options = {});
+  /// A field without a time axis, averaged to cells and put in every history file. Borrowed.
+  void add_constant(std::string_view name, Level level, const Array& values,
+                    const FieldOptions& options = {});
+  /// Restart state. `values` is borrowed: saved at each restart, and overwritten by start().
+  void add_state(std::string_view name, Level level, const Array& values,
+                 const StateOptions& options = {});
+  /// A global attribute of history and restart files.
+  void set_attribute(std::string_view name, std::string_view text);
+  void set_attribute(std::string_view name, int value);
+  void set_attribute(std::string_view name, double value);
+
+  /// Collective. Checks the configuration and the description, and restores state.
+  void start();
+
+  // Reading from the restart being resumed, between start() and the first step, in any order.
+  // Each is collective, and returns false, changing nothing, if the name is not there.
+
+  bool get(std::string_view name, Level level, const Array& values);
+  /// How many items of the ragged set `items` each point has. Call it before get_items().
+  bool get_counts(std::string_view items, Level level, const Array& counts);
+  bool get_items(std::string_view name, std::string_view items, const Array& values);
+
+  // Copying into the coming restart. A later put of the same name replaces an earlier one.
+
+  void put(std::string_view name, Level level, const Array& values,
+           const StateOptions& options = {});
+  /// Declares a ragged set, such as cohorts, with `counts[p]` items at point p.
+  void put_counts(std::string_view items, Level level, const Array& counts);
+  /// One value per item: all items of the first point in memory, then those of the next.
+  void put_items(std::string_view name, std::string_view items, const Array& values,
+                 const StateOptions& options = {});
+
+  // Running.
+
+  /// Whether the next step() will write a restart, by `restart_option`.
+  [[nodiscard]] bool restart_due() const;
+  /// Collective. Samples step `n`, which must be nstep() + 1, then writes what is due.
+  /// Step 0 of a startup run is ignored.
+  void step(std::int64_t n);
+  /// Collective. Commits a restart set for the last step and points the pointer file at it.
+  void write_restart();
+  /// Collective. Writes the state alone to `path`, for use as `finidat` or `nrevsn`.
+  void write_restart(const std::string& path);
+  /// Collective. Waits for records that `pio_async` is still writing.
+  void flush();
+  /// Collective. Finishes all files. An unfinished interval is not written.
+  void close();
+
+  // Inquiries.
+
+  [[nodiscard]] StartType start_type() const;
+  /// The last step taken; after start(), the step that the run resumes from.
+  [[nodiscard]] std::int64_t nstep() const;
+  /// The end of step nstep().
+  [[nodiscard]] Date now() const;
+  /// The history and restart files that this run has written to and kept, oldest first.
+  [[nodiscard]] std::vector<std::string> files() const;
+  [[nodiscard]] Timers timers() const;
+
+ private:
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+/// Such as "1.0.0".
+const char* version();
+
+}  // namespace landio

@@ -1,0 +1,62 @@
+set(LANDIO_DATA_DIR "$ENV{LANDIO_DATA_DIR}" CACHE PATH
+    "Folder with ELM's real inputs; tests that need them skip without it")
+
+execute_process(COMMAND ${MPIEXEC_EXECUTABLE} --version OUTPUT_VARIABLE launcher ERROR_QUIET)
+if(launcher MATCHES "Open MPI|OpenRTE")
+  set(LANDIO_IO_LAYERS ompio romio321)
+else()
+  set(LANDIO_IO_LAYERS default)
+endif()
+
+# Open MPI needs leave to run as root and on too few cores; other MPIs ignore these.
+set(LANDIO_TEST_ENVIRONMENT
+    OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
+    OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
+    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+    ASAN_OPTIONS=detect_leaks=0 LANDIO_DATA_DIR=${LANDIO_DATA_DIR})
+
+# landio_add_test(name COMMAND words... [EACH_IO_LAYER] [TIMEOUT seconds] [ENVIRONMENT a=b...])
+# The time-out turns a hang into a failure. Exit status 77 means skipped.
+function(landio_add_test name)
+  cmake_parse_arguments(ARG "EACH_IO_LAYER" "TIMEOUT" "COMMAND;ENVIRONMENT" ${ARGN})
+  if(NOT ARG_TIMEOUT)
+    set(ARG_TIMEOUT 300)
+  endif()
+  set(layers default)
+  if(ARG_EACH_IO_LAYER)
+    set(layers ${LANDIO_IO_LAYERS})
+  endif()
+  foreach(layer ${layers})
+    set(test ${name})
+    set(environment ${LANDIO_TEST_ENVIRONMENT} ${ARG_ENVIRONMENT})
+    if(NOT layer STREQUAL "default")
+      set(test ${name}.${layer})
+      list(APPEND environment OMPI_MCA_io=${layer})
+    endif()
+    add_test(NAME ${test} COMMAND ${ARG_COMMAND})
+    set_tests_properties(${test} PROPERTIES
+      TIMEOUT ${ARG_TIMEOUT} SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+  endforeach()
+endfunction()
+
+# landio_add_gtest(name SOURCES files... [RANKS counts...] [LINK targets...] [TIMEOUT seconds])
+# Builds <name>_test. With RANKS it runs under MPI at each count, on each MPI-IO layer.
+function(landio_add_gtest name)
+  cmake_parse_arguments(ARG "" "TIMEOUT" "SOURCES;RANKS;LINK" ${ARGN})
+  add_executable(${name}_test ${ARG_SOURCES})
+  landio_set_flags(${name}_test)
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  # Tests gain nothing from optimisation but a slower build.
+  target_compile_options(${name}_test PRIVATE -O0)
+  target_link_libraries(${name}_test PRIVATE landio_internal GTest::gmock ${ARG_LINK})
+  if(NOT ARG_RANKS)
+    target_link_libraries(${name}_test PRIVATE GTest::gtest_main)
+    landio_add_test(${name} COMMAND ${name}_test TIMEOUT ${ARG_TIMEOUT})
+    return()
+  endif()
+  target_link_libraries(${name}_test PRIVATE landio_mpi_test_main)
+  foreach(ranks ${ARG_RANKS})
+    landio_add_test(${name}.np${ranks} EACH_IO_LAYER TIMEOUT ${ARG_TIMEOUT} COMMAND
+      ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${name}_test>)
+  endforeach()
+endfunction()

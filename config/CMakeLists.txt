@@ -1,0 +1,1 @@
+landio_add_layer(config USES landio_core PRIVATE yaml-cpp::yaml-cpp)

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/levels.hpp"
+#include "core/reduction.hpp"
+
+namespace landio {
+
+struct AxisInfo {
+  std::string name;
+  std::int64_t size = 0;
+  std::vector<double> coordinates{};  ///< Empty if the axis has none.
+  std::string units{};
+  std::string long_name{};
+
+  friend bool operator==(const AxisInfo&, const AxisInfo&) = default;
+};
+
+/// A history field, a time-constant field or a state variable, without its values.
+struct FieldInfo {
+  std::string name;
+  Level level = Level::gridcell;
+  std::vector<std::string> axes{};  ///< In file order.
+  Type type = Type::float64;
+  std::string units{};
+  std::string long_name{};
+  std::string standard_name{};
+  std::string landunit_mask = "unity";
+  Reduction reduction{};
+  bool default_on = true;
+  bool only_by_name = false;  ///< Patterns and hist_all_fields pass it over (subgrid weights).
+
+  friend bool operator==(const FieldInfo&, const FieldInfo&) = default;
+};
+
+/// All that a host has described, as plain data that is the same on every rank.
+struct Catalogue {
+  PerLevel<std::optional<std::int64_t>> sizes;  ///< Over all ranks; nothing for an absent level.
+  std::vector<AxisInfo> axes;
+  std::vector<FieldInfo> fields;
+  std::vector<FieldInfo> constants;
+  std::vector<FieldInfo> states;
+};
+
+}  // namespace landio

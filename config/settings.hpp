@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/period.hpp"
+#include "core/reduction.hpp"
+#include "landio/options.hpp"
+
+namespace landio {
+
+/// "file:line" of each key that the user set, by its lower-case name without tape number.
+using KeyPlaces = std::map<std::string, std::string>;
+
+/// An entry of `hist_fincl` or `hist_fexcl`.
+struct FieldRequest {
+  std::string name;  ///< May hold the wildcards `*` and `?`.
+  std::optional<Reduction> reduction;
+  std::string where;
+};
+
+/// Degrees. West may exceed east, for a box across the date line.
+struct Region {
+  double south = -90;
+  double north = 90;
+  double west = 0;
+  double east = 360;
+};
+
+struct TapeSettings {
+  Period period{};                     ///< hist_nhtfrq
+  std::int64_t records_per_file = 1;   ///< hist_mfilt
+  bool double_precision = false;       ///< hist_ndens
+  bool gridded = true;                 ///< hist_dov2xy
+  std::optional<Level> vector_level;   ///< hist_type1d_pertape
+  std::optional<Reduction> reduction;  ///< hist_avgflag_pertape
+  std::vector<FieldRequest> include;
+  std::vector<FieldRequest> exclude;
+  std::string sites;  ///< Path of the CSV file; empty for none.
+  std::optional<Region> region;
+  int deflate = 0;
+  std::optional<int> keepbits;
+  KeyPlaces places;
+};
+
+struct RestartSchedule {
+  enum class Kind {
+    none,
+    every,     ///< `period` after the start of this run segment: nsteps ... nyears.
+    calendar,  ///< At the calendar's boundaries of `period`: monthly, yearly.
+    end,       ///< At close.
+  };
+  Kind kind = Kind::none;
+  Period period{};
+};
+
+enum class Decomposition { round_robin, block };
+enum class FileFormat { classic, offset64, data64 };
+
+/// The configuration, checked and with defaults filled in.
+struct Settings {
+  std::string caseid = "case";
+  std::string component = "elm";
+  std::string inst_suffix;
+  std::string output_dir = ".";
+  StartType start_type = StartType::startup;
+  std::string finidat;
+  std::string nrevsn;  ///< With ".nc" added if it was missing.
+  bool brnch_retain_casename = false;
+  bool overwrite = false;
+
+  Decomposition decomposition = Decomposition::round_robin;
+  int nsegspc = 20;
+  int clump_pproc = 1;
+
+  RestartSchedule restart;
+  std::string rpntdir;  ///< Empty: output_dir.
+  std::string rpntfil = "rpointer.lnd";
+  std::optional<int> restart_keep;
+  bool restart_verify = true;
+
+  std::optional<int> pio_numiotasks;
+  std::optional<int> pio_stride;
+  FileFormat format = FileFormat::data64;
+  std::optional<std::int64_t> pio_buffer_size_limit;  ///< 1 KiB to 1 GiB.
+  std::map<std::string, std::string> pio_hints;
+  bool pio_async = false;
+  int pio_error_timeout = 60;  ///< Seconds that a rank whose I/O failed waits for the others.
+
+  /// By tape number, from 1. Tape 1 is always there.
+  std::map<int, TapeSettings> tapes{{1, {}}};
+  bool hist_empty_htapes = false;
+  bool hist_all_fields = false;
+  bool hist_fields_list_file = false;
+  bool stamp_at_end = false;        ///< hist_time_stamp
+  bool abort_on_nonfinite = false;  ///< hist_nonfinite
+
+  KeyPlaces places;
+};
+
+/// Where `key` was set, or "" if it was not.
+inline std::string place_of(const KeyPlaces& places, const std::string& key) {
+  const auto found = places.find(key);
+  return found == places.end() ? std::string() : found->second;
+}
+
+}  // namespace landio

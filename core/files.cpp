@@ -1,0 +1,143 @@
+#include "core/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <filesystem>
+
+#include "core/errors.hpp"
+
+namespace landio {
+namespace {
+
+[[noreturn]] void fail_on(std::string_view action, const std::string& path, int code = errno) {
+  const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
+  fail(ErrorKind::io, "cannot {} {}: {}; check {}", action, path,
+       std::generic_category().message(code),
+       full ? "free space, quota and file size limit" : "the path and its permissions");
+}
+
+class Descriptor {
+ public:
+  Descriptor(const std::string& path, int flags)
+      : path_(path), fd_(::open(path.c_str(), flags | O_CLOEXEC, 0666)) {
+    if (fd_ < 0) fail_on("open", path);
+  }
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { ::close(fd_); }
+
+  // Stops early at the end of the file. Not pread, so that pipes work.
+  [[nodiscard]] std::string read(std::int64_t offset, std::int64_t count) const {
+    if (offset > 0 && ::lseek(fd_, offset, SEEK_SET) < 0) fail_on("read", path_);
+    std::string bytes;
+    std::string block(std::min<std::int64_t>(count, 1 << 16), '\0');
+    while (std::ssize(bytes) < count) {
+      const auto got = ::read(fd_, block.data(), std::min(block.size(), count - bytes.size()));
+      if (got == 0) break;
+      if (got < 0 && errno != EINTR) fail_on("read", path_);
+      if (got > 0) bytes.append(block, 0, got);
+    }
+    return bytes;
+  }
+
+  void write(std::int64_t offset, std::string_view bytes) const {
+    while (!bytes.empty()) {
+      const auto put = ::pwrite(fd_, bytes.data(), bytes.size(), offset);
+      if (put < 0 && errno == EINTR) continue;
+      if (put < 0) fail_on("write", path_);
+      bytes.remove_prefix(put);
+      offset += put;
+    }
+  }
+
+  // Some file systems cannot sync a directory, and say so with EINVAL.
+  void sync() const {
+    if (::fsync(fd_) != 0 && errno != EINVAL) fail_on("sync", path_);
+  }
+
+ private:
+  std::string path_;
+  int fd_;
+};
+
+}  // namespace
+
+std::string read_text(const std::string& path, std::int64_t limit) {
+  std::string text = read_at(path, 0, limit + 1);
+  if (std::ssize(text) > limit) {
+    fail(ErrorKind::io, "{} is larger than the limit of {} bytes; check that it is the right file",
+         path, limit);
+  }
+  return text;
+}
+
+std::string read_at(const std::string& path, std::int64_t offset, std::int64_t count) {
+  return Descriptor(path, O_RDONLY).read(offset, count);
+}
+
+void write_at(const std::string& path, std::int64_t offset, std::string_view bytes) {
+  Descriptor(path, O_WRONLY).write(offset, bytes);
+}
+
+std::int64_t file_size(const std::string& path) {
+  struct stat status {};
+  if (::stat(path.c_str(), &status) != 0) fail_on("find", path);
+  return status.st_size;
+}
+
+bool file_exists(const std::string& path) {
+  return ::access(path.c_str(), F_OK) == 0;
+}
+
+void remove_file(const std::string& path) {
+  if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail_on("remove", path);
+}
+
+void make_directories(const std::string& path) {
+  std::error_code error;
+  std::filesystem::create_directories(path, error);
+  if (error) fail_on("create the directory", path, error.value());
+}
+
+void sync_path(const std::string& path) {
+  Descriptor(path, O_RDONLY).sync();
+}
+
+void rename_file(const std::string& from, const std::string& to) {
+  if (std::rename(from.c_str(), to.c_str()) != 0) fail_on("move a finished file to", to);
+}
+
+void replace_text(const std::string& path, std::string_view text) {
+  const std::string temporary = temporary_name(path);
+  remove_file(temporary);
+  {
+    const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL);
+    file.write(0, text);
+    file.sync();
+  }
+  rename_file(temporary, path);
+  sync_path(directory_of(path));
+}
+
+std::string temporary_name(const std::string& path) {
+  return path + std::string(temporary_suffix);
+}
+
+std::string directory_of(const std::string& path) {
+  const std::filesystem::path parent = std::filesystem::path(path).parent_path();
+  return parent.empty() ? "." : parent.string();
+}
+
+std::string base_name(const std::string& path) {
+  return std::filesystem::path(path).filename();
+}
+
+std::string path_in(const std::string& directory, const std::string& name) {
+  return directory == "." ? name : (std::filesystem::path(directory) / name).string();
+}
+
+}  // namespace landio

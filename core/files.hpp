@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+// File operations of one process. Each throws an `io` error that names the path and the cause.
+namespace landio {
+
+/// Refuses a file of more than `limit` bytes.
+std::string read_text(const std::string& path, std::int64_t limit);
+std::string read_at(const std::string& path, std::int64_t offset, std::int64_t count);
+void write_at(const std::string& path, std::int64_t offset, std::string_view bytes);
+std::int64_t file_size(const std::string& path);
+bool file_exists(const std::string& path);
+/// A file that is not there is no error.
+void remove_file(const std::string& path);
+void make_directories(const std::string& path);
+
+/// Forces a file or directory to disk.
+void sync_path(const std::string& path);
+/// Atomic. The new name is durable once its directory is synced.
+void rename_file(const std::string& from, const std::string& to);
+/// Replaces the file atomically and durably.
+void replace_text(const std::string& path, std::string_view text);
+
+inline constexpr std::string_view temporary_suffix = ".tmp";
+/// The name that a file has until it is complete.
+std::string temporary_name(const std::string& path);
+/// "." for a bare name.
+std::string directory_of(const std::string& path);
+std::string base_name(const std::string& path);
+/// `name` alone if it is absolute or `directory` is ".".
+std::string path_in(const std::string& directory, const std::string& name);
+
+}  // namespace landio

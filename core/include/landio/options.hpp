@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "landio/array.hpp"
+
+// Set these structs' members by name. New members are added at the end, with defaults.
+namespace landio {
+
+/// The horizontal grid, and the cells of it that this rank owns. All of it is copied.
+struct Grid {
+  /// Degrees. Structured: the whole axes, ocean included. Unstructured: one per owned cell.
+  Array lat{};
+  Array lon{};
+  /// Each owned cell's place in the grid: `row * lon.size() + column + first_index`. Any order.
+  Array ids{};
+  Array area{};  ///< km^2, one per owned cell. Optional.
+  /// The number of grid points, ocean included, of an unstructured grid; 0 if structured.
+  std::int64_t unstructured_size = 0;
+  std::int64_t first_index = 0;  ///< The id of the grid's first point.
+};
+
+/// One level below the gridcell, with one value per point that this rank holds. A cell's points
+/// may be scattered in memory; their order among themselves is their order in files and in sums.
+struct Subgrid {
+  Array parent{};  ///< Local index into the nearest level above that was added. Copied.
+  Array weight{};  ///< Share of the parent. Borrowed, and read at every step.
+  Array type{};    ///< Integer type code. Optional, copied. Landunit masks need it.
+  Array active{};  ///< Optional, borrowed. Points under an inactive parent are inactive too.
+  /// Share of the cell. Optional, borrowed. Without it, the product of the weights is used.
+  Array weight_in_cell{};
+  std::int64_t first_index = 0;  ///< What `parent` holds for the first point above.
+};
+
+struct AxisOptions {
+  std::string units{};
+  std::string long_name{};
+};
+
+struct FieldOptions {
+  std::string units{};
+  std::string long_name{};
+  std::string standard_name{};
+  std::string avgflag = "A";  ///< A, I, X, M, SUM, STD or Lsssss.
+  bool default_on = true;     ///< Whether tape 1 holds it without being asked.
+  /// The landunits that count in a cell's mean: unity (all), natveg, veg, ice, nonurb, lake,
+  /// veg_plus_lake, or type codes such as "1 2 5".
+  std::string landunit_mask = "unity";
+  /// One factor per column, applied when averaging above the column (urban scaling). Borrowed.
+  Array column_scale{};
+  /// Per point, how many layers exist. n >= 0: the first n. -n, like ELM's `snl`: the last n,
+  /// which are written as the first n. Borrowed.
+  Array layers_present{};
+  bool absent_as_zero = false;  ///< Absent layers count as 0 rather than as missing.
+};
+
+struct StateOptions {
+  std::string units{};
+  std::string long_name{};
+  /// A continue run keeps the array's values if the restart lacks it, instead of failing.
+  bool optional = false;
+  std::vector<std::string> former_names{};  ///< Tried in order if the restart lacks the name.
+};
+
+enum class StartType { startup = 0, continue_run = 1, branch = 2 };
+
+enum class Severity { note = 0, warning = 1, error = 2 };
+
+/// Gets one message per call, without a final newline, on rank 0 and the caller's thread. The one
+/// exception: a rank that must abort the job reports why itself, from the thread that was writing.
+using LogSink = std::function<void(Severity, std::string_view)>;
+
+/// This rank's totals since the Recorder was made.
+struct Timers {
+  double sample_seconds = 0;
+  double exchange_seconds = 0;  ///< Packing values and moving them between owners and writers.
+  double write_seconds = 0;
+  double read_seconds = 0;
+  double verify_seconds = 0;  ///< Syncing restarts and reading them back.
+  double compress_seconds = 0;
+  std::int64_t bytes_written = 0;
+  std::int64_t bytes_read = 0;
+};
+
+}  // namespace landio

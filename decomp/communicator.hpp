@@ -1,0 +1,83 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "landio/error.hpp"
+#include "landio/options.hpp"
+
+namespace landio {
+
+/// Runs `action` and returns what it threw, as an Error.
+std::optional<Error> attempt(const std::function<void()>& action);
+
+/// How long a rank whose I/O failed waits for ranks that MPI-IO may have stranded.
+struct Patience {
+  std::chrono::seconds limit{60};
+  LogSink log{};
+};
+
+/// Owns an MPI communicator. Every method but rank, size and handle is collective.
+class Communicator {
+ public:
+  /// Duplicates `comm`.
+  explicit Communicator(MPI_Comm comm);
+  Communicator(Communicator&& other) noexcept;
+  Communicator(const Communicator&) = delete;
+  Communicator& operator=(const Communicator&) = delete;
+  Communicator& operator=(Communicator&&) = delete;
+  ~Communicator();
+
+  /// The ranks that pass true get a communicator of their own.
+  [[nodiscard]] std::optional<Communicator> subset(bool member) const;
+  /// The ranks that share this rank's memory.
+  [[nodiscard]] Communicator node() const;
+
+  [[nodiscard]] MPI_Comm handle() const { return comm_; }
+  [[nodiscard]] int rank() const { return rank_; }
+  [[nodiscard]] int size() const { return size_; }
+  [[nodiscard]] bool is_root() const { return rank_ == 0; }
+
+  /// If any rank has an error, all throw that of the lowest such rank. With `patience`, a rank
+  /// with an error aborts the job if the others do not arrive in time.
+  void agree(const std::optional<Error>& error, const Patience* patience = nullptr) const;
+  /// Runs `local`, which must not communicate, and fails on all ranks if it throws on any.
+  void together(const std::function<void()>& local) const;
+  /// Runs `local` on rank 0 alone, and fails on all ranks if it throws.
+  void on_root(const std::function<void()>& local) const;
+  /// Gives every rank what `local` returns, or throws, on rank 0.
+  [[nodiscard]] std::string from_root(const std::function<std::string()>& local) const;
+  void broadcast(std::string& bytes, int root = 0) const;
+  [[nodiscard]] bool all_same(std::uint64_t value) const;
+
+  /// These work in place, element by element. Sums wrap around.
+  void sum(std::span<std::uint64_t> values) const;
+  void sum(std::span<std::int64_t> values) const;
+  void minimum(std::span<std::int64_t> values) const;
+  void minimum(std::span<double> values) const;
+  void sum_over_lower_ranks(std::span<std::int64_t> values) const;
+  [[nodiscard]] std::vector<std::int64_t> gather_to_all(std::int64_t value) const;
+
+  using Mail = std::map<int, std::vector<std::int64_t>>;
+  /// Delivers each list to the rank that is its key, and returns the lists sent here, by sender.
+  /// No rank needs to know who will write to it, nor holds anything per rank of the job.
+  [[nodiscard]] Mail deliver(const Mail& outgoing) const;
+
+ private:
+  struct Adopt {};
+  Communicator(Adopt, MPI_Comm comm);
+
+  MPI_Comm comm_ = MPI_COMM_NULL;
+  int rank_ = 0;
+  int size_ = 1;
+};
+
+}  // namespace landio

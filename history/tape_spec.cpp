@@ -1,0 +1,1 @@
+#include "history/tape_spec.hpp"

@@ -1,0 +1,1 @@
+landio_add_layer(pio_bridge USES landio_decomp PRIVATE PnetCDF::PnetCDF NetCDF::NetCDF)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "pio_bridge/schema.hpp"
+
+// What landio must know of the bytes of classic NetCDF files, because no library checks a file's
+// length or can take records back.
+namespace landio {
+
+enum class ClassicVersion { cdf1 = 1, cdf2 = 2, cdf5 = 5 };
+
+/// The size of a file with this header and `records` records, without alignment gaps.
+std::int64_t packed_size(const Schema& schema, ClassicVersion version, std::int64_t records);
+
+/// Where the data end, given `records` records, by the offsets in the header of the file at `path`.
+std::int64_t data_end(const std::string& path, const Schema& schema, ClassicVersion version,
+                      std::int64_t records);
+
+/// Throws a `bad_file` error if the file ends before data_end().
+void check_length(const std::string& path, const Schema& schema, ClassicVersion version,
+                  std::int64_t records);
+
+/// Throws a `bad_file` error if a count in the header leads past the end of the file.
+/// NetCDF-C trusts these counts, and can crash or exhaust memory on a damaged one.
+void check_header_bounds(const std::string& path, ClassicVersion version);
+
+/// Overwrites the header's count of records.
+void set_record_count(const std::string& path, ClassicVersion version, std::int64_t records);
+
+/// Throws a config error that names the first variable that the format cannot hold.
+void check_fits(const Schema& schema, ClassicVersion version);
+
+}  // namespace landio

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pio_bridge/classic_format.hpp"
+#include "pio_bridge/schema.hpp"
+
+namespace landio {
+
+/// A NetCDF file of any format, read by one process through NetCDF-C. Needs no MPI.
+/// Ranges are of the flattened variable, records included.
+class SerialFile {
+ public:
+  /// Throws `io` if the file cannot be opened, and `bad_file` if it is not NetCDF or is shorter
+  /// than its header says, which NetCDF-C itself would read as zeros.
+  explicit SerialFile(std::string path);
+  SerialFile(const SerialFile&) = delete;
+  SerialFile& operator=(const SerialFile&) = delete;
+  ~SerialFile();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  /// The root group. String attributes appear as text, one line per string.
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  /// Nothing for NetCDF-4.
+  [[nodiscard]] std::optional<ClassicVersion> classic_version() const { return version_; }
+
+  /// In the variable's own type.
+  void read(const Variable& variable, std::int64_t first, std::int64_t count, void* out) const;
+  [[nodiscard]] std::vector<double> read_doubles(const Variable& variable, std::int64_t first,
+                                                 std::int64_t count) const;
+  [[nodiscard]] std::vector<std::string> read_strings(const Variable& variable, std::int64_t first,
+                                                      std::int64_t count) const;
+
+ private:
+  std::string path_;
+  int id_ = -1;
+  Schema schema_;
+  std::optional<ClassicVersion> version_;
+};
+
+}  // namespace landio

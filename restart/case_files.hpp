@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/settings.hpp"
+#include "landio/clock.hpp"
+
+namespace landio {
+
+/// A file in the output directory that has one of this case's names.
+struct CaseFile {
+  enum class Kind { history, restart, history_restart };
+  std::string path;
+  Kind kind = Kind::history;
+  int tape = 0;  ///< From 1; 0 for a restart.
+  Date date{};   ///< From the name. A monthly name stands for the end of that month.
+  bool temporary = false;
+};
+
+/// ELM's file names for one case. Tapes are numbered from 1.
+class CaseFiles {
+ public:
+  explicit CaseFiles(const Settings& settings);
+
+  [[nodiscard]] const std::string& directory() const { return directory_; }
+  [[nodiscard]] const std::string& pointer() const { return pointer_; }
+  [[nodiscard]] std::string restart(const Date& date) const;
+  [[nodiscard]] std::string history_restart(int tape, const Date& date) const;
+  /// `date` is the end of the file's first record.
+  [[nodiscard]] std::string history(int tape, const TapeSettings& settings, const Date& date) const;
+  /// What `hist_fields_list_file` writes.
+  [[nodiscard]] std::string field_list() const;
+
+  /// Lists the directory. Oldest first.
+  [[nodiscard]] std::vector<CaseFile> list() const;
+
+ private:
+  [[nodiscard]] std::string path(const std::string& ending) const;
+
+  std::string directory_;
+  std::string prefix_;
+  std::string pointer_;
+};
+
+bool is_before(const Date& a, const Date& b);
+
+}  // namespace landio

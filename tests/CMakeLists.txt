@@ -1,0 +1,11 @@
+find_package(GTest REQUIRED)
+include(LandioTests)
+
+add_subdirectory(support)
+file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(list ${lists})
+  cmake_path(GET list PARENT_PATH folder)
+  if(NOT folder MATCHES "/support$")
+    add_subdirectory(${folder})
+  endif()
+endforeach()
