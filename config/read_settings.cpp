@@ -1,1 +1,178 @@
 #include "config/read_settings.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "config/characters.hpp"
+#include "config/key_rules.hpp"
+#include "config/keys.hpp"
+#include "config/nearest_name.hpp"
+#include "config/values.hpp"
+#include "core/errors.hpp"
+
+namespace landio {
+namespace {
+
+class SettingsReader {
+ public:
+  SettingsReader(std::string source, Findings& findings)
+      : source_(std::move(source)), findings_(findings) {}
+
+  Settings read(const Yaml& map) {
+    std::vector<Entry> entries;
+    for (std::size_t i = 0; i < map.keys.size(); ++i) {
+      const Yaml& key = map.keys[i];
+      attempt(printable(key.text), place(key), [&] {
+        entries.push_back({identify(key), printable(key.text), place(key), &map.items[i]});
+      });
+    }
+    for (const Entry& entry : entries) apply(entry);
+    apply_key_rules(settings_, restart_n_, failed_, findings_);
+    return std::move(settings_);
+  }
+
+ private:
+  struct Entry {
+    KeyName name;
+    std::string typed;
+    std::string where;
+    const Yaml* value;
+  };
+
+  static bool is_element(const Entry& entry) {
+    return entry.name.key->scope == Key::Scope::tape && entry.name.tape != 0;
+  }
+
+  [[nodiscard]] std::string place(const Yaml& value) const {
+    return fmt::format("{}:{}", source_, value.line);
+  }
+
+  template <class Action>
+  bool attempt(const std::string& label, const std::string& where, const Action& action) {
+    try {
+      action();
+      return true;
+    } catch (const Error& error) {
+      findings_.error(where, fmt::format("{}: {}", label, error.what()));
+      return false;
+    }
+  }
+
+  KeyName identify(const Yaml& key) {
+    const std::string typed = as_text(key, "a key");
+    if (typed == "<<") fail(ErrorKind::config, "YAML merges are not supported; write the keys out");
+    if (is_interpolation_key(typed)) {
+      fail(ErrorKind::config,
+           "landio does not interpolate finidat; remove this key and give a restart file of this "
+           "grid");
+    }
+    const KeyName name = find_key(typed);
+    if (name.key == nullptr) {
+      if (typed.find(no_break_space) != std::string::npos) reject(key, "a key");
+      if (findings_.errors().size() >= max_suggestions) fail(ErrorKind::config, "unknown key");
+      fail(ErrorKind::config, "unknown key; the nearest valid one is {}", nearest_key(typed));
+    }
+    const auto [first, is_new] = lines_.emplace(std::pair(name.key, name.tape), key.line);
+    if (!is_new) {
+      fail(ErrorKind::config, "repeated key, first set on line {}; keep one", first->second);
+    }
+    return name;
+  }
+
+  TapeSettings& tape(int number) {
+    const auto [found, is_new] = settings_.tapes.try_emplace(number);
+    if (is_new) {
+      found->second.period = {Period::Unit::seconds, 86400};
+      found->second.records_per_file = 30;
+    }
+    return found->second;
+  }
+
+  // `key(n)` wins over a list or a lone value, whichever comes first.
+  void apply(const Entry& entry) {
+    const Key& key = *entry.name.key;
+    const Yaml& value = *entry.value;
+    if (key.scope == Key::Scope::run || is_element(entry) || value.kind != Yaml::Kind::list ||
+        !value.tag.empty()) {
+      if (!lines_.contains({&key, 1}) || entry.name.tape != 0) {
+        store(entry, std::max(1, entry.name.tape), value, entry.where);
+      }
+    } else if (key.scope == Key::Scope::field_list) {
+      for (const Yaml& item : value.items) store(entry, entry.name.tape, item, place(item));
+    } else if (value.items.size() > max_tape_number) {
+      findings_.error(entry.where, fmt::format("{}: the list is longer than the limit of {} tapes",
+                                               entry.typed, max_tape_number));
+    } else {
+      int number = 0;
+      for (const Yaml& item : value.items) {
+        if (!lines_.contains({&key, ++number})) store(entry, number, item, entry.where);
+      }
+    }
+  }
+
+  void store(const Entry& entry, int number, const Yaml& value, const std::string& where) {
+    const Key& key = *entry.name.key;
+    const bool may_be_unset = key.scope != Key::Scope::run && key.default_value == "none";
+    const bool holds_a_place = key.scope == Key::Scope::tape && &value != entry.value;
+    if (may_be_unset && is_blank(value) && (holds_a_place || value.quoted)) return;
+    const KeyTarget target{settings_, tape(number), restart_n_, where};
+    if (attempt(entry.typed, where, [&] { key.read(value, target); })) {
+      KeyPlaces& places = key.scope == Key::Scope::run ? settings_.places : target.tape.places;
+      places[std::string(key.name)] = entry.where;
+    } else {
+      failed_.emplace(key.name);
+    }
+  }
+
+  std::string source_;
+  Findings& findings_;
+  Settings settings_;
+  std::int64_t restart_n_ = 0;
+  std::map<std::pair<const Key*, int>, int> lines_;
+  std::set<std::string> failed_;
+};
+
+const Yaml& checked_mapping(const Yaml& value, const std::string& source) {
+  if (!value.tag.empty() || (value.kind != Yaml::Kind::map && value.kind != Yaml::Kind::null)) {
+    fail(ErrorKind::config,
+         "{}:{}: expected lines of 'key: value', with an ordinary space after the colon and '#' "
+         "before comments; 'landio convert' turns a namelist into that",
+         source, value.line);
+  }
+  return value;
+}
+
+const Yaml& group_in(const Yaml& root, const std::string& group, const std::string& source) {
+  const Yaml* found = nullptr;
+  std::vector<std::string> names;
+  for (std::size_t i = 0; i < root.keys.size(); ++i) {
+    names.push_back(printable(root.keys[i].text));
+    if (to_lower(root.keys[i].text) != to_lower(group)) continue;
+    if (found != nullptr) {
+      fail(ErrorKind::config, "{}:{}: the group {} is repeated; keep one", source,
+           root.keys[i].line, group);
+    }
+    found = &root.items[i];
+  }
+  if (found == nullptr) {
+    fail(ErrorKind::config, "{} has no top-level key {}; {}", source, group,
+         names.empty() ? "add it" : "the nearest is " + nearest_name(group, names));
+  }
+  return checked_mapping(*found, source);
+}
+
+}  // namespace
+
+Settings read_settings(std::string_view text, const std::string& source, const std::string& group,
+                       Findings& findings) {
+  if (std::ssize(text) > max_config_bytes) {
+    fail(ErrorKind::config, "{} is larger than the limit of {} bytes; use patterns in long lists",
+         source, max_config_bytes);
+  }
+  const Yaml root = parse_yaml(text, source);
+  checked_mapping(root, source);
+  return SettingsReader(source, findings)
+      .read(group.empty() ? root : group_in(root, group, source));
+}
+
+}  // namespace landio

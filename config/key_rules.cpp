@@ -1,0 +1,88 @@
+#include "config/key_rules.hpp"
+
+#include <fmt/core.h>
+
+namespace landio {
+namespace {
+
+void warn_unused(const KeyPlaces& places, const std::string& key, const std::string& reason,
+                 Findings& findings) {
+  if (places.contains(key)) {
+    findings.warn(places.at(key), fmt::format("{} has no effect {}", key, reason));
+  }
+}
+
+void check_start_keys(Settings& settings, bool nrevsn_failed, Findings& findings) {
+  const KeyPlaces& places = settings.places;
+  const bool branch = settings.start_type == StartType::branch;
+  if (branch && settings.nrevsn.empty() && !nrevsn_failed) {
+    findings.error(place_of(places, "start_type"),
+                   "start_type: a branch needs nrevsn; set it to the restart file to start from");
+  }
+  if (!branch && !settings.nrevsn.empty()) {
+    findings.error(place_of(places, "nrevsn"),
+                   "nrevsn: only a branch uses it; set start_type: branch, or remove it");
+  }
+  if (!branch && settings.brnch_retain_casename) {
+    warn_unused(places, "brnch_retain_casename", "unless start_type is branch", findings);
+  }
+  if (settings.start_type != StartType::startup && !settings.finidat.empty()) {
+    warn_unused(places, "finidat", "on a continue or branch run", findings);
+    settings.finidat.clear();
+  }
+}
+
+void check_restart_keys(Settings& settings, std::int64_t restart_n, Findings& findings) {
+  if (settings.restart.kind != RestartSchedule::Kind::every) {
+    warn_unused(settings.places, "restart_n",
+                "unless restart_option counts units, as ndays and nmonths do", findings);
+  } else if (restart_n > 0) {
+    settings.restart.period.count *= restart_n;
+  } else {
+    findings.error(place_of(settings.places, "restart_option"),
+                   "restart_option: it needs restart_n; say how many units lie between restarts");
+  }
+}
+
+void check_tape_keys(int number, TapeSettings& tape, Findings& findings) {
+  if (tape.region && !tape.sites.empty()) {
+    findings.error(
+        place_of(tape.places, "hist_region"),
+        fmt::format("hist_region: tape {} has hist_sites too; give each a tape of its own",
+                    number));
+  }
+  if (tape.gridded && tape.vector_level) {
+    warn_unused(
+        tape.places, "hist_type1d_pertape",
+        fmt::format("on tape {}, which is gridded; set hist_dov2xy({}): false", number, number),
+        findings);
+    tape.vector_level.reset();
+  }
+  const int mantissa = tape.double_precision ? 52 : 23;
+  if (tape.keepbits && *tape.keepbits >= mantissa) {
+    warn_unused(tape.places, "hist_keepbits",
+                fmt::format("on tape {}, whose values have {} bits of mantissa", number, mantissa),
+                findings);
+    tape.keepbits.reset();
+  }
+}
+
+}  // namespace
+
+void apply_key_rules(Settings& settings, std::int64_t restart_n,
+                     const std::set<std::string>& failed, Findings& findings) {
+  if (!failed.contains("start_type"))
+    check_start_keys(settings, failed.contains("nrevsn"), findings);
+  if (!failed.contains("restart_option") && !failed.contains("restart_n")) {
+    check_restart_keys(settings, restart_n, findings);
+  }
+  if (settings.decomposition == Decomposition::block) {
+    warn_unused(settings.places, "nsegspc", "unless domain_decomp_type is round_robin", findings);
+  }
+  if (settings.hist_all_fields && settings.hist_empty_htapes) {
+    warn_unused(settings.places, "hist_all_fields", "with hist_empty_htapes", findings);
+  }
+  for (auto& [number, tape] : settings.tapes) check_tape_keys(number, tape, findings);
+}
+
+}  // namespace landio
