@@ -1,0 +1,118 @@
+#include "api/read_domain.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <memory>
+#include <numeric>
+
+#include "core/errors.hpp"
+#include "pio_bridge/domain_file.hpp"
+
+namespace landio {
+namespace {
+
+constexpr std::size_t least_cells_per_message = 1 << 15;
+
+template <class T>
+std::vector<T> list_from_root(const Communicator& comm,
+                              const std::function<std::vector<T>()>& make) {
+  const std::string bytes = comm.from_root([&] {
+    const std::vector<T> list = make();
+    return bytes_of(list.data(), list.size());
+  });
+  std::vector<T> list(bytes.size() / sizeof(T));
+  if (!list.empty()) std::memcpy(list.data(), bytes.data(), bytes.size());
+  return list;
+}
+
+// The places in memory of the owned cells, in the order in which the file yields them.
+std::vector<std::size_t> places_in_file_order(const std::vector<std::int64_t>& owned,
+                                              std::int64_t land_cells) {
+  for (const std::int64_t cell : owned) {
+    if (cell < 0 || cell >= land_cells) {
+      fail(ErrorKind::internal, "cell {} was dealt from only {} land cells", cell, land_cells);
+    }
+  }
+  std::vector<std::size_t> places(owned.size());
+  std::iota(places.begin(), places.end(), 0);
+  std::sort(places.begin(), places.end(), [&](auto a, auto b) { return owned[a] < owned[b]; });
+  return places;
+}
+
+void make_room(Domain& domain, std::size_t cells) {
+  domain.ids.resize(cells);
+  domain.area.resize(domain.has_area ? cells : 0);
+  domain.frac.resize(cells);
+  domain.cell_lat.resize(cells);
+  domain.cell_lon.resize(cells);
+}
+
+void keep_cell(Domain& domain, std::size_t place, const LandCell& cell) {
+  domain.ids[place] = cell.id;
+  if (domain.has_area) domain.area[place] = cell.area;
+  domain.frac[place] = cell.frac;
+  domain.cell_lat[place] = cell.lat;
+  domain.cell_lon[place] = cell.lon;
+}
+
+std::vector<LandCell> next_land_cells(const DomainFile& file, std::int64_t& block) {
+  std::vector<LandCell> cells;
+  while (cells.size() < least_cells_per_message && block < file.blocks()) {
+    const auto more = file.land_in(block++);
+    cells.insert(cells.end(), more.begin(), more.end());
+  }
+  if (cells.empty()) fail(ErrorKind::io, "the domain file changed while it was read; run again");
+  return cells;
+}
+
+}  // namespace
+
+Grid Domain::grid() const {
+  return {.lat = lat,
+          .lon = lon,
+          .ids = ids,
+          .area = has_area ? Array(area) : Array(),
+          .unstructured_size = unstructured_size};
+}
+
+Domain read_domain(const Communicator& comm, const std::string& path,
+                   const std::function<std::vector<std::int64_t>(std::int64_t land_cells)>& deal) {
+  std::unique_ptr<const DomainFile> file;
+  const auto sizes = list_from_root<std::int64_t>(comm, [&] {
+    file = std::make_unique<const DomainFile>(path);
+    return std::vector<std::int64_t>{file->land_cells(), file->structured() ? 0 : file->points(),
+                                     file->has_area() ? 1 : 0};
+  });
+  const std::int64_t land_cells = sizes[0];
+  Domain domain;
+  domain.unstructured_size = sizes[1];
+  domain.has_area = sizes[2] != 0;
+  domain.lat = list_from_root<double>(comm, [&] { return file->lat_axis(); });
+  domain.lon = list_from_root<double>(comm, [&] { return file->lon_axis(); });
+
+  std::vector<std::int64_t> owned;
+  std::vector<std::size_t> places;
+  comm.together([&] {
+    owned = deal(land_cells);
+    places = places_in_file_order(owned, land_cells);
+    make_room(domain, owned.size());
+  });
+
+  auto place = places.begin();
+  std::int64_t block = 0;
+  for (std::int64_t first = 0; first < land_cells;) {
+    const auto cells =
+        list_from_root<LandCell>(comm, [&] { return next_land_cells(*file, block); });
+    for (; place != places.end() && owned[*place] < first + std::ssize(cells); ++place) {
+      keep_cell(domain, *place, cells[owned[*place] - first]);
+    }
+    first += std::ssize(cells);
+  }
+  if (domain.unstructured_size > 0) {
+    domain.lat = domain.cell_lat;
+    domain.lon = domain.cell_lon;
+  }
+  return domain;
+}
+
+}  // namespace landio

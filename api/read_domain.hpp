@@ -1,0 +1,18 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "decomp/communicator.hpp"
+#include "landio/landio.hpp"
+
+namespace landio {
+
+/// Collective. Rank 0 reads the domain file, and each rank keeps the land cells that `deal` names:
+/// their numbers from 0, in memory order. `deal` must not communicate.
+Domain read_domain(const Communicator& comm, const std::string& path,
+                   const std::function<std::vector<std::int64_t>(std::int64_t land_cells)>& deal);
+
+}  // namespace landio

@@ -1,0 +1,11 @@
+add_executable(files_driver driver.cpp)
+landio_set_flags(files_driver)
+target_compile_options(files_driver PRIVATE -O0)
+target_link_libraries(files_driver PRIVATE landio_internal)
+set_target_properties(files_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+
+foreach(suite domain rewrite)
+  landio_add_test(files.${suite}
+    COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py
+    ENVIRONMENT FILES_DRIVER=$<TARGET_FILE:files_driver> MPIEXEC=${MPIEXEC_EXECUTABLE})
+endforeach()

@@ -1,0 +1,108 @@
+// Lets the Python tests call the serial file code and read_domain, and judge them with their own
+// reader.
+#include <fmt/core.h>
+#include <mpi.h>
+
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "api/read_domain.hpp"
+#include "decomp/layout.hpp"
+#include "pio_bridge/compression.hpp"
+#include "pio_bridge/domain_file.hpp"
+#include "pio_bridge/rewrite.hpp"
+
+namespace {
+
+using Words = std::vector<std::string>;
+
+template <class T>
+std::string json_list(const std::vector<T>& values) {
+  std::string text;
+  for (const T value : values) text += fmt::format("{}{}", text.empty() ? "" : ",", value);
+  return "[" + text + "]";
+}
+
+// domain PATH
+void print_domain(const Words& words) {
+  const landio::DomainFile file(words.at(1));
+  std::string cells;
+  for (std::int64_t block = 0; block < file.blocks(); ++block) {
+    for (const auto& cell : file.land_in(block)) {
+      cells += fmt::format("{}[{},{},{},{},{}]", cells.empty() ? "" : ",", cell.id, cell.lat,
+                           cell.lon, cell.area, cell.frac);
+    }
+  }
+  fmt::print(R"({{"points":{},"land":{},"has_area":{},"lat":{},"lon":{},"cells":[{}]}})",
+             file.points(), file.land_cells(), file.has_area(), json_list(file.lat_axis()),
+             json_list(file.lon_axis()), cells);
+}
+
+// Rank 0 stays empty if it is not alone, and the others hold their cells backwards.
+std::string dealt_domain(const landio::Communicator& comm, const std::string& path) {
+  std::vector<std::int64_t> owned;
+  const auto domain = landio::read_domain(comm, path, [&](std::int64_t cells) {
+    const int idle = comm.size() > 1 ? 1 : 0;
+    if (comm.rank() < idle) return owned;
+    const auto dealt =
+        landio::round_robin_cells(cells, {comm.size() - idle}, 3, comm.rank() - idle);
+    owned.assign(dealt.rbegin(), dealt.rend());
+    return owned;
+  });
+  return fmt::format(
+      R"({{"owned":{},"unstructured_size":{},"lat":{},"lon":{},"ids":{},"area":{},"frac":{},)"
+      R"("cell_lat":{},"cell_lon":{},"grid_has_area":{}}})",
+      json_list(owned), domain.grid().unstructured_size, json_list(domain.lat),
+      json_list(domain.lon), json_list(domain.ids), json_list(domain.area), json_list(domain.frac),
+      json_list(domain.cell_lat), json_list(domain.cell_lon), domain.grid().area.given());
+}
+
+// deal PATH...: each rank writes its share, or its error, to PATH.<rank>.
+void deal_domains(const Words& words) {
+  MPI_Init(nullptr, nullptr);
+  const landio::Communicator comm(MPI_COMM_WORLD);
+  for (std::size_t w = 1; w < words.size(); ++w) {
+    std::ofstream out(fmt::format("{}.{}", words[w], comm.rank()));
+    if (const auto error = landio::attempt([&] { out << dealt_domain(comm, words[w]); })) {
+      out << error->what();
+    }
+  }
+  MPI_Finalize();
+}
+
+// compress PATH LEVEL BYTES MOST_CALLS: prints the number of calls made.
+void compress(const Words& words) {
+  landio::Compression compression(words.at(1), std::stoi(words.at(2)));
+  int calls = 1;
+  while (!compression.advance(std::stoll(words.at(3))) && calls < std::stoi(words.at(4))) ++calls;
+  fmt::print("{}", calls);
+}
+
+// expand PATH VERSION RECORDS
+void expand(const Words& words) {
+  landio::expand_to_classic(words.at(1), landio::ClassicVersion{std::stoi(words.at(2))},
+                            std::stoll(words.at(3)));
+}
+
+// label PATH VARIABLE NAME TEXT: sets the attribute on the variable and on the file.
+void label(const Words& words) {
+  landio::Schema wanted = landio::SerialFile(words.at(1)).schema();
+  wanted.attributes().set({words.at(3), words.at(4)});
+  wanted.attributes_of(wanted.variable_id(words.at(2))).set({words.at(3), words.at(4)});
+  landio::replace_attributes(words.at(1), wanted);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  const Words words(argv + 1, argv + argc);
+  const std::map<std::string, void (*)(const Words&)> actions{{"domain", print_domain},
+                                                              {"deal", deal_domains},
+                                                              {"compress", compress},
+                                                              {"expand", expand},
+                                                              {"label", label}};
+  const auto error = landio::attempt([&] { actions.at(words.at(0))(words); });
+  if (error) fmt::print(stderr, "{}\n", error->what());
+  return error ? 1 : 0;
+}
