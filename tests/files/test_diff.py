@@ -1,0 +1,76 @@
+"""`landio diff` finds every changed bit, and says where."""
+import os
+import unittest
+
+import numpy as np
+
+from netcdf_case import FORMATS, NetcdfCase, run
+
+MAP = "time lat lon"
+FILL = {"_FillValue": 1e36}
+
+
+def diff(*paths):
+    return run(os.environ["LANDIO"], "diff", *paths)
+
+
+class DiffTest(NetcdfCase):
+    def compare(self, a, b, form="NETCDF4"):
+        return diff(self.write(a, "a.nc", form), self.write(b, "b.nc", form))
+
+    def test_format_order_attributes_and_stamps_do_not_count(self):
+        def record(stamp):
+            return {"T": (MAP, np.array([[[1, np.nan, 1e36]]], "f4"), FILL),
+                    "date_written": ("time length", np.full((1, 8), stamp, "S1")),
+                    "time_written": ("time length", np.full((1, 8), stamp, "S1")),
+                    "n": ("", np.int32(3))}
+        first = self.write(record("1"), "a.nc", history="created on Monday")
+        for form in FORMATS:
+            second = self.write(dict(reversed(record("2").items())), "b.nc", form)
+            self.assertEqual(self.succeed(diff(first, second)), "IDENTICAL: 2 variables compared\n")
+
+    def test_count_largest_difference_and_place(self):
+        a = np.ones((3, 500, 400), "f4")
+        b = a.copy()
+        b[0, 0, 1], b[2, 499, 7], b[2, 499, 399], b[1, 1, 1] = 1.5, -3, 1e36, np.nan
+        self.refuse(self.compare({"T": (MAP, a, FILL), "U": (MAP, a)},
+                                 {"T": (MAP, b, FILL), "U": (MAP, a)}, FORMATS[2]),
+                    "T: 4 of 600000 values differ, 1 fill in one file only, 1 NaN; largest "
+                    "difference 4 at (time=2, lat=499, lon=7): 1 and -3\n",
+                    "DIFFERENT: 1 of 2 variables")
+
+    def test_smallest_differences(self):
+        for a, b, phrase in [(1.0, np.nextafter(1, 2), "difference 2.22045e-16 at (n=0)"),
+                             (0.0, -0.0, "first at (n=0): 0 and -0"),
+                             (np.inf, -np.inf, "largest difference inf"),
+                             (2 ** 62, 2 ** 62 + 1, "largest difference 1 at"),
+                             (-2 ** 63, 2 ** 63 - 1, "largest difference 1.84467e+19"),
+                             (b"a", b"b", "1 of 1 values differ; first at (n=0)\n")]:
+            with self.subTest(a):
+                self.refuse(self.compare({"V": ("n", [a])}, {"V": ("n", [b])}), phrase)
+
+    def test_fill_pattern_counts_even_where_the_bits_agree(self):
+        self.refuse(self.compare({"V": ("n", [1, 1e36], FILL)}, {"V": ("n", [1, 1e36])}),
+                    "1 fill in one file only; first at (n=1): fill and 1e+36")
+
+    def test_strings(self):
+        self.refuse(self.compare({"site": ("n", np.array(["x", "y"], object))},
+                                 {"site": ("n", np.array(["x", "z"], object))}),
+                    "site: 1 of 2 values differ; first at (n=1)")
+
+    def test_lists_types_and_lengths(self):
+        self.refuse(self.compare({"A": ("", 1), "T": ("time", [1.0]), "K": ("", np.float32(1))},
+                                 {"B": ("", 1), "T": ("time", [1.0, 2]), "K": ("", 1.0)}),
+                    f"A: only in {self.folder}/a.nc", f"B: only in {self.folder}/b.nc",
+                    "T: double (time=1) in one file, double (time=2) in the other",
+                    "K: float () in one file, double () in the other", "4 of 4 variables")
+
+    def test_cut_copy_of_zeros_is_not_identical(self):
+        a, b = (self.write({"V": ("n", np.zeros(5000))}, name) for name in "ab")
+        os.truncate(b, 20_000)
+        self.refuse(diff(a, b), b, "truncated")
+        self.refuse(diff(a, self.folder / "absent"), "absent")
+
+
+if __name__ == "__main__":
+    unittest.main()
