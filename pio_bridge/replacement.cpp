@@ -60,7 +60,9 @@ Replacement::Replacement(const std::string& path)
 }
 
 Replacement::~Replacement() {
-  if (id_ >= 0) nc_abort(id_);
+  // Closing a NetCDF-4 file that cannot be flushed crashes before the error is told, so it is left.
+  const bool by_hdf5 = reserved_bytes_ > 0;
+  if (id_ >= 0 && (!by_hdf5 || nc_sync(id_) == NC_NOERR)) nc_abort(id_);
   if (stage_ != Stage::done) ::unlink(temporary_.c_str());
 }
 
