@@ -1,7 +1,8 @@
 #include "config/characters.hpp"
 
-#include <fmt/core.h>
 #include <iconv.h>
+
+#include "core/errors.hpp"
 
 namespace landio {
 
@@ -30,6 +31,24 @@ std::string with_line_feeds(std::string_view text) {
     if (!rest.starts_with('\n') && !rest.starts_with("\0\n"sv)) result[at] = '\n';
   }
   return result;
+}
+
+std::string plain_text(std::string_view bytes, const std::string& source) {
+  if (bytes.find('\0') != std::string_view::npos) {
+    fail(ErrorKind::config,
+         "{} holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text", source);
+  }
+  if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
+  return replaced(with_line_feeds(bytes), "\r", "");
+}
+
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  std::string result;
+  for (auto at = text.find(from); at != std::string_view::npos; at = text.find(from)) {
+    result.append(text.substr(0, at)).append(to);
+    text.remove_prefix(at + from.size());
+  }
+  return result.append(text);
 }
 
 std::string printable(std::string_view text) {

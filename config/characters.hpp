@@ -11,6 +11,10 @@ bool is_utf8(std::string_view text);
 bool is_control(char c);
 /// Turns each carriage return that ends a line alone into a line feed.
 std::string with_line_feeds(std::string_view text);
+/// Text without a UTF-8 byte-order mark and with Unix line ends. Throws a config error, which
+/// names `source`, if it holds NUL bytes.
+std::string plain_text(std::string_view bytes, const std::string& source);
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
 /// A user's text, made short and safe enough to go into a message.
 std::string printable(std::string_view text);
 

@@ -7,9 +7,7 @@
 #include "core/text.hpp"
 
 namespace landio {
-namespace {
 
-// Swapping two neighbours is one edit.
 std::size_t edit_distance(const std::string& a, const std::string& b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -29,8 +27,6 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
   }
   return row.back();
 }
-
-}  // namespace
 
 std::string nearest_name(std::string_view typed, const std::vector<std::string>& names) {
   const std::string lower = to_lower(typed.substr(0, 128));

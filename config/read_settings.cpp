@@ -171,8 +171,11 @@ Settings read_settings(std::string_view text, const std::string& source, const s
   }
   const Yaml root = parse_yaml(text, source);
   checked_mapping(root, source);
-  return SettingsReader(source, findings)
-      .read(group.empty() ? root : group_in(root, group, source));
+  return read_settings(group.empty() ? root : group_in(root, group, source), source, findings);
+}
+
+Settings read_settings(const Yaml& mapping, const std::string& source, Findings& findings) {
+  return SettingsReader(source, findings).read(mapping);
 }
 
 }  // namespace landio

@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "config/settings.hpp"
+#include "config/yaml.hpp"
 #include "core/findings.hpp"
 
 namespace landio {
@@ -15,5 +16,7 @@ inline constexpr std::int64_t max_config_bytes = 1 << 20;
 /// to `findings`, and leaves its key at the default.
 Settings read_settings(std::string_view text, const std::string& source, const std::string& group,
                        Findings& findings);
+/// The same, from a mapping that is parsed already.
+Settings read_settings(const Yaml& mapping, const std::string& source, Findings& findings);
 
 }  // namespace landio

@@ -47,12 +47,6 @@ bool has_stray_marks(const Yaml& value) {
           value.text.ends_with(',') || starts("\u201C") || starts("\u2018"));
 }
 
-std::optional<std::int64_t> whole_number_in(std::string_view text) {
-  const auto number = number_in(text);
-  if (!number || *number != std::trunc(*number) || std::abs(*number) > 9e15) return std::nullopt;
-  return static_cast<std::int64_t>(*number);
-}
-
 std::pair<double, double> as_bounds(const Yaml& value, double limit) {
   if (value.kind != Yaml::Kind::list || value.items.size() != 2) {
     fail(ErrorKind::config, "lat and lon each take two numbers, as in lat: [30, 60]");
@@ -71,6 +65,12 @@ std::optional<double> number_in(std::string_view text) {
   const auto [end, error] = std::from_chars(digits.data(), last, number);
   if (error != std::errc() || end != last || !std::isfinite(number)) return std::nullopt;
   return number;
+}
+
+std::optional<std::int64_t> whole_number_in(std::string_view text) {
+  const auto number = number_in(text);
+  if (!number || *number != std::trunc(*number) || std::abs(*number) > 9e15) return std::nullopt;
+  return static_cast<std::int64_t>(*number);
 }
 
 void reject(const Yaml& value, std::string_view expected) {

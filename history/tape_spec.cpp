@@ -205,12 +205,21 @@ void add_weight_fields(Catalogue& catalogue) {
   }
 }
 
-std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& catalogue,
-                                    std::chrono::seconds dt, Findings& findings) {
+void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& findings) {
   if (settings.restart.kind == RestartSchedule::Kind::every) {
     check_whole_steps(settings.restart.period, dt, "restart_n",
                       place_of(settings.places, "restart_n"), findings);
   }
+  for (const auto& [number, tape] : settings.tapes) {
+    if (tape.include.empty() && (number > 1 || settings.hist_empty_htapes)) continue;
+    check_whole_steps(tape.period, dt, fmt::format("hist_nhtfrq({})", number),
+                      place_of(tape.places, "hist_nhtfrq"), findings);
+  }
+}
+
+std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& catalogue,
+                                    std::chrono::seconds dt, Findings& findings) {
+  check_periods(settings, dt, findings);
   FieldChooser chooser(settings, catalogue, findings);
   std::vector<TapeSpec> tapes;
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> idle;  // By place, key.
@@ -222,8 +231,6 @@ std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& c
       }
       continue;
     }
-    check_whole_steps(asked.period, dt, fmt::format("hist_nhtfrq({})", number),
-                      place_of(asked.places, "hist_nhtfrq"), findings);
     check_vector_level(tape, catalogue, findings);
     check_name_clashes(tape, catalogue, findings);
     if (!tape.fields.empty()) tapes.push_back(std::move(tape));

@@ -30,6 +30,9 @@ void add_weight_fields(Catalogue& catalogue);
 /// TOPO_WTGCELL, LAND_WTGCELL, COLS_WTGCELL or PFTS_WTGCELL.
 std::string weight_field_name(Level level);
 
+/// The part of resolve_tapes() that needs no catalogue.
+void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& findings);
+
 /// Decides which fields each tape gets, by ELM's rules, and reports every setting that does not
 /// suit these fields or this step length (the restart period included).
 std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& catalogue,
