@@ -1,0 +1,65 @@
+#include "decomp/exchange_plan.hpp"
+
+#include <numeric>
+
+namespace landio {
+
+void Runs::add(std::int64_t offset, std::int64_t length) {
+  if (runs_.empty() || runs_.back().end != offset) runs_.push_back({offset, offset, total_});
+  runs_.back().end += length;
+  total_ += length;
+}
+
+std::vector<Runs::Run>::const_iterator Runs::first_ending_after(std::int64_t offset) const {
+  return std::partition_point(runs_.begin(), runs_.end(),
+                              [&](const Run& run) { return run.end <= offset; });
+}
+
+std::int64_t Runs::count_below(std::int64_t offset) const {
+  const auto run = first_ending_after(offset);
+  return run == runs_.end() ? total_ : run->before + std::max<std::int64_t>(offset - run->begin, 0);
+}
+
+std::vector<std::int64_t> Runs::flattened() const {
+  std::vector<std::int64_t> list;
+  for (const Run& run : runs_) list.insert(list.end(), {run.begin, run.end - run.begin});
+  return list;
+}
+
+ExchangePlan::ExchangePlan(const Communicator& comm, const Distribution& distribution,
+                           std::span<const int> writers, std::int64_t band_points)
+    : size(distribution.size) {
+  const std::int64_t writer_count = std::ssize(writers);
+  std::int64_t bands = std::min((size + band_points - 1) / band_points, writer_count);
+  while (writer_count % bands != 0) ++bands;
+  band_length = (size + bands - 1) / bands;
+  writers_per_band = static_cast<int>(writer_count / bands);
+
+  const auto& positions = distribution.positions;
+  std::vector<LocalIndex> order(positions.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](LocalIndex a, LocalIndex b) { return positions[a] < positions[b]; });
+  for (const LocalIndex point : order) {
+    const auto band = static_cast<int>(positions[point] / band_length);
+    if (shares.empty() || shares.back().band != band) shares.push_back({band});
+    Share& share = shares.back();
+    if (!share.points.empty() && share.points.back() + 1 != point) share.consecutive = false;
+    share.points.push_back(point);
+    share.runs.add(positions[point] - band * band_length, 1);
+  }
+
+  Communicator::Mail mail;
+  for (const Share& share : shares) {
+    const std::size_t first = static_cast<std::size_t>(share.band) * writers_per_band;
+    for (const int writer : writers.subspan(first, writers_per_band)) {
+      mail[writer] = share.runs.flattened();
+    }
+  }
+  for (const auto& [rank, list] : comm.deliver(mail)) {
+    Owner& owner = owners.emplace_back(Owner{rank});
+    for (std::size_t at = 0; at < list.size(); at += 2) owner.runs.add(list[at], list[at + 1]);
+  }
+}
+
+}  // namespace landio

@@ -1,0 +1,213 @@
+#include "decomp/hierarchy_builder.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "core/views.hpp"
+
+namespace landio {
+namespace {
+
+enum class Holds { anything, integers, reals };
+
+void check_list(const Array& array, std::int64_t points, Holds holds, const std::string& what) {
+  check_points(array, points, what);
+  if (array.axes() != 0) fail(ErrorKind::usage, "{} has an axis; give one value per point", what);
+  if (points == 0) return;
+  if (holds == Holds::integers && !is_integer(array.type())) {
+    fail(ErrorKind::usage, "{} must hold 32- or 64-bit integers", what);
+  }
+  if (holds == Holds::reals && !is_real(array.type())) {
+    fail(ErrorKind::usage, "{} must hold real numbers", what);
+  }
+}
+
+std::vector<double> degrees(const Array& array, std::int64_t points, const std::string& what) {
+  check_list(array, points, Holds::reals, what);
+  auto values = to_vector<double>(array);
+  if (!std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); })) {
+    fail(ErrorKind::usage, "{} holds NaN or Inf; give degrees", what);
+  }
+  return values;
+}
+
+GridMap map_of(const Grid& grid) {
+  GridMap map;
+  map.structured = grid.unstructured_size == 0;
+  const std::int64_t cells = grid.ids.points();
+  check_list(grid.ids, cells, Holds::integers, "the grid's ids");
+  auto& lat = map.structured ? map.lat_axis : map.lat;
+  auto& lon = map.structured ? map.lon_axis : map.lon;
+  lat = degrees(grid.lat, map.structured ? grid.lat.points() : cells, "the grid's lat");
+  lon = degrees(grid.lon, map.structured ? grid.lon.points() : cells, "the grid's lon");
+  const std::int64_t size =
+      map.structured ? std::ssize(lat) * std::ssize(lon) : grid.unstructured_size;
+  if (size <= 0) {
+    fail(
+        ErrorKind::usage,
+        "the grid has no points; give every rank the whole lat and lon axes, or unstructured_size");
+  }
+  auto ids = to_vector<std::int64_t>(grid.ids);
+  for (std::int64_t& id : ids) {
+    if (id < grid.first_index || id - grid.first_index >= size) {
+      fail(ErrorKind::usage, "cell id {} is outside the grid's {} to {}; check first_index", id,
+           grid.first_index, grid.first_index + size - 1);
+    }
+    id -= grid.first_index;
+    if (!map.structured) continue;
+    map.lat.push_back(lat[id / std::ssize(lon)]);
+    map.lon.push_back(lon[id % std::ssize(lon)]);
+  }
+  map.ids = make_distribution(size, std::move(ids));
+  if (grid.area.given()) {
+    check_list(grid.area, cells, Holds::reals, "the grid's area");
+    map.area = to_vector<double>(grid.area);
+  }
+  return map;
+}
+
+std::uint64_t hash_of_axis(const std::vector<double>& axis) {
+  return hash_of({reinterpret_cast<const char*>(axis.data()), axis.size() * sizeof(double)});
+}
+
+}  // namespace
+
+void check_points(const Array& array, std::int64_t points, std::string_view what) {
+  if (array.points() < 0) {
+    fail(ErrorKind::usage, "the length of {} is no multiple of its axes; check their sizes", what);
+  }
+  if (array.points() != points) {
+    fail(ErrorKind::usage, "{} has {} points where {} are needed; check its level and axes", what,
+         array.points(), points);
+  }
+  if (points > std::numeric_limits<LocalIndex>::max()) {
+    fail(ErrorKind::usage, "{} has 2^31 points or more on one rank; use more ranks", what);
+  }
+  if (array.type() < Type::float64 || array.type() > Type::logical32) {
+    fail(ErrorKind::usage, "{} has an unknown element type", what);
+  }
+  if (points > 0 && array.data() == nullptr) {
+    fail(ErrorKind::usage, "{} is a null pointer; allocate it first", what);
+  }
+}
+
+void HierarchyBuilder::set_grid(const Grid& grid) {
+  GridMap map = map_of(grid);
+  if (const GridMap& known = result_.grid; known.ids) {
+    if (known.ids->size == map.ids->size && known.ids->positions == map.ids->positions &&
+        known.lat == map.lat && known.lon == map.lon && known.area == map.area) {
+      return;
+    }
+    fail(ErrorKind::usage, "set_grid was called with two different grids; call it once");
+  }
+  LevelMap& cells = result_.levels[Level::gridcell].emplace();
+  cells.cell.resize(map.lat.size());
+  std::iota(cells.cell.begin(), cells.cell.end(), 0);
+  cells.order_in_cell.resize(map.lat.size());
+  result_.grid = std::move(map);
+}
+
+void HierarchyBuilder::add_level(Level level, const Subgrid& subgrid) {
+  if (level <= Level::gridcell || level > Level::pft) {
+    fail(ErrorKind::usage, "add_level takes topounit, landunit, column or pft");
+  }
+  const std::int64_t points = subgrid.parent.points();
+  const auto check = [&](const Array& array, Holds holds, std::string_view member) {
+    check_list(array, points, holds, fmt::format("the {} level's {}", name_of(level), member));
+  };
+  check(subgrid.parent, Holds::integers, "parent");
+  check(subgrid.weight, Holds::reals, "weight");
+  if (subgrid.type.given()) check(subgrid.type, Holds::integers, "type");
+  if (subgrid.active.given()) check(subgrid.active, Holds::anything, "active");
+  if (subgrid.weight_in_cell.given()) check(subgrid.weight_in_cell, Holds::reals, "weight_in_cell");
+
+  LevelMap map;
+  map.weight = subgrid.weight;
+  map.active = subgrid.active;
+  map.weight_in_cell = subgrid.weight_in_cell;
+  if (subgrid.type.given()) map.type = to_vector<std::int32_t>(subgrid.type);
+  auto parents = to_vector<std::int64_t>(subgrid.parent);
+  for (auto& parent : parents) __builtin_sub_overflow(parent, subgrid.first_index, &parent);
+
+  if (const auto& known = result_.levels[level]) {
+    if (parents == parents_[level] && known->type == map.type &&
+        same_view(known->weight, map.weight) && same_view(known->active, map.active) &&
+        same_view(known->weight_in_cell, map.weight_in_cell)) {
+      return;
+    }
+    fail(ErrorKind::usage, "the {} level was added twice, differently; add it once",
+         name_of(level));
+  }
+  result_.levels[level] = std::move(map);
+  parents_[level] = std::move(parents);
+}
+
+std::vector<std::string> HierarchyBuilder::summary() const {
+  std::vector<std::string> lines;
+  if (const GridMap& grid = result_.grid; grid.ids) {
+    lines.push_back(fmt::format("a grid of {} points with axes {:x} and {:x}", grid.ids->size,
+                                hash_of_axis(grid.lat_axis), hash_of_axis(grid.lon_axis)));
+  }
+  for (const Level level : subgrid_levels) {
+    if (result_.has(level)) lines.push_back(fmt::format("level {}", name_of(level)));
+  }
+  return lines;
+}
+
+void HierarchyBuilder::link_levels() {
+  if (!result_.grid.ids) fail(ErrorKind::usage, "there is no grid; call set_grid before start");
+  Level above = Level::gridcell;
+  for (const Level level : std::span(subgrid_levels).subspan(1)) {
+    if (!result_.has(level)) continue;
+    LevelMap& map = *result_.levels[level];
+    map.above = above;
+    std::vector<LocalIndex> seen(result_.count(Level::gridcell));
+    for (const std::int64_t parent : parents_[level]) {
+      if (parent < 0 || parent >= result_.count(above)) {
+        fail(ErrorKind::usage,
+             "{} {} has parent {}, but its rank has {} points of level {} (all counted from 0); "
+             "check parent and first_index",
+             name_of(level), map.cell.size(), parent, result_.count(above), name_of(above));
+      }
+      map.parent.push_back(static_cast<LocalIndex>(parent));
+      map.cell.push_back(result_.levels[above]->cell[parent]);
+      map.order_in_cell.push_back(seen[map.cell.back()]++);
+    }
+    parents_[level] = {};
+    above = level;
+  }
+}
+
+// An empty rank may leave out an optional array that the others give.
+void HierarchyBuilder::settle_optional_arrays(const Communicator& comm) {
+  const auto settle = [&](auto& values, Level level, std::string_view member) {
+    std::int64_t givers = values ? 1 : 0;
+    comm.sum({&givers, 1});
+    comm.together([&] {
+      if (givers == 0 || values) return;
+      if (result_.count(level) > 0) {
+        fail(ErrorKind::usage, "only some ranks give the {} level's {}; give it on all",
+             name_of(level), member);
+      }
+      values.emplace();
+    });
+  };
+  settle(result_.grid.area, Level::gridcell, "area");
+  for (const Level level : subgrid_levels) {
+    if (result_.has(level)) settle(result_.levels[level]->type, level, "type");
+  }
+}
+
+Hierarchy HierarchyBuilder::build(const Communicator& comm) && {
+  comm.together([&] { link_levels(); });
+  settle_optional_arrays(comm);
+  result_.all =
+      select_cells(comm, result_, result_.levels[Level::gridcell]->cell, *result_.grid.ids);
+  return std::move(result_);
+}
+
+}  // namespace landio

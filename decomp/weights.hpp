@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "decomp/hierarchy.hpp"
+
+namespace landio {
+
+/// The host's weights and active flags at one step. Inactive points have weight 0, whatever
+/// garbage the host keeps there.
+struct Weights {
+  PerLevel<std::vector<std::uint8_t>> active;
+  PerLevel<std::vector<double>> in_parent;
+  PerLevel<std::vector<double>> in_cell;
+  std::int64_t version = 0;  ///< Rises whenever a value changes.
+
+  /// The vectors are sized once, so views of them stay valid.
+  explicit Weights(const Hierarchy& hierarchy);
+
+  /// Reads the host's arrays again.
+  void refresh(const Hierarchy& hierarchy);
+  /// Throws a usage error if a weight is negative or NaN, or a cell's sum exceeds 1.
+  void check(const Hierarchy& hierarchy) const;
+  /// The share that `point` has of its ancestor on level `upper`.
+  [[nodiscard]] double share(const Hierarchy& hierarchy, Level level, LocalIndex point,
+                             Level upper) const;
+};
+
+}  // namespace landio

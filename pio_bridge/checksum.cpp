@@ -1,0 +1,30 @@
+#include "pio_bridge/checksum.hpp"
+
+#include <bit>
+#include <cstring>
+
+namespace landio {
+
+static_assert(std::endian::native == std::endian::little, "checksums assume little-endian values");
+
+std::uint64_t checksum_of(const void* values, ValueType type, std::int64_t first,
+                          std::int64_t count) {
+  return with_value_type(type, [&](auto zero) {
+    // The constants are those of the SplitMix64 generator, whose mixing is one-to-one.
+    constexpr std::uint64_t step = 0x9e3779b97f4a7c15;
+    std::uint64_t key = static_cast<std::uint64_t>(first) * step;
+    std::uint64_t sum = 0;
+    for (std::int64_t i = 0; i < count; ++i) {
+      std::uint64_t x = 0;
+      std::memcpy(&x, static_cast<const char*>(values) + i * sizeof(zero), sizeof(zero));
+      key += step;
+      x ^= key;
+      x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+      x = (x ^ x >> 27) * 0x94d049bb133111eb;
+      sum += x ^ x >> 31;
+    }
+    return sum;
+  });
+}
+
+}  // namespace landio

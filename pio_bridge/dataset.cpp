@@ -1,0 +1,91 @@
+#include "pio_bridge/dataset.hpp"
+
+#include "core/errors.hpp"
+
+namespace landio {
+namespace {
+
+void define_once(Schema& schema, Variable variable) {
+  if (schema.find_variable(variable.name) != nullptr) {
+    fail(ErrorKind::usage, "two variables of one file would be named '{}'; rename one",
+         variable.name);
+  }
+  schema.define(std::move(variable));
+}
+
+}  // namespace
+
+void Dataset::add(Variable variable, DistributionPtr where, PlaneCopy copy, bool point_major) {
+  Binding binding{variable.name, std::move(where), std::move(copy), point_major};
+  define_once(schema, std::move(variable));
+  bindings.push_back(std::move(binding));
+}
+
+void Dataset::add_whole(Variable variable, std::string values) {
+  Binding binding{.variable = variable.name, .whole = std::move(values)};
+  define_once(schema, std::move(variable));
+  bindings.push_back(std::move(binding));
+}
+
+void Dataset::add_texts(Variable variable, const std::vector<std::string>& texts,
+                        std::int64_t width) {
+  schema.define(Dimension{variable.dimensions.at(0), std::ssize(texts)});
+  schema.define(Dimension{variable.dimensions.at(1), width});
+  std::string values;
+  for (const auto& text : texts) {
+    const std::size_t end = values.size() + width;
+    values += text;
+    values.resize(end);
+  }
+  add_whole(std::move(variable), std::move(values));
+}
+
+Attributes described(std::string_view long_name, std::string_view units) {
+  Attributes attributes;
+  attributes.set_text("long_name", long_name);
+  attributes.set_text("units", units);
+  return attributes;
+}
+
+Variable with_fill_value(Variable variable) {
+  const std::string fill = with_value_type(
+      variable.type, [](auto zero) { return bytes_of(missing_value<decltype(zero)>()); });
+  variable.attributes.set({"_FillValue", variable.type, fill});
+  variable.attributes.set({"missing_value", variable.type, fill});
+  return variable;
+}
+
+PlaneCopy packing(const Array& array) {
+  return with_element_type(array.type(), [&](auto zero) -> PlaneCopy {
+    using T = decltype(zero);
+    return [array](std::int64_t plane, const PointList& list, void* packed) {
+      const Plane from = plane_of(array, plane);
+      if (is_logical(array.type())) {
+        auto* out = static_cast<std::int32_t*>(packed);
+        for (const LocalIndex point : list.points) *out++ = from.get<T>(point) != 0 ? 1 : 0;
+      } else {
+        T* out = static_cast<T*>(packed);
+        for (const LocalIndex point : list.points) *out++ = from.get<T>(point);
+      }
+    };
+  });
+}
+
+PlaneCopy unpacking(const Array& array, ValueType stored) {
+  return [array, stored](std::int64_t plane, const PointList& list, void* packed) {
+    const Plane to = plane_of(array, plane);
+    with_value_type(stored, [&](auto stored_zero) {
+      const auto* in = static_cast<const decltype(stored_zero)*>(packed);
+      with_element_type(array.type(), [&](auto zero) {
+        using T = decltype(zero);
+        if (is_logical(array.type())) {
+          for (const LocalIndex point : list.points) to.set<T>(point, *in++ != 0 ? 1 : 0);
+        } else {
+          for (const LocalIndex point : list.points) to.set(point, static_cast<T>(*in++));
+        }
+      });
+    });
+  };
+}
+
+}  // namespace landio

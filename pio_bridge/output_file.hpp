@@ -1,0 +1,61 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pio_bridge/dataset.hpp"
+#include "pio_bridge/parallel_file.hpp"
+
+namespace landio {
+
+/// A classic NetCDF file that all ranks write. Every method that is not const is collective, and
+/// throws the same error on all ranks.
+class OutputFile {
+ public:
+  /// Creates the file, replacing any of that name. Ranks whose schemas differ get an error.
+  OutputFile(Bridge& bridge, std::string path, Schema schema);
+  /// Opens a file with this header, to add records.
+  OutputFile(Bridge& bridge, std::string path, Schema schema, ClassicVersion version);
+
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+
+  /// Writes these variables; those with records at `record`. Then it reads a value of each batch
+  /// back, because MPI-IO can lose a write and report success.
+  void write(std::span<const Binding> bindings, std::int64_t record = 0);
+  /// The same, and returns the checksum of what was written of each variable in the schema.
+  std::vector<std::uint64_t> write_with_checksums(std::span<const Binding> bindings);
+  /// Adds a record that readers see only once it is whole. `marker` must write a value that
+  /// shows the record as unfinished, for the instant before it is hidden.
+  void append_record(std::span<const Binding> bindings, const Binding& marker, std::int64_t record);
+  /// Takes `schema`, in which only the values of these two attributes differ from the file's.
+  void rewrite_attributes(Schema schema, const std::string& of_variables,
+                          const std::string& of_file);
+  void sync();
+  /// Also checks that the file is long enough for `records`.
+  void close(std::int64_t records = 0);
+
+ private:
+  struct Probe {
+    Extent place;
+    std::uint64_t written = 0;
+    std::uint64_t found = 0;
+  };
+
+  void store(const std::vector<Extent>& extents);
+  void store_whole(std::span<const Binding> bindings, std::int64_t record);
+  void check_probes();
+  void check_size(std::int64_t records) const;
+  void agree() const;
+
+  Bridge& bridge_;
+  std::string path_;
+  Schema schema_;
+  ClassicVersion version_;
+  std::optional<ParallelFile> file_;  ///< On writers.
+  std::vector<Probe> probes_;
+  std::vector<std::uint64_t> checksums_;  ///< Empty unless they are wanted.
+};
+
+}  // namespace landio

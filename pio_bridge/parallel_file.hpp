@@ -1,0 +1,55 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "pio_bridge/bridge.hpp"
+
+namespace landio {
+
+/// Values [first, first + count) of a flattened variable, records included, and their memory.
+struct Extent {
+  int variable = 0;
+  std::int64_t first = 0;
+  std::int64_t count = 0;
+  char* data = nullptr;
+};
+
+/// A file open in PnetCDF, on the writer ranks only; every method is collective among them.
+///
+/// No method throws. The writers agree on the first failure, after which every call does nothing,
+/// so they can go on serving the other ranks' messages until all ranks can look at error().
+class ParallelFile {
+ public:
+  enum class Mode { create, append, read };
+
+  /// `schema` is the file's header, or the one to create. It must outlive this object.
+  /// Creating fails if the file exists.
+  ParallelFile(Bridge& bridge, std::string path, const Schema& schema, Mode mode);
+  ParallelFile(const ParallelFile&) = delete;
+  ParallelFile& operator=(const ParallelFile&) = delete;
+  ~ParallelFile();
+
+  /// One batch, in file order. PnetCDF swaps the bytes in place meanwhile, and swaps them back.
+  void write(const std::vector<Extent>& extents);
+  void read(const std::vector<Extent>& extents);
+  /// Stores the schema's attributes of these names again. Their sizes must not have changed.
+  void rewrite_attributes(const std::string& of_variables, const std::string& of_file);
+  void sync();
+  void close();
+
+  [[nodiscard]] const std::optional<Error>& error() const { return error_; }
+
+ private:
+  int define();
+  int post_and_wait(const std::vector<Extent>& extents, bool writing);
+  void settle(int status, std::string_view action);
+
+  Bridge& bridge_;
+  std::string path_;
+  const Schema& schema_;
+  std::optional<int> id_;
+  std::optional<Error> error_;
+};
+
+}  // namespace landio
