@@ -1,0 +1,1 @@
+landio_add_gtest(decomp SOURCES layout_test.cpp)
