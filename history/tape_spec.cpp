@@ -101,8 +101,7 @@ class FieldChooser {
     auto& flags = flags_[field];
     if (!flags.insert(flag_of(reduction)).second) return;
     chosen_.push_back({flags.size() == 1 ? info.name : info.name + suffix_of(reduction), field,
-                       reduction,
-                       tape.gridded ? Level::gridcell : tape.vector_level.value_or(info.level)});
+                       reduction, tape.gridded ? Level::gridcell : info.level});
   }
 
   void add_defaults(const TapeSettings& tape) {
@@ -148,7 +147,8 @@ void check_whole_steps(const Period& period, std::chrono::seconds dt, const std:
                                     key, to_text(period), dt.count()));
 }
 
-void check_vector_level(const TapeSpec& tape, const Catalogue& catalogue, Findings& findings) {
+// Values are only ever averaged upwards, and a vector tape can mix levels.
+void apply_vector_level(TapeSpec& tape, const Catalogue& catalogue, Findings& findings) {
   if (tape.settings.gridded || !tape.settings.vector_level) return;
   const Level level = *tape.settings.vector_level;
   const std::string where = place_of(tape.settings.places, "hist_type1d_pertape");
@@ -159,14 +159,14 @@ void check_vector_level(const TapeSpec& tape, const Catalogue& catalogue, Findin
     return;
   }
   std::vector<std::string> coarser;
-  for (const TapeField& field : tape.fields) {
-    if (catalogue.fields[field.field].level < level) coarser.push_back(field.name);
+  for (TapeField& field : tape.fields) {
+    if (field.level < level) coarser.push_back(field.name);
+    field.level = std::min(field.level, level);
   }
   if (coarser.empty()) return;
-  findings.error(where,
-                 fmt::format("hist_type1d_pertape({}): the {} level is finer than that of {}; "
-                             "choose a coarser level, or move them to another tape",
-                             tape.number, name_of(level), first_few(coarser)));
+  findings.warn(where, fmt::format("hist_type1d_pertape({}) has no effect on fields coarser than "
+                                   "{}, which keep their own level: {}",
+                                   tape.number, name_of(level), first_few(coarser)));
 }
 
 void check_name_clashes(const TapeSpec& tape, const Catalogue& catalogue, Findings& findings) {
@@ -231,7 +231,7 @@ std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& c
       }
       continue;
     }
-    check_vector_level(tape, catalogue, findings);
+    apply_vector_level(tape, catalogue, findings);
     check_name_clashes(tape, catalogue, findings);
     if (!tape.fields.empty()) tapes.push_back(std::move(tape));
   }
