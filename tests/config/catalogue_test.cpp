@@ -1,0 +1,61 @@
+#include <unistd.h>
+
+#include "config/catalogue_file.hpp"
+#include "core/files.hpp"
+#include "history/tape_spec.hpp"
+#include "tests/config/support.hpp"
+
+namespace landio {
+namespace {
+
+class CatalogueFile : public testing::Test {
+ protected:
+  void TearDown() override { remove_file(path_); }
+
+  Catalogue read(const std::string& text) {
+    replace_text(path_, text);
+    return read_catalogue(path_);
+  }
+
+ private:
+  std::string path_ = testing::TempDir() + "landio-fields-" + std::to_string(getpid()) + ".yaml";
+};
+
+TEST_F(CatalogueFile, ReadsBackWhatWasWrittenWithoutTheWeights) {
+  Catalogue host;
+  host.sizes.items = {5'000'000'000, std::nullopt, 0, 16, 32};
+  host.axes = {{"levgrnd", 2, {0.1, 1e-7 / 3}, "m", "depth"}, {"null", 3}};
+  host.fields = {{.name = "NO",
+                  .level = Level::pft,
+                  .axes = {"levgrnd"},
+                  .units = "1",
+                  .long_name = "a \"µ\": #b\\\n",
+                  .standard_name = "s",
+                  .landunit_mask = "1 2",
+                  .reduction = {Reduction::Kind::local_time, 60},
+                  .default_on = false}};
+  host.constants = {{.name = "NULL", .type = Type::int32}};
+  host.states = {
+      {.name = "T", .level = Level::global, .axes = {"null", "levgrnd"}, .type = Type::logical8}};
+  Catalogue with_weights = host;
+  add_weight_fields(with_weights);
+
+  const Catalogue copy = read(catalogue_to_yaml(with_weights));
+  EXPECT_EQ(copy.sizes.items, host.sizes.items);
+  EXPECT_EQ(copy.axes, host.axes);
+  EXPECT_EQ(copy.fields, host.fields);
+  EXPECT_EQ(copy.constants, host.constants);
+  EXPECT_EQ(copy.states, host.states);
+}
+
+TEST_F(CatalogueFile, AllMistakesComeInOnePass) {
+  EXPECT_THAT(refusal_of([&] {
+                read("fields:\n- {name: A, levle: pft}\n- {name: A, axis: lev}\n- {level: tile}\n");
+              }),
+              AllOf(HasSubstr(":2: levle: unknown key; the nearest valid one is level"),
+                    HasSubstr(":3: axis: add lev to 'axes'"), HasSubstr(":3: A is listed twice"),
+                    HasSubstr("not 'tile'"), HasSubstr(":4: this entry has no name")));
+}
+
+}  // namespace
+}  // namespace landio
