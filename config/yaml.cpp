@@ -126,10 +126,16 @@ class TreeBuilder : public YAML::EventHandler {
 std::string syntax_advice(const std::string& text, int line_index) {
   std::istringstream lines(text);
   std::string line;
-  for (int index = 0; index <= line_index && std::getline(lines, line);) ++index;
+  std::string above;
+  for (int index = 0; index <= line_index && !lines.eof(); ++index) {
+    above = line;
+    std::getline(lines, line);
+  }
   const auto holds = [&](std::string_view part) { return line.find(part) != std::string::npos; };
   if (line.find('\t') < line.find_first_not_of(" \t")) return "indent with spaces, not tabs";
-  if (holds(no_break_space)) return "replace the no-break space with an ordinary one";
+  if ((above + line).find(no_break_space) != std::string::npos) {
+    return "replace the no-break space here or above with an ordinary one";
+  }
   if (holds(" = ")) return "write 'key: value', or turn a namelist into YAML with 'landio convert'";
   if (trimmed(line).starts_with('!')) return "comments start with '#', not '!'";
   if (holds("*") || holds("?")) return "put patterns in quotes, as in \"*T\"";
