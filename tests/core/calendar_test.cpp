@@ -17,7 +17,7 @@ using namespace std::chrono_literals;
 TEST(Calendar, DatesMatchCftime) {
   const Scratch scratch;
   const std::string command = CFTIME_DATES " > '" + scratch / "dates" + "'";
-  const int status = std::system(command.c_str());  // NOLINT(cert-env33-c,concurrency-mt-unsafe)
+  const int status = std::system(command.c_str());
   if (WEXITSTATUS(status) == 77) GTEST_SKIP() << "python3-cftime is not installed";
   ASSERT_EQ(status, 0);
   std::istringstream lines(contents_of(scratch / "dates"));

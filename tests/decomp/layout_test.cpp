@@ -79,7 +79,7 @@ TEST(RoundRobin, MatchesElmsFormulaForAnySizes) {
 }
 
 TEST(RoundRobin, ReproducesARealRunOn16Ranks) {
-  const char* data = std::getenv("LANDIO_DATA_DIR");  // NOLINT(concurrency-mt-unsafe)
+  const char* data = std::getenv("LANDIO_DATA_DIR");
   if (data == nullptr || *data == '\0') GTEST_SKIP() << "LANDIO_DATA_DIR is not set";
   std::ifstream file(std::string(data) + "/elm-16-rank-cells.txt");
   std::vector<Cells> owned;

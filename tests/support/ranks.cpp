@@ -30,7 +30,7 @@ MPI_Comm first_ranks(int ranks) {
   MPI_Group world = MPI_GROUP_NULL;
   MPI_Group members = MPI_GROUP_NULL;
   MPI_Comm_group(MPI_COMM_WORLD, &world);
-  int range[1][3] = {{0, ranks - 1, 1}};  // NOLINT(modernize-avoid-c-arrays): MPI's type.
+  int range[1][3] = {{0, ranks - 1, 1}};
   MPI_Group_range_incl(world, 1, range, &members);
   MPI_Comm comm = MPI_COMM_NULL;
   MPI_Comm_create_group(MPI_COMM_WORLD, members, 0, &comm);
