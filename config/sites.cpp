@@ -100,8 +100,11 @@ Site site_in(Cells cells, const Columns& columns) {
     fail(ErrorKind::config, "the name '{}' is not UTF-8; save the file as CSV UTF-8",
          printable(name));
   }
-  if (name.empty() || name.size() > 256 || std::ranges::any_of(name, is_control)) {
-    fail(ErrorKind::config, "the name is '{}'; give 1 to 256 bytes without control characters",
+  if (name.empty()) {
+    fail(ErrorKind::config, "the row has no name; give one, or remove a row of units or notes");
+  }
+  if (name.size() > 256 || std::ranges::any_of(name, is_control)) {
+    fail(ErrorKind::config, "the name is '{}'; give at most 256 bytes without control characters",
          printable(name));
   }
   if (to_lower(name) == "total") fail(ErrorKind::config, "this is a row of totals; remove it");

@@ -136,6 +136,7 @@ std::string syntax_advice(const std::string& text, int line_index) {
   if ((above + line).find(no_break_space) != std::string::npos) {
     return "replace the no-break space here or above with an ordinary one";
   }
+  if (holds("```")) return "remove the Markdown code fence";
   if (holds(" = ")) return "write 'key: value', or turn a namelist into YAML with 'landio convert'";
   if (trimmed(line).starts_with('!')) return "comments start with '#', not '!'";
   if (holds("*") || holds("?")) return "put patterns in quotes, as in \"*T\"";

@@ -37,7 +37,7 @@ TEST(Sites, DoubtfulTablesAreRefused) {
            {header + "a,1", "lon is ''"},
            {header + "a,NaN,2", "lat is 'NaN'"},
            {header + "a,4d1,2", "lat is '4d1'"},
-           {header + ",1,2", "the name is ''"},
+           {header + ",1,2", "has no name"},
            {header + "caf\xE9,1,2", "CSV UTF-8"},
            {header + "a,1,2\na,3,4", "on line 2 too"},
            {header + "a,1,2\nTotal,1,2", "totals"},
