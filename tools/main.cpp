@@ -9,6 +9,9 @@
 #include "tools/check.hpp"
 #include "tools/convert.hpp"
 #include "tools/diff.hpp"
+#if __has_include("tools/verify.hpp")
+#include "tools/verify.hpp"
+#endif
 
 namespace {
 
@@ -40,6 +43,7 @@ class Commands {
     add_convert();
     add_check();
     add_diff();
+    add_restart_commands();
   }
 
   int run(int argc, char** argv) {
@@ -93,6 +97,19 @@ class Commands {
                             [this] { return landio::diff_files(path_, other_path_); });
     command.add_option("A", path_, "A NetCDF file")->required();
     command.add_option("B", other_path_, "The file to compare it with")->required();
+  }
+
+  void add_restart_commands() {
+#if __has_include("tools/verify.hpp")
+    add("verify", "Check a restart file, or the set that a pointer file names", "rpointer.lnd",
+        [this] { return landio::verify_path(path_); })
+        .add_option("PATH", path_, "A restart file or a pointer file")
+        ->required();
+    add("seal", "Give a restart file new checksums after you have edited it", "edited.nc",
+        [this] { return landio::seal_file(path_); })
+        .add_option("FILE", path_, "The restart file, which is changed in place")
+        ->required();
+#endif
   }
 
   CLI::App app_{"Serial tools for landio's configurations, history files and restarts.", "landio"};
