@@ -93,6 +93,11 @@ bool file_exists(const std::string& path) {
   return ::access(path.c_str(), F_OK) == 0;
 }
 
+bool same_file(const std::string& a, const std::string& b) {
+  std::error_code missing_file;
+  return std::filesystem::equivalent(a, b, missing_file);
+}
+
 void remove_file(const std::string& path) {
   if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail_on("remove", path);
 }

@@ -13,6 +13,8 @@ std::string read_at(const std::string& path, std::int64_t offset, std::int64_t c
 void write_at(const std::string& path, std::int64_t offset, std::string_view bytes);
 std::int64_t file_size(const std::string& path);
 bool file_exists(const std::string& path);
+/// False if either is missing.
+bool same_file(const std::string& a, const std::string& b);
 /// A file that is not there is no error.
 void remove_file(const std::string& path);
 void make_directories(const std::string& path);

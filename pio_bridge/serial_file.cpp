@@ -109,7 +109,7 @@ void read_slabs(const SerialFile& file, const Variable& variable, std::int64_t f
 
 }  // namespace
 
-SerialFile::SerialFile(std::string path) : path_(std::move(path)) {
+SerialFile::SerialFile(std::string path, std::int64_t records_needed) : path_(std::move(path)) {
   const std::string magic = read_at(path_, 0, 4);
   for (const auto version : {ClassicVersion::cdf1, ClassicVersion::cdf2, ClassicVersion::cdf5}) {
     if (magic == std::string("CDF") + static_cast<char>(version)) version_ = version;
@@ -118,7 +118,8 @@ SerialFile::SerialFile(std::string path) : path_(std::move(path)) {
     if (version_) check_header_bounds(path_, *version_);
     check_header(nc_open(local_path(path_).c_str(), NC_NOWRITE, &id_));
     schema_ = read_schema(id_);
-    if (version_) check_length(path_, schema_, *version_, schema_.records());
+    if (version_)
+      check_length(path_, schema_, *version_, std::min(schema_.records(), records_needed));
   } catch (const Error& error) {
     if (id_ >= 0) nc_close(id_);
     fail(ErrorKind::bad_file, "{} is damaged or is not a NetCDF file: {}; restore it from a copy",

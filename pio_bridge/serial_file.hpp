@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <vector>
@@ -16,7 +17,9 @@ class SerialFile {
  public:
   /// Throws `io` if the file cannot be opened, and `bad_file` if it is not NetCDF or is shorter
   /// than its header says, which NetCDF-C itself would read as zeros.
-  explicit SerialFile(std::string path);
+  /// Records beyond `records_needed` may be missing.
+  explicit SerialFile(std::string path,
+                      std::int64_t records_needed = std::numeric_limits<std::int64_t>::max());
   SerialFile(const SerialFile&) = delete;
   SerialFile& operator=(const SerialFile&) = delete;
   ~SerialFile();

@@ -1,0 +1,247 @@
+#include "restart/checkpoints.hpp"
+
+#include <algorithm>
+#include <sstream>
+
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/hash.hpp"
+#include "core/stopwatch.hpp"
+#include "pio_bridge/output_file.hpp"
+#include "restart/restart_input.hpp"
+#include "restart/seal.hpp"
+#include "restart/stored_clock.hpp"
+#include "restart/subgrid_variables.hpp"
+
+namespace landio {
+namespace {
+
+// ELM's tables of each tape's files, which archiving scripts read.
+void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
+                    const std::vector<SetMember>& members) {
+  if (tapes.empty()) return;
+  std::vector<std::string> history(tapes.back().tape);
+  std::vector<std::string> buffers(tapes.back().tape);
+  for (const auto& tape : tapes) history[tape.tape - 1] = base_name(tape.history_file);
+  for (const auto& member : members) buffers[member.tape - 1] = base_name(member.path);
+  constexpr std::int64_t max_chars = 256;
+  const std::vector<std::string> dimensions{"ntapes", "max_chars"};
+  restart.add_texts({"locfnh", ValueType::text, dimensions, described("history file name")},
+                    history, max_chars);
+  restart.add_texts(
+      {"locfnhr", ValueType::text, dimensions, described("history restart file name")}, buffers,
+      max_chars);
+}
+
+// Only rank 0's values are saved, so a difference would change the restarted run.
+void check_global_state(const Communicator& comm, const Dataset& dataset) {
+  std::vector<const Binding*> globals;
+  std::vector<std::int64_t> extremes;
+  for (const Binding& binding : dataset.bindings) {
+    if (binding.where) continue;
+    globals.push_back(&binding);
+    const auto hash = static_cast<std::int64_t>(hash_of(binding.whole));
+    extremes.insert(extremes.end(), {hash, ~hash});
+  }
+  comm.minimum(extremes);
+  for (std::size_t g = 0; g < globals.size(); ++g) {
+    if (extremes[2 * g] == ~extremes[2 * g + 1]) continue;
+    fail(ErrorKind::usage,
+         "global state '{}' differs among ranks; make it the same on all, or put it on a level",
+         globals[g]->variable);
+  }
+}
+
+}  // namespace
+
+Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
+                         std::int64_t nstep) {
+  const Hierarchy& hierarchy = model.hierarchy;
+  Dataset dataset = start_dataset(model, hierarchy.all, "Land model restart");
+  dataset.schema.attributes().set_text("case", model.settings.caseid);
+  add_clock(dataset, {model.clock, nstep});
+  for (const State& state : states) add_state(dataset, hierarchy, state);
+  add_subgrid_structure(dataset, hierarchy, hierarchy.all, Naming::restart);
+  add_subgrid_weights(dataset, hierarchy, hierarchy.all, weights, Naming::restart);
+  return dataset;
+}
+
+// An older set may only be removed once the new one is safely on disk, verified or not.
+Checkpoints::Checkpoints(Bridge& bridge, const Settings& settings)
+    : bridge_(bridge),
+      settings_(settings),
+      files_(settings),
+      durable_(settings.restart_verify || settings.restart_keep) {}
+
+void Checkpoints::prepare(const Date& now) {
+  bridge_.comm().on_root([&] {
+    make_directories(files_.directory());
+    make_directories(directory_of(files_.pointer()));
+    const auto found = files_.list();
+    std::string pointed;
+    attempt([&] { pointed = read_pointer(files_.pointer()); });
+    for (const CaseFile& file : found) {
+      const std::string restart = files_.restart(file.date);
+      // A commit that was killed between its renames leaves members without their head.
+      if (file.kind == CaseFile::Kind::history_restart && !file_exists(restart) &&
+          file_exists(temporary_name(restart))) {
+        remove_file(file.path);
+      }
+      if (settings_.start_type != StartType::continue_run && is_before(now, file.date) &&
+          same_file(file.path, pointed)) {
+        remove_file(files_.pointer());
+      }
+    }
+    for (const CaseFile& file : found) {
+      if (file.temporary) remove_file(file.path);
+    }
+    remove_file(temporary_name(files_.pointer()));
+  });
+}
+
+std::string Checkpoints::write_sealed(const std::string& path, Dataset dataset) {
+  const std::string temporary = temporary_name(path);
+  Schema& schema = dataset.schema;
+  seal(schema, std::vector<std::uint64_t>(schema.variables().size()));
+  {
+    OutputFile file(bridge_, temporary, schema);
+    check_global_state(bridge_.comm(), dataset);
+    seal(schema, file.write_with_checksums(dataset.bindings));
+    file.rewrite_attributes(schema, checksum_attribute, header_checksum_attribute);
+    if (durable_) {
+      const Stopwatch watch(bridge_.meters.verify);
+      file.sync();
+    }
+    file.close();
+  }
+  std::string checksum = schema.attributes().text(header_checksum_attribute);
+  const Stopwatch watch(bridge_.meters.verify);
+  const auto error = attempt([&] {
+    RestartInput written(bridge_, temporary, true);
+    check_member({0, temporary, checksum}, written.schema());
+    if (settings_.restart_verify) written.verify_the_rest();
+  });
+  if (error) {
+    const std::string_view text = error->what();
+    fail(ErrorKind::io,
+         "{} was not committed, because it does not read back as written ({}); check "
+         "free space, quota and file size limit",
+         path, text.substr(0, text.rfind(';')));
+  }
+  return checksum;
+}
+
+// Every writer syncs, since each node caches what it wrote. A file may have been archived since.
+void Checkpoints::sync_history(const std::vector<std::string>& history_files) const {
+  const Stopwatch watch(bridge_.meters.verify);
+  bridge_.comm().together([&] {
+    if (!durable_ || !bridge_.writers()) return;
+    for (const auto& path : history_files) {
+      if (file_exists(path)) sync_path(path);
+    }
+  });
+}
+
+void Checkpoints::guard_existing(const std::string& path) const {
+  if (settings_.overwrite || settings_.start_type == StartType::continue_run ||
+      written_.contains(path))
+    return;
+  bridge_.comm().on_root([&] {
+    if (!file_exists(path)) return;
+    fail(ErrorKind::config, "{} exists already; move it away, or set overwrite: true", path);
+  });
+}
+
+void Checkpoints::or_clean_up(const std::vector<std::string>& paths,
+                              const std::function<void()>& write) const {
+  const auto error = attempt(write);
+  if (!error) return;
+  for (const auto& path : paths) {
+    if (bridge_.comm().is_root()) attempt([&] { remove_file(temporary_name(path)); });
+  }
+  bridge_.comm().agree(error);
+}
+
+std::vector<std::string> Checkpoints::commit(const Date& now, Dataset restart,
+                                             std::vector<TapeCheckpoint> tapes,
+                                             const std::vector<std::string>& history_files) {
+  // The head comes last, so that it is never in place without its members.
+  std::vector<std::string> paths;
+  paths.reserve(tapes.size() + 1);
+  for (const auto& tape : tapes) paths.push_back(files_.history_restart(tape.tape, now));
+  paths.push_back(files_.restart(now));
+  guard_existing(paths.back());
+
+  or_clean_up(paths, [&] {
+    sync_history(history_files);
+    std::vector<SetMember> members;
+    for (std::size_t t = 0; t < tapes.size(); ++t) {
+      members.push_back(
+          {tapes[t].tape, paths[t], write_sealed(paths[t], std::move(tapes[t].buffers))});
+    }
+    add_file_names(restart, tapes, members);
+    list_members(restart.schema, members);
+    write_sealed(paths.back(), std::move(restart));
+    written_.insert(paths.back());
+    bridge_.comm().on_root([&] {
+      for (const auto& path : paths) rename_file(temporary_name(path), path);
+      if (durable_) sync_path(files_.directory());
+      write_pointer(files_.pointer(), paths.back());
+    });
+  });
+  return paths;
+}
+
+std::vector<std::string> Checkpoints::prune(const Date& now) {
+  if (!settings_.restart_keep) return {};
+  std::istringstream names(bridge_.comm().from_root([&] {
+    std::string removed;
+    auto found = files_.list();
+    std::reverse(found.begin(), found.end());
+    int newer = 0;
+    for (const CaseFile& file : found) {
+      if (file.kind != CaseFile::Kind::restart || file.temporary || is_before(now, file.date) ||
+          same_file(file.path, settings_.nrevsn) || same_file(file.path, settings_.finidat) ||
+          !is_complete_set(file.path)) {
+        continue;
+      }
+      const Schema head = SerialFile(file.path).schema();
+      if (head.attributes().text("case") != settings_.caseid || ++newer <= *settings_.restart_keep)
+        continue;
+      // As a temporary, the head marks its members as leftovers until they are gone.
+      rename_file(file.path, temporary_name(file.path));
+      removed += file.path + '\0';
+      for (const SetMember& member : members_of(head, file.path)) {
+        if (member.path != files_.history_restart(member.tape, file.date)) continue;
+        remove_file(member.path);
+        removed += member.path + '\0';
+      }
+      remove_file(temporary_name(file.path));
+    }
+    return removed;
+  }));
+  std::vector<std::string> removed;
+  for (std::string path; std::getline(names, path, '\0');) removed.push_back(path);
+  return removed;
+}
+
+void Checkpoints::write_alone(const std::string& path, Dataset restart) {
+  guard_existing(path);
+  bridge_.comm().on_root([&] {
+    std::string pointed;
+    attempt([&] { pointed = read_pointer(files_.pointer()); });
+    if (!same_file(path, pointed) && !same_file(path, files_.pointer())) return;
+    fail(ErrorKind::usage, "a restart at {} would replace the last checkpoint; choose another name",
+         path);
+  });
+  or_clean_up({path}, [&] {
+    write_sealed(path, std::move(restart));
+    written_.insert(path);
+    bridge_.comm().on_root([&] {
+      rename_file(temporary_name(path), path);
+      if (durable_) sync_path(directory_of(path));
+    });
+  });
+}
+
+}  // namespace landio

@@ -1,0 +1,154 @@
+#include "restart/restart_set.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <sstream>
+
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "decomp/communicator.hpp"
+#include "pio_bridge/serial_file.hpp"
+#include "restart/seal.hpp"
+
+namespace landio {
+namespace {
+
+constexpr const char* members_attribute = "landio_history_restarts";
+
+}  // namespace
+
+void name_open_history(Schema& history_restart, const std::optional<OpenHistory>& open) {
+  Attributes& attributes = history_restart.attributes();
+  attributes.set({"landio_ntimes", static_cast<std::int32_t>(open ? open->records : 0)});
+  if (!open) return;
+  attributes.set_text("landio_history_file", base_name(open->path));
+  attributes.set({"landio_last_record_step", static_cast<double>(open->last_step)});
+}
+
+bool is_history_restart(const Schema& schema) {
+  return schema.attributes().find("landio_ntimes") != nullptr;
+}
+
+std::optional<OpenHistory> open_history_of(const Schema& history_restart,
+                                           const std::string& directory) {
+  const Attributes& attributes = history_restart.attributes();
+  const auto number = [&](const char* name) {
+    return static_cast<std::int64_t>(attributes.number(name).value_or(0));
+  };
+  if (number("landio_ntimes") == 0) return std::nullopt;
+  return OpenHistory{path_in(directory, base_name(attributes.text("landio_history_file"))),
+                     number("landio_ntimes"), number("landio_last_record_step")};
+}
+
+void check_open_history(const OpenHistory& open) {
+  const std::string remedy = "put that file back, or start a branch run, which opens new files";
+  if (!file_exists(open.path)) {
+    fail(ErrorKind::io,
+         "the part-filled history file {} is missing, with the {} records that the "
+         "restart counts on; {}",
+         open.path, open.records, remedy);
+  }
+  // A kill may have cut a later record short, which is no damage.
+  const SerialFile file(open.path, open.records);
+  const Variable* steps = file.schema().find_variable("nstep");
+  if (steps == nullptr || file.schema().records() < open.records ||
+      file.read_doubles(*steps, open.records - 1, 1).front() !=
+          static_cast<double>(open.last_step)) {
+    fail(ErrorKind::bad_file,
+         "the part-filled history file {} does not hold the {} records, up to "
+         "step {}, that the restart counts on; {}",
+         open.path, open.records, open.last_step, remedy);
+  }
+}
+
+void list_members(Schema& restart, const std::vector<SetMember>& members) {
+  std::vector<std::string> lines;
+  lines.reserve(members.size());
+  for (const SetMember& member : members) {
+    lines.push_back(
+        fmt::format("{} {} {}", member.tape, member.header_checksum, base_name(member.path)));
+  }
+  restart.attributes().set_text(members_attribute, lines.empty() ? "none" : joined(lines, "\n"));
+}
+
+bool heads_a_set(const Schema& restart) {
+  return restart.attributes().find(members_attribute) != nullptr;
+}
+
+std::vector<SetMember> members_of(const Schema& restart, const std::string& path) {
+  std::vector<SetMember> members;
+  std::istringstream lines(restart.attributes().text(members_attribute));
+  for (SetMember member; lines >> member.tape >> member.header_checksum;) {
+    std::getline(lines.ignore(), member.path);
+    member.path = path_in(directory_of(path), base_name(member.path));
+    members.push_back(member);
+  }
+  return members;
+}
+
+void check_member(const SetMember& member, const Schema& found) {
+  check_sealed_header(found, member.path);
+  if (found.attributes().text(header_checksum_attribute) != member.header_checksum) {
+    fail(ErrorKind::bad_file,
+         "{} is not the file that was written with its restart; restore the set from one run",
+         member.path);
+  }
+}
+
+std::string read_pointer(const std::string& pointer) {
+  if (!file_exists(pointer)) {
+    fail(ErrorKind::io, "the pointer file {} is missing, so there is nothing to continue from",
+         pointer);
+  }
+  const std::string text = read_text(pointer, 1 << 16);
+  const std::string name(trimmed(text));
+  if (name.empty()) fail(ErrorKind::bad_file, "the pointer file {} is empty", pointer);
+  if (std::any_of(name.begin(), name.end(), [](unsigned char c) { return c < ' '; })) {
+    fail(ErrorKind::bad_file, "the pointer file {} must hold one line, the restart file's name",
+         pointer);
+  }
+  return path_in(directory_of(pointer), name);
+}
+
+// Relative to the pointer, so that a run directory can be moved or copied.
+void write_pointer(const std::string& pointer, const std::string& restart) {
+  namespace fs = std::filesystem;
+  const fs::path way = fs::relative(directory_of(restart), directory_of(pointer));
+  std::string line = path_in(way.string(), base_name(restart));
+  if (line != trimmed(line)) line.insert(0, "./");
+  replace_text(pointer, line + "\n");
+}
+
+bool is_complete_set(const std::string& restart) {
+  bool is_set = false;
+  const auto error = attempt([&] {
+    const SerialFile file(restart);
+    check_sealed_header(file.schema(), restart);
+    is_set = heads_a_set(file.schema());
+    for (const SetMember& member : members_of(file.schema(), restart)) {
+      check_member(member, SerialFile(member.path).schema());
+    }
+  });
+  return is_set && !error;
+}
+
+std::string advice_on_sets(const CaseFiles& files, const std::string& refused) {
+  std::string list;
+  for (const CaseFile& file : files.list()) {
+    if (file.kind != CaseFile::Kind::restart || file.temporary) continue;
+    if (!same_file(file.path, refused) && is_complete_set(file.path)) list += "\n  " + file.path;
+  }
+  if (list.empty()) {
+    return fmt::format(
+        "No other complete restart set of this case is in {}. Check caseid and "
+        "output_dir, or use start_type: startup.",
+        files.directory());
+  }
+  return fmt::format(
+      "To continue from a complete set, check it with `landio verify` and put its "
+      "name in {}. Complete sets:{}",
+      files.pointer(), list);
+}
+
+}  // namespace landio

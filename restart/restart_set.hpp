@@ -1,0 +1,52 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pio_bridge/schema.hpp"
+#include "restart/case_files.hpp"
+
+// How the pointer file names a restart file, and that file the rest of its set. All serial.
+namespace landio {
+
+/// A history file with room for more records. It belongs to the set.
+struct OpenHistory {
+  std::string path;
+  std::int64_t records = 0;
+  std::int64_t last_step = 0;  ///< The step that its last record ends with.
+};
+
+/// Marks the header of an `.rhN.` file as such, and names its tape's open file, if any.
+void name_open_history(Schema& history_restart, const std::optional<OpenHistory>& open);
+bool is_history_restart(const Schema& schema);
+std::optional<OpenHistory> open_history_of(const Schema& history_restart,
+                                           const std::string& directory);
+/// Throws unless the file is there and holds those records. It may hold later ones.
+void check_open_history(const OpenHistory& open);
+
+/// One tape's `.rhN.` file.
+struct SetMember {
+  int tape = 1;
+  std::string path;
+  std::string header_checksum;
+};
+
+void list_members(Schema& restart, const std::vector<SetMember>& members);
+/// Whether the file was committed as a set, rather than written to a named path.
+bool heads_a_set(const Schema& restart);
+/// They lie beside the restart file at `path`.
+std::vector<SetMember> members_of(const Schema& restart, const std::string& path);
+/// Throws a `bad_file` error unless `found` is a sound header, and is the one that was committed.
+void check_member(const SetMember& member, const Schema& found);
+
+/// The path of the restart file. Throws if the pointer is missing or empty.
+std::string read_pointer(const std::string& pointer);
+void write_pointer(const std::string& pointer, const std::string& restart);
+
+/// Whether all files of the set are there, whole, with sound headers. Does not read the data.
+bool is_complete_set(const std::string& restart);
+/// What to tell a user whose pointer is no good: the complete sets other than `refused`.
+std::string advice_on_sets(const CaseFiles& files, const std::string& refused);
+
+}  // namespace landio

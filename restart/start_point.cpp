@@ -1,0 +1,77 @@
+#include "restart/start_point.hpp"
+
+#include <cstring>
+
+#include "core/errors.hpp"
+#include "restart/restart_set.hpp"
+#include "restart/seal.hpp"
+
+namespace landio {
+namespace {
+
+void check_case_name(const Settings& settings, const SerialFile& file) {
+  const Attributes& attributes = file.schema().attributes();
+  const std::string saved =
+      attributes.text(attributes.find("case") != nullptr ? "case" : "case_id");
+  if (settings.start_type == StartType::continue_run && saved != settings.caseid) {
+    fail(ErrorKind::config,
+         "the pointer file names {}, which is of case '{}', but caseid is '{}'; set caseid "
+         "back, or start a branch run",
+         file.path(), saved, settings.caseid);
+  }
+  if (settings.start_type == StartType::branch && saved == settings.caseid &&
+      !settings.brnch_retain_casename) {
+    fail(ErrorKind::config,
+         "a branch needs a new caseid, and {} is of case '{}' too; change caseid, or set "
+         "brnch_retain_casename: true",
+         file.path(), saved);
+  }
+}
+
+}  // namespace
+
+void with_advice_on_sets(const Communicator& comm, const Settings& settings,
+                         const std::string& restart, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    const bool of_a_file = error.kind() == ErrorKind::io || error.kind() == ErrorKind::bad_file;
+    if (!of_a_file || settings.start_type != StartType::continue_run) throw;
+    const std::string advice =
+        comm.from_root([&] { return advice_on_sets(CaseFiles(settings), restart); });
+    fail(error.kind(), "{}\n{}", error.what(), advice);
+  }
+}
+
+StartPoint find_start_point(const Communicator& comm, const Settings& settings) {
+  if (settings.start_type == StartType::startup) return {settings.finidat, std::nullopt};
+  const bool continues = settings.start_type == StartType::continue_run;
+  StartPoint start{settings.nrevsn, Moment{}};
+  with_advice_on_sets(comm, settings, start.restart, [&] {
+    if (continues)
+      start.restart = comm.from_root([&] { return read_pointer(CaseFiles(settings).pointer()); });
+    const std::string bytes = comm.from_root([&] {
+      const SerialFile file(start.restart);
+      if (continues) check_sealed_header(file.schema(), file.path());
+      const Moment moment = read_clock(file);
+      check_case_name(settings, file);
+      return bytes_of(moment);
+    });
+    static_assert(std::is_trivially_copyable_v<Moment>);
+    std::memcpy(&*start.moment, bytes.data(), sizeof(Moment));
+  });
+  return start;
+}
+
+void check_nothing_is_replaced(const Settings& settings, const Date& now) {
+  if (settings.overwrite || settings.start_type == StartType::continue_run) return;
+  for (const CaseFile& file : CaseFiles(settings).list()) {
+    if (file.temporary || !is_before(now, file.date)) continue;
+    fail(ErrorKind::config,
+         "{} is from an earlier run of this case, and this run could replace it; use "
+         "start_type: continue, another caseid or output_dir, or overwrite: true",
+         file.path);
+  }
+}
+
+}  // namespace landio

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "config/settings.hpp"
+#include "decomp/communicator.hpp"
+#include "restart/stored_clock.hpp"
+
+// Where a run starts from, by ELM's rules for each start type.
+namespace landio {
+
+struct StartPoint {
+  std::string restart;           ///< Empty for a cold start.
+  std::optional<Moment> moment;  ///< For continue and branch.
+};
+
+/// Collective. Finds the restart that the settings name, and checks its case name and clock.
+StartPoint find_start_point(const Communicator& comm, const Settings& settings);
+
+/// Collective. Runs `read`, which reads the set of a continue run. If a file of the set turns out
+/// missing or damaged, the error also lists the complete sets.
+void with_advice_on_sets(const Communicator& comm, const Settings& settings,
+                         const std::string& restart, const std::function<void()>& read);
+
+/// Throws a config error if a startup or branch from `now` may replace files, and may not. Serial.
+void check_nothing_is_replaced(const Settings& settings, const Date& now);
+
+}  // namespace landio

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "landio/clock.hpp"
+#include "pio_bridge/dataset.hpp"
+#include "pio_bridge/serial_file.hpp"
+
+namespace landio {
+
+struct Moment {
+  Clock clock;
+  std::int64_t nstep = 0;
+};
+
+/// Adds ELM's `timemgr_rst_*` variables.
+void add_clock(Dataset& dataset, const Moment& moment);
+
+/// Checks the header and those variables, if the file is sealed. Serial.
+Moment read_clock(const SerialFile& file);
+
+}  // namespace landio

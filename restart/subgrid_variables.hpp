@@ -1,0 +1,20 @@
+#pragma once
+
+#include "decomp/weights.hpp"
+#include "pio_bridge/dataset.hpp"
+
+namespace landio {
+
+/// ELM spells these variables one way in history files and another in restarts.
+enum class Naming { history, restart };
+
+/// Adds the `*1d_*` variables that say where each point is, whose child it is, and of what type.
+/// A name that the dataset has already is left to it. The arguments must outlive the dataset.
+void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
+                           Naming naming);
+
+/// Likewise, adds those that hold weights and active flags.
+void add_subgrid_weights(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
+                         const Weights& weights, Naming naming);
+
+}  // namespace landio

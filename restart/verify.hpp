@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+// Serial, in bounded memory. Each throws an error that names the file and, if any, the variable.
+namespace landio {
+
+/// Checks the header and every variable of one `.r.` or `.rhN.` file.
+void verify_restart_file(const std::string& path);
+
+/// Checks all files of the set that the pointer names, and that each part-filled history file is
+/// there with its records. Returns the files checked.
+std::vector<std::string> verify_pointer(const std::string& pointer);
+
+/// Gives an edited restart file new checksums. Returns the variables whose checksums changed.
+std::vector<std::string> reseal_restart_file(const std::string& path);
+
+}  // namespace landio
