@@ -1,0 +1,52 @@
+#include "api/config_reader.hpp"
+
+#include "config/read_settings.hpp"
+#include "core/calendar.hpp"
+#include "core/files.hpp"
+#include "core/no_traps.hpp"
+#include "restart/start_point.hpp"
+
+namespace landio {
+
+Config Config::from_file(std::string path, std::string group) {
+  Config config;
+  config.path_ = std::move(path);
+  config.group_ = std::move(group);
+  return config;
+}
+
+Config Config::from_text(std::string yaml, std::string group) {
+  Config config;
+  config.text_ = std::move(yaml);
+  config.group_ = std::move(group);
+  return config;
+}
+
+Settings ConfigReader::read(const Communicator& comm, const Config& config, Findings& findings) {
+  const std::string all = comm.from_root([&] {
+    return config.path_.value_or("config") + '\0' + config.group_ + '\0' +
+           (config.path_ ? read_text(*config.path_, max_config_bytes) : config.text_);
+  });
+  const std::string source =
+      all.c_str();  // NOLINT(readability-redundant-string-cstr): up to the NUL.
+  const std::string group = all.c_str() + source.size() + 1;
+  return read_settings(std::string_view(all).substr(source.size() + group.size() + 2), source,
+                       group, findings);
+}
+
+std::optional<ResumePoint> resume_point(MPI_Comm comm, const Config& config) {
+  const NoTraps no_traps;
+  const Communicator own(comm);
+  Findings findings;
+  const Settings settings = ConfigReader::read(own, config, findings);
+  StartPoint start;
+  if (const auto error = attempt([&] { start = find_start_point(own, settings); })) {
+    findings.raise(ErrorKind::config);  // A mistyped key is the likelier cause.
+    throw Error(*error);
+  }
+  if (!start.moment) return std::nullopt;
+  return ResumePoint{start.moment->clock, start.moment->nstep,
+                     date_at(start.moment->clock, start.moment->nstep)};
+}
+
+}  // namespace landio

@@ -1,0 +1,269 @@
+#include "api/description.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/findings.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+
+namespace landio {
+namespace {
+
+constexpr std::int64_t max_planes = 1 << 24;
+
+void check_name(std::string_view name) {
+  if (is_valid_name(name)) return;
+  fail(ErrorKind::usage,
+       "'{}' cannot be a name; use up to 128 letters, digits and _ . + -, starting with a letter "
+       "or digit",
+       name);
+}
+
+[[noreturn]] void fail_twice(std::string_view name) {
+  fail(ErrorKind::usage, "'{}' was added twice, differently; add it once, or rename one", name);
+}
+
+std::string summary_of(std::string_view kind, const FieldInfo& info) {
+  return fmt::format(
+      "{} '{}' on {}({}) of type {} with flag {}, mask {}, default {} and texts '{}', '{}', '{}'",
+      kind, info.name, name_of(info.level), joined(info.axes, ", "), static_cast<int>(info.type),
+      flag_of(info.reduction), info.landunit_mask, info.default_on, info.units, info.long_name,
+      info.standard_name);
+}
+
+void check_source(const Hierarchy& hierarchy, const FieldInfo& info, const FieldSource& source) {
+  check_on_level(hierarchy, info, source.values);
+  if (info.landunit_mask != "unity" &&
+      (info.level < Level::landunit || !hierarchy.has(Level::landunit) ||
+       !hierarchy.levels[Level::landunit]->type)) {
+    fail(ErrorKind::usage,
+         "'{}' has a landunit_mask, which needs a field on landunits or below, and a "
+         "landunit level with types",
+         info.name);
+  }
+  if (source.column_scale.given()) {
+    if (info.level < Level::column || !hierarchy.has(Level::column)) {
+      fail(ErrorKind::usage,
+           "'{}' has a column_scale, which needs a field on columns or pfts, and a column level",
+           info.name);
+    }
+    check_points(source.column_scale, hierarchy.count(Level::column),
+                 fmt::format("column_scale of '{}'", info.name));
+  }
+  if (source.layers_present.given()) {
+    if (info.axes.size() != 1)
+      fail(ErrorKind::usage, "'{}' has layers_present, which needs exactly one axis", info.name);
+    check_points(source.layers_present, hierarchy.count(info.level),
+                 fmt::format("layers_present of '{}'", info.name));
+  }
+}
+
+}  // namespace
+
+void require_same(const Communicator& comm, const std::vector<std::string>& lines) {
+  const std::string own = joined(lines, std::string_view("\0", 1)) + '\0';
+  if (comm.all_same(hash_of(own))) return;
+  const std::string first = comm.from_root([&] { return own; });
+  comm.together([&] {
+    if (own == first) return;
+    const auto same =
+        std::mismatch(own.begin(), own.end(), first.begin(), first.end()).first - own.begin();
+    const std::size_t start = same == 0 ? 0 : own.rfind('\0', same - 1) + 1;
+    const auto line_of = [&](const std::string& text) {
+      const std::string line = text.c_str() + start;
+      return line.empty() ? "nothing" : line;
+    };
+    fail(ErrorKind::usage,
+         "ranks define different things: where rank 0 has {}, rank {} has {}; make the "
+         "same calls, in the same order, on every rank",
+         line_of(first), comm.rank(), line_of(own));
+  });
+}
+
+void check_dimension_name(const Catalogue& catalogue, std::string_view name) {
+  check_name(name);
+  constexpr std::array own{"gridcell", "topounit", "landunit", "column", "pft",
+                           "lat",      "lon",      "lndgrid",  "site",   "time"};
+  const auto named = [&](const AxisInfo& axis) { return axis.name == name; };
+  if (std::find(own.begin(), own.end(), name) != own.end() ||
+      std::any_of(catalogue.axes.begin(), catalogue.axes.end(), named)) {
+    fail(ErrorKind::usage, "files have a dimension '{}' already; choose another name", name);
+  }
+}
+
+FieldInfo describe_array(const Catalogue& catalogue, std::string_view name, Level level,
+                         const Array& values) {
+  check_name(name);
+  if (level < Level::gridcell || level > Level::global)
+    fail(ErrorKind::usage, "the level of '{}' is unknown", name);
+  if (values.axes() > 2)
+    fail(ErrorKind::usage, "'{}' has more than two axes; merge two of them", name);
+  FieldInfo info{.name = std::string(name), .level = level, .type = values.type()};
+  for (int a = 0; a < values.axes(); ++a) {
+    const Axis axis = values.layers(a).axis;
+    if (axis.id < 0 || axis.id >= std::ssize(catalogue.axes) ||
+        catalogue.axes[axis.id].size != axis.size) {
+      fail(ErrorKind::usage, "an axis of '{}' is not one that add_axis of this Recorder returned",
+           name);
+    }
+    info.axes.push_back(catalogue.axes[axis.id].name);
+  }
+  if (plane_count(values) > max_planes) {
+    fail(ErrorKind::usage, "'{}' has more than {} values per point; split it", name, max_planes);
+  }
+  return info;
+}
+
+void check_on_level(const Hierarchy& hierarchy, const FieldInfo& info, const Array& values) {
+  if (info.level == Level::global) {
+    if (values.points() > 1) {
+      fail(ErrorKind::usage,
+           "global '{}' has {} values beyond its axes; give it an axis of that size", info.name,
+           values.points());
+    }
+    return check_points(values, 1, fmt::format("'{}'", info.name));
+  }
+  if (!hierarchy.has(info.level)) {
+    fail(ErrorKind::usage, "'{}' is on level {}, which the model lacks; call add_level", info.name,
+         name_of(info.level));
+  }
+  check_points(values, hierarchy.count(info.level), fmt::format("'{}'", info.name));
+}
+
+Axis Description::add_axis(AxisInfo axis) {
+  if (axis.size < 1 || axis.size > max_planes) {
+    fail(ErrorKind::usage, "axis '{}' has size {}; give one from 1 to {}", axis.name, axis.size,
+         max_planes);
+  }
+  auto& axes = catalogue.axes;
+  const auto known = std::find_if(axes.begin(), axes.end(),
+                                  [&](const AxisInfo& a) { return a.name == axis.name; });
+  const Axis handle{static_cast<int>(known - axes.begin()), axis.size};
+  if (known == axes.end()) {
+    check_dimension_name(catalogue, axis.name);
+    axes.push_back(std::move(axis));
+  } else if (*known != axis) {
+    fail_twice(axis.name);
+  }
+  return handle;
+}
+
+void Description::add_sampled(FieldInfo info, const Array& values, const FieldOptions& options,
+                              std::vector<FieldInfo>& infos, std::vector<FieldSource>& sources,
+                              Index& index) {
+  if (info.level == Level::global) {
+    fail(ErrorKind::usage,
+         "'{}' is global, which only restart state can be; put it on the gridcell level",
+         info.name);
+  }
+  const auto reduction = reduction_from_flag(options.avgflag);
+  if (!reduction)
+    fail(ErrorKind::usage, "'{}' has avgflag '{}'; use {}", info.name, options.avgflag,
+         known_flags);
+  if (const auto error = attempt([&] { landunit_types_of(options.landunit_mask); })) {
+    fail(ErrorKind::usage, "'{}': {}", info.name, error->what());
+  }
+  info.units = options.units;
+  info.long_name = options.long_name;
+  info.standard_name = options.standard_name;
+  info.landunit_mask = options.landunit_mask;
+  info.reduction = *reduction;
+  info.default_on = options.default_on;
+  const FieldSource source{values, options.column_scale, options.layers_present,
+                           options.absent_as_zero};
+
+  const auto [entry, is_new] = index.emplace(info.name, infos.size());
+  if (is_new) {
+    infos.push_back(std::move(info));
+    sources.push_back(source);
+    return;
+  }
+  const FieldSource& known = sources[entry->second];
+  if (infos[entry->second] != info || !same_view(known.values, values) ||
+      !same_view(known.column_scale, source.column_scale) ||
+      !same_view(known.layers_present, source.layers_present) ||
+      known.absent_as_zero != source.absent_as_zero) {
+    fail_twice(info.name);
+  }
+}
+
+void Description::add_field(std::string_view name, Level level, const Array& values,
+                            const FieldOptions& options) {
+  add_sampled(describe_array(catalogue, name, level, values), values, options, catalogue.fields,
+              fields, field_index_);
+}
+
+void Description::add_constant(std::string_view name, Level level, const Array& values,
+                               const FieldOptions& options) {
+  add_sampled(describe_array(catalogue, name, level, values), values, options, catalogue.constants,
+              constants, constant_index_);
+}
+
+void Description::add_state(std::string_view name, Level level, const Array& values,
+                            const StateOptions& options) {
+  State state{describe_array(catalogue, name, level, values), values, options.optional,
+              options.former_names};
+  state.info.units = options.units;
+  state.info.long_name = options.long_name;
+  if (values.points() > 0 && !values.writable()) {
+    fail(ErrorKind::usage,
+         "state '{}' is const, so it cannot be restored; give a writable array, or use put", name);
+  }
+  const auto [entry, is_new] = state_index_.emplace(name, states.size());
+  if (is_new) {
+    catalogue.states.push_back(state.info);
+    states.push_back(std::move(state));
+    return;
+  }
+  const State& known = states[entry->second];
+  if (known.info != state.info || !same_view(known.values, values) ||
+      known.optional != state.optional || known.former_names != state.former_names) {
+    fail_twice(name);
+  }
+}
+
+void Description::set_attribute(Attribute attribute) {
+  check_name(attribute.name);
+  if (attribute.name.starts_with("landio_")) {
+    fail(ErrorKind::usage, "attribute names that start with landio_ are landio's; rename '{}'",
+         attribute.name);
+  }
+  attributes.set(std::move(attribute));
+}
+
+std::vector<std::string> Description::summary() const {
+  std::vector<std::string> lines = subgrid.summary();
+  for (const AxisInfo& axis : catalogue.axes) {
+    lines.push_back(fmt::format("axis '{}' of size {} with contents {:x}", axis.name, axis.size,
+                                hash_of(bytes_of(axis.coordinates.data(), axis.coordinates.size()) +
+                                        axis.units + axis.long_name)));
+  }
+  for (const FieldInfo& info : catalogue.fields) lines.push_back(summary_of("field", info));
+  for (const FieldInfo& info : catalogue.constants) lines.push_back(summary_of("constant", info));
+  for (const State& state : states) {
+    lines.push_back(fmt::format("{}, optional {}, formerly '{}'", summary_of("state", state.info),
+                                state.optional, joined(state.former_names, ", ")));
+  }
+  for (const Attribute& attribute : attributes) {
+    lines.push_back(
+        fmt::format("attribute '{}' with contents {:x}", attribute.name, hash_of(attribute.bytes)));
+  }
+  return lines;
+}
+
+void Description::check_against(const Hierarchy& hierarchy) const {
+  Findings findings;
+  const auto check = [&](const std::function<void()>& action) {
+    if (const auto error = attempt(action)) findings.error("", error->what());
+  };
+  for (std::size_t f = 0; f < fields.size(); ++f)
+    check([&] { check_source(hierarchy, catalogue.fields[f], fields[f]); });
+  for (std::size_t c = 0; c < constants.size(); ++c)
+    check([&] { check_source(hierarchy, catalogue.constants[c], constants[c]); });
+  for (const State& state : states)
+    check([&] { check_on_level(hierarchy, state.info, state.values); });
+  findings.raise(ErrorKind::usage);
+}
+
+}  // namespace landio

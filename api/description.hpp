@@ -1,0 +1,60 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "decomp/hierarchy_builder.hpp"
+#include "history/field_source.hpp"
+#include "restart/state.hpp"
+
+namespace landio {
+
+/// Collective. Throws a usage error that shows the first difference, unless all ranks have the
+/// same lines.
+void require_same(const Communicator& comm, const std::vector<std::string>& lines);
+
+/// Throws a usage error unless `name` is free for a new axis or ragged set.
+void check_dimension_name(const Catalogue& catalogue, std::string_view name);
+/// Checks a level, a name and an array's axes against the catalogue, and describes the array.
+FieldInfo describe_array(const Catalogue& catalogue, std::string_view name, Level level,
+                         const Array& values);
+/// Throws a usage error unless the model has that level, and `values` has its points.
+void check_on_level(const Hierarchy& hierarchy, const FieldInfo& info, const Array& values);
+
+/// What the host says of its model before start(). Each method throws a usage error, locally.
+class Description {
+ public:
+  HierarchyBuilder subgrid;
+  Catalogue catalogue;
+  Attributes attributes;
+  /// The memory behind the catalogue's lists.
+  std::vector<FieldSource> fields;
+  std::vector<FieldSource> constants;
+  std::vector<State> states;
+
+  Axis add_axis(AxisInfo axis);
+  void add_field(std::string_view name, Level level, const Array& values,
+                 const FieldOptions& options);
+  void add_constant(std::string_view name, Level level, const Array& values,
+                    const FieldOptions& options);
+  void add_state(std::string_view name, Level level, const Array& values,
+                 const StateOptions& options);
+  void set_attribute(Attribute attribute);
+
+  /// What must be the same on all ranks.
+  [[nodiscard]] std::vector<std::string> summary() const;
+  /// Lists every array that does not suit its level.
+  void check_against(const Hierarchy& hierarchy) const;
+
+ private:
+  using Index = std::map<std::string, std::size_t>;
+  void add_sampled(FieldInfo info, const Array& values, const FieldOptions& options,
+                   std::vector<FieldInfo>& infos, std::vector<FieldSource>& sources, Index& index);
+
+  Index field_index_;
+  Index constant_index_;
+  Index state_index_;
+};
+
+}  // namespace landio

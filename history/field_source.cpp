@@ -1,0 +1,64 @@
+#include "history/field_source.hpp"
+
+#include <algorithm>
+
+#include "core/views.hpp"
+
+namespace landio {
+namespace {
+
+// Calls use(sample), where sample(point) is the plane's value as a double, or `missing`.
+template <class Use>
+void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use) {
+  with_element_type(source.values.type(), [&](auto zero) {
+    using T = decltype(zero);
+    const bool logical = is_logical(source.values.type());
+    const auto widened = [logical](T x) {
+      if (logical) return x != 0 ? 1.0 : 0.0;
+      return x == missing_value<T>() ? missing : static_cast<double>(x);
+    };
+    const Plane values = plane_of(source.values, plane);
+    if (!source.layers_present.given()) {
+      return use([&](LocalIndex point) { return widened(values.get<T>(point)); });
+    }
+    const Values<std::int64_t> present(source.layers_present);
+    const Array::Layers layers = source.values.layers(0);
+    use([&](LocalIndex point) {
+      const std::int64_t n = std::clamp(present[point], -layers.axis.size, layers.axis.size);
+      if (plane >= std::abs(n)) return source.absent_as_zero ? 0.0 : missing;
+      const std::int64_t skipped = n < 0 ? layers.axis.size + n : 0;
+      return widened(Plane{values.data + skipped * layers.stride, values.stride}.get<T>(point));
+    });
+  });
+}
+
+}  // namespace
+
+void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+                 LocalIndex begin, int points, Tile& out) {
+  with_sampler(source, plane, [&](const auto& sample) {
+    for (int t = 0; t < points; ++t) {
+      double sum = 0;
+      double total = 0;
+      for (auto k = stencil.first[begin + t]; k < stencil.first[begin + t + 1]; ++k) {
+        const double x = sample(stencil.child[k]);
+        if (x == missing) continue;
+        sum += x * stencil.factors()[k];
+        total += stencil.weight[k];
+      }
+      out[t] = total != 0 ? sum / total : missing;
+    }
+  });
+}
+
+void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+              LocalIndex begin, int points, Tile& out) {
+  with_sampler(source, plane, [&](const auto& sample) {
+    for (int t = 0; t < points; ++t) {
+      const auto k = stencil.first[begin + t];
+      out[t] = k < stencil.first[begin + t + 1] ? sample(stencil.child[k]) : missing;
+    }
+  });
+}
+
+}  // namespace landio

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "history/kernels.hpp"
+
+namespace landio {
+
+/// The host's memory behind a history field or constant.
+struct FieldSource {
+  Array values{};
+  Array column_scale{};
+  Array layers_present{};
+  bool absent_as_zero = false;
+
+  /// Whether the vector kernel can read it as it is.
+  [[nodiscard]] bool is_plain() const {
+    return values.type() == Type::float64 && !layers_present.given();
+  }
+};
+
+/// The general forms of a tile's samples, for any element type and for layers that come and go.
+/// The first averages as Kernels::average does; the second takes each target's one child as it is.
+void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+                 LocalIndex begin, int points, Tile& out);
+void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+              LocalIndex begin, int points, Tile& out);
+
+}  // namespace landio

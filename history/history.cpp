@@ -1,0 +1,258 @@
+#include "history/history.hpp"
+
+#include <algorithm>
+#include <sstream>
+#include <utility>
+
+#include "core/calendar.hpp"
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/stopwatch.hpp"
+#include "core/text.hpp"
+
+namespace landio {
+namespace {
+
+void add_once(std::vector<std::string>& paths, const std::string& path) {
+  if (std::find(paths.rbegin(), paths.rend(), path) == paths.rend()) paths.push_back(path);
+}
+
+}  // namespace
+
+History::Tape::Tape(const HistoryContext& context, TapeLayout tape_layout, std::int64_t nstep)
+    : layout(std::move(tape_layout)),
+      sums(layout.new_sums()),
+      progress{nstep},
+      writer(context.bridge, layout),
+      constants(context.model, context.weights) {
+  for (std::size_t c = 0; c < context.constants.size(); ++c) {
+    constants.add(context.model.catalogue.constants[c], context.constants[c], layout.selection(),
+                  Level::gridcell, {0, c, {Reduction::Kind::instant}});
+  }
+}
+
+History::History(const HistoryContext& context, std::vector<TapeLayout> layouts, std::int64_t nstep,
+                 bool in_background)
+    : context_(context),
+      files_(context.model.settings),
+      sampler_(context.model, context.weights),
+      compressor_(context.comm),
+      queue_(in_background) {
+  context.comm.together([&] {
+    for (TapeLayout& layout : layouts) {
+      const Tape& tape = tapes_.emplace_back(context, std::move(layout), nstep);
+      const auto& fields = tape.layout.spec.fields;
+      for (std::size_t f = 0; f < fields.size(); ++f) {
+        sampler_.add(tape.layout.info(fields[f]), context.fields[fields[f].field],
+                     tape.layout.selection(), fields[f].level,
+                     {tapes_.size() - 1, f, fields[f].reduction});
+      }
+      check_writable(tape, nstep);
+    }
+  });
+}
+
+// Finds at start-up what would otherwise fail at the first record or checkpoint.
+void History::check_writable(const Tape& tape, std::int64_t nstep) const {
+  const TapeLayout& layout = tape.layout;
+  const TapeSums constants = layout.new_constants();
+  Dataset history = describe_fixed_part(layout, constants, &context_.weights, 0);
+  add_record(history, layout, tape.sums, {}, 0);
+  const ClassicVersion version = context_.bridge.options().version;
+  check_fits(history.schema, version);
+  check_fits(describe_tape_checkpoint(layout, tape.sums, tape.progress, nstep + 1).schema, version);
+  const Date now = date_at(context_.model.clock, nstep);
+  check_parallel_path(temporary_name(files_.history_restart(layout.spec.number, now)));
+}
+
+void History::restore(const std::vector<SetMember>& members, std::int64_t nstep) {
+  Findings changes;
+  for (const SetMember& member : members) {
+    RestartInput input(context_.bridge, member.path, true);
+    check_member(member, input.schema());
+    const auto tape = std::find_if(tapes_.begin(), tapes_.end(), [&](const Tape& t) {
+      return t.layout.spec.number == member.tape;
+    });
+    if (tape == tapes_.end()) {
+      context_.log(
+          Severity::warning,
+          fmt::format("tape {} is no longer configured, so its unfinished interval is dropped",
+                      member.tape));
+      if (const auto open = open_history_of(input.schema(), files_.directory()))
+        dropped_.push_back(*open);
+      continue;
+    }
+    compare_tape(tape->layout, input.schema(), changes);
+    if (changes.errors().empty())
+      tape->progress = restore_tape(input, tape->layout, tape->sums, nstep);
+  }
+  changes.raise(ErrorKind::config);
+  for (const Tape& tape : tapes_) {
+    const int number = tape.layout.spec.number;
+    if (std::any_of(members.begin(), members.end(),
+                    [&](const SetMember& m) { return m.tape == number; }))
+      continue;
+    context_.log(Severity::note, fmt::format("tape {} is new, and starts now", number));
+  }
+}
+
+void History::resume_files(std::int64_t nstep) {
+  const Date now = date_at(context_.model.clock, nstep);
+  const ClassicVersion version = context_.bridge.options().version;
+  std::istringstream uncompressed(context_.comm.from_root([&] {
+    for (const Tape& tape : tapes_) {
+      if (tape.progress.open) check_resumable(tape.layout, tape.sums, *tape.progress.open);
+    }
+    for (const Tape& tape : tapes_) {
+      if (tape.progress.open) cut_back(*tape.progress.open, version);
+    }
+    for (const OpenHistory& open : dropped_) {
+      if (!attempt([&] { check_open_history(open); })) cut_back(open, version);
+    }
+    std::vector<std::string> later;
+    std::string list;
+    for (const CaseFile& file : files_.list()) {
+      if (file.temporary) continue;
+      if (is_before(now, file.date)) {
+        later.push_back(file.path);
+        continue;
+      }
+      for (std::size_t t = 0; t < tapes_.size() && file.kind == CaseFile::Kind::history; ++t) {
+        const Tape& tape = tapes_[t];
+        if (tape.layout.spec.number != file.tape || tape.layout.spec.settings.deflate == 0)
+          continue;
+        if (tape.progress.open && tape.progress.open->path == file.path) continue;
+        if (read_at(file.path, 0, 3) == "CDF") list += fmt::format("{} {}", t, file.path) + '\0';
+      }
+    }
+    if (!later.empty()) {
+      context_.log(Severity::warning,
+                   "these files are from after the restart, and are replaced when the run reaches "
+                   "them:\n  " +
+                       joined(later, "\n  "));
+    }
+    return list;
+  }));
+  std::string path;
+  for (std::size_t t = 0; uncompressed >> t && std::getline(uncompressed.ignore(), path, '\0');)
+    compress_later(tapes_[t], path);
+  for (Tape& tape : tapes_) {
+    if (!tape.progress.open) continue;
+    tape.writer.resume(*tape.progress.open);
+    unsynced_.push_back(tape.progress.open->path);
+  }
+}
+
+void History::compress_later(const Tape& tape, const std::string& path) {
+  const TapeSettings& settings = tape.layout.spec.settings;
+  if (settings.deflate == 0) return;
+  const auto dt = context_.model.clock.dt;
+  const Period period = in_seconds_or_months(settings.period, dt);
+  const std::int64_t seconds =
+      period.count * (period.unit == Period::Unit::months ? 28 * seconds_per_day : 1);
+  constexpr std::int64_t long_enough = 1 << 20;
+  const std::int64_t steps = std::clamp<std::int64_t>(seconds / dt.count(), 1, long_enough);
+  compressor_.add(path, settings.deflate, steps * std::min(settings.records_per_file, long_enough));
+}
+
+Record History::take_record(Tape& tape, std::int64_t nstep) {
+  const TapeSpec& spec = tape.layout.spec;
+  auto& open = tape.progress.open;
+  Record record{{std::exchange(tape.progress.interval_begin, nstep), nstep}, {}};
+  if (!open) {
+    open = {files_.history(spec.number, spec.settings, date_at(context_.model.clock, nstep))};
+    record.constants = tape.layout.new_constants();
+    const Sampler::Turn turn{&record.constants, true, true};
+    tape.constants.sample({&turn, 1}, 0);
+    if (!spec.settings.gridded) record.weights = context_.weights;
+  }
+  record.path = open->path;
+  record.index = open->records++;
+  open->last_step = nstep;
+  record.fills_file = open->records == spec.settings.records_per_file;
+  if (record.fills_file) open.reset();
+  record.sums = std::exchange(tape.sums, {});
+  return record;
+}
+
+void History::submit(Tape& tape, Record record) {
+  just_written_.push_back(record.path);
+  add_once(unsynced_, record.path);
+  const auto job = std::make_shared<Record>(std::move(record));
+  const auto reports = std::make_shared<std::vector<std::string>>();
+  queue_.submit(
+      [this, &tape, job, reports] {
+        *reports = tape.writer.write(*job);
+        if (!reports->empty() && context_.model.settings.abort_on_nonfinite) {
+          throw Error(ErrorKind::nonfinite, joined(*reports, "\n"));
+        }
+      },
+      [this, &tape, job, reports] {
+        for (const auto& report : *reports) context_.log(Severity::warning, report);
+        tape.spare.push_back(std::move(job->sums));
+        if (job->fills_file) compress_later(tape, job->path);
+      });
+}
+
+void History::step(std::int64_t nstep) {
+  const Clock& clock = context_.model.clock;
+  just_written_.clear();
+  std::vector<Sampler::Turn> turns;
+  std::vector<std::pair<Tape*, Record>> due;
+  context_.comm.together([&] {
+    queue_.collect();
+    const Stopwatch watch(context_.bridge.meters.sample);
+    for (Tape& tape : tapes_) {
+      // The writer keeps a record's sums until it is done, so the next interval may need others.
+      if (tape.sums.empty() && tape.spare.empty()) tape.sums = tape.layout.new_sums();
+      if (tape.sums.empty()) {
+        tape.sums = std::move(tape.spare.back());
+        tape.spare.pop_back();
+      }
+      turns.push_back({&tape.sums, tape.progress.interval_begin == nstep - 1,
+                       ends_interval(tape.layout.spec.settings.period, clock, nstep)});
+    }
+    sampler_.sample(turns, date_at(clock, nstep).second);
+    for (std::size_t t = 0; t < tapes_.size(); ++t) {
+      if (turns[t].closes) due.emplace_back(&tapes_[t], take_record(tapes_[t], nstep));
+    }
+  });
+  for (auto& [tape, record] : due) submit(*tape, std::move(record));
+  const bool compresses = std::any_of(tapes_.begin(), tapes_.end(), [](const Tape& tape) {
+    return tape.layout.spec.settings.deflate > 0;
+  });
+  if (due.empty() && !compresses) return;
+  context_.comm.together([&] {
+    queue_.collect();
+    const Stopwatch watch(context_.bridge.meters.compress);
+    compressor_.advance();
+  });
+}
+
+void History::flush() {
+  queue_.wait_until_idle();
+  context_.comm.together([&] { queue_.collect(); });
+}
+
+void History::close() {
+  flush();
+  for (Tape& tape : tapes_) {
+    tape.writer.close();
+    if (tape.progress.open) compress_later(tape, tape.progress.open->path);
+  }
+  const Stopwatch watch(context_.bridge.meters.compress);
+  context_.comm.together([&] { compressor_.finish(); });
+}
+
+std::vector<TapeCheckpoint> History::checkpoint(std::int64_t nstep) const {
+  std::vector<TapeCheckpoint> parts;
+  parts.reserve(tapes_.size());
+  for (const Tape& tape : tapes_) {
+    parts.push_back({tape.layout.spec.number,
+                     describe_tape_checkpoint(tape.layout, tape.sums, tape.progress, nstep),
+                     tape.progress.open ? tape.progress.open->path : ""});
+  }
+  return parts;
+}
+
+}  // namespace landio

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <deque>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "history/compressor.hpp"
+#include "history/sampler.hpp"
+#include "history/tape_checkpoint.hpp"
+#include "history/tape_writer.hpp"
+#include "history/work_queue.hpp"
+#include "restart/checkpoints.hpp"
+
+namespace landio {
+
+/// What History works with. All of it must outlive it.
+struct HistoryContext {
+  const Communicator& comm;  ///< For the host's thread; the bridge's may be busy in the background.
+  Bridge& bridge;
+  const Model& model;
+  const Weights& weights;
+  std::span<const FieldSource> fields;  ///< In the catalogue's order.
+  std::span<const FieldSource> constants;
+  const LogSink& log;
+};
+
+/// Runs all tapes: samples them, and writes each record when it is due.
+/// Every method is collective, and throws the same error on all ranks.
+class History {
+ public:
+  /// Checks that the tapes can be written, but creates nothing. Intervals begin after `nstep`.
+  History(const HistoryContext& context, std::vector<TapeLayout> layouts, std::int64_t nstep,
+          bool in_background);
+
+  /// Reads the sums and progress of a restart set, and checks its part-filled files.
+  void restore(const std::vector<SetMember>& members, std::int64_t nstep);
+  /// Once every check has passed: cuts those files back, and takes up unfinished compression.
+  void resume_files(std::int64_t nstep);
+
+  void step(std::int64_t nstep);
+  /// Waits for all records. Afterwards the bridge is free.
+  void flush();
+  void close();
+
+  /// After flush(). The datasets are views of the sums.
+  [[nodiscard]] std::vector<TapeCheckpoint> checkpoint(std::int64_t nstep) const;
+  /// The files written to since forget_unsynced(), which a checkpoint must sync. Local.
+  [[nodiscard]] const std::vector<std::string>& unsynced() const { return unsynced_; }
+  void forget_unsynced() { unsynced_.clear(); }
+  /// The files that the last step() gave a record. Local.
+  [[nodiscard]] const std::vector<std::string>& just_written() const { return just_written_; }
+
+ private:
+  struct Tape {
+    Tape(const HistoryContext& context, TapeLayout tape_layout, std::int64_t nstep);
+
+    TapeLayout layout;
+    TapeSums sums;
+    std::vector<TapeSums> spare;  ///< Sums that came back from the writer.
+    TapeProgress progress;
+    TapeWriter writer;
+    Sampler constants;
+  };
+
+  void check_writable(const Tape& tape, std::int64_t nstep) const;
+  Record take_record(Tape& tape, std::int64_t nstep);
+  void submit(Tape& tape, Record record);
+  void compress_later(const Tape& tape, const std::string& path);
+
+  HistoryContext context_;
+  CaseFiles files_;
+  std::deque<Tape> tapes_;
+  std::vector<OpenHistory> dropped_;  ///< Part-filled files of tapes that this run lacks.
+  Sampler sampler_;
+  Compressor compressor_;
+  std::vector<std::string> unsynced_;
+  std::vector<std::string> just_written_;
+  WorkQueue queue_;  ///< Last, so that its jobs end before what they use.
+};
+
+}  // namespace landio

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "history/tape_layout.hpp"
+#include "restart/restart_input.hpp"
+#include "restart/restart_set.hpp"
+
+// A tape's `.rhN.` file.
+namespace landio {
+
+struct TapeProgress {
+  std::int64_t interval_begin = 0;  ///< The step after which the current interval began.
+  std::optional<OpenHistory> open{};
+};
+
+/// The file as of step `nstep`. It holds the raw sums unless the interval has just ended.
+/// Needs no MPI. The arguments must outlive the result.
+Dataset describe_tape_checkpoint(const TapeLayout& layout, const TapeSums& sums,
+                                 const TapeProgress& progress, std::int64_t nstep);
+
+/// Adds an error for each setting or field that differs from those that `saved` was written with.
+void compare_tape(const TapeLayout& layout, const Schema& saved, Findings& findings);
+
+/// Collective. Fills `sums`, for a tape that compare_tape() has passed.
+TapeProgress restore_tape(RestartInput& input, const TapeLayout& layout, TapeSums& sums,
+                          std::int64_t nstep);
+
+}  // namespace landio

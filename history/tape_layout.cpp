@@ -1,0 +1,319 @@
+#include "history/tape_layout.hpp"
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+
+#include "core/calendar.hpp"
+#include "core/errors.hpp"
+#include "restart/subgrid_variables.hpp"
+
+namespace landio {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr const char* quantization_variable = "quantization_info";
+
+std::string wall_clock_text(std::int64_t seconds, const char* format) {
+  const std::time_t time = seconds;
+  std::tm parts{};
+  gmtime_r(&time, &parts);
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
+}
+
+ValueType precision_of(const TapeLayout& layout) {
+  return layout.spec.settings.double_precision ? ValueType::float64 : ValueType::float32;
+}
+
+Names map_dimensions(const Footprint& footprint) {
+  if (footprint.shape == Footprint::Shape::lat_lon) return {"lat", "lon"};
+  return {footprint.shape == Footprint::Shape::sites ? "site" : "lndgrid"};
+}
+
+// What CF needs to find a variable's place, where dimensions alone do not tell.
+std::string map_coordinates(const Footprint& footprint) {
+  if (footprint.shape == Footprint::Shape::lat_lon) return "";
+  return footprint.shape == Footprint::Shape::sites ? "lat lon site_name" : "lat lon";
+}
+
+Variable field_variable(std::string name, const FieldInfo& info, ValueType type,
+                        const Names& points) {
+  Variable variable{std::move(name), type, info.axes, described(info.long_name, info.units)};
+  variable.dimensions.insert(variable.dimensions.end(), points.begin(), points.end());
+  variable.attributes.set_text("standard_name", info.standard_name);
+  return with_fill_value(std::move(variable));
+}
+
+void add_axis_values(Dataset& dataset, const std::string& name, const std::vector<double>& values,
+                     Attributes attributes) {
+  dataset.schema.define(Dimension{name, std::ssize(values)});
+  dataset.add_whole({name, ValueType::float64, {name}, std::move(attributes)},
+                    bytes_of(values.data(), values.size()));
+}
+
+Attributes coordinate_attributes(std::string_view name, std::string_view units) {
+  Attributes attributes = described(fmt::format("coordinate {}", name), units);
+  attributes.set_text("standard_name", name);
+  return attributes;
+}
+
+void add_site_list(Dataset& dataset, const Footprint& footprint) {
+  Names names;
+  std::vector<double> lat;
+  std::vector<double> lon;
+  std::int64_t longest = 1;
+  for (const Site& site : footprint.sites) {
+    names.push_back(site.name);
+    lat.push_back(site.lat);
+    lon.push_back(site.lon);
+    longest = std::max(longest, std::ssize(site.name));
+  }
+  dataset.add_texts(
+      {"site_name",
+       ValueType::text,
+       {"site", "site_name_length"},
+       {{"long_name", "site name"}, {"cf_role", "timeseries_id"}, {"_Encoding", "utf-8"}}},
+      names, longest);
+  const auto add = [&](const char* name, const std::vector<double>& values, Attributes attributes) {
+    dataset.add_whole({name, ValueType::float64, {"site"}, std::move(attributes)},
+                      bytes_of(values.data(), values.size()));
+  };
+  add("site_lat", lat, described("latitude of the site itself", "degrees"));
+  add("site_lon", lon, described("longitude of the site itself", "degrees"));
+  add("site_distance", footprint.distances_km,
+      described("distance from the site to the centre of its cell", "km"));
+}
+
+void add_map(Dataset& dataset, const TapeLayout& layout) {
+  const Footprint& footprint = layout.footprint;
+  const GridMap& grid = layout.model.hierarchy.grid;
+  const Names dimensions = map_dimensions(footprint);
+  const auto of_cells =
+      [&cells = layout.selection()[Level::gridcell]->members](const std::vector<double>& values) {
+        return [&cells, &values](LocalIndex m) { return values[cells[m]]; };
+      };
+  const auto add = [&](const char* name, ValueType type, Attributes attributes, PlaneCopy copy) {
+    if (dataset.schema.find_variable(name) != nullptr) return;  // The host's constant stays.
+    dataset.add(with_fill_value({name, type, dimensions, std::move(attributes)}), footprint.map,
+                std::move(copy));
+  };
+
+  const Attributes lon = coordinate_attributes("longitude", "degrees_east");
+  const Attributes lat = coordinate_attributes("latitude", "degrees_north");
+  if (footprint.shape == Footprint::Shape::lat_lon) {
+    add_axis_values(dataset, "lon", footprint.lon_axis, lon);
+    add_axis_values(dataset, "lat", footprint.lat_axis, lat);
+  } else {
+    add("lon", ValueType::float64, lon, computed<double>(of_cells(grid.lon)));
+    add("lat", ValueType::float64, lat, computed<double>(of_cells(grid.lat)));
+  }
+  if (footprint.shape == Footprint::Shape::sites) add_site_list(dataset, footprint);
+  if (grid.area) {
+    add("area", precision_of(layout), described("grid cell areas", "km^2"),
+        layout.spec.settings.double_precision ? computed<double>(of_cells(*grid.area))
+                                              : computed<float>(of_cells(*grid.area)));
+  }
+  add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
+      computed<std::int32_t>([](LocalIndex) { return 1; }));
+}
+
+void define_map(Schema& schema, const Footprint& footprint) {
+  if (footprint.shape == Footprint::Shape::lat_lon) {
+    schema.define(Dimension{"lon", std::ssize(footprint.lon_axis)});
+    schema.define(Dimension{"lat", std::ssize(footprint.lat_axis)});
+  } else {
+    schema.define(Dimension{map_dimensions(footprint).front(), footprint.map->size});
+  }
+}
+
+// CTSM's spelling: "month_1", "hour_3".
+std::string frequency_name(const Period& period, std::chrono::seconds dt) {
+  const std::string text = to_text(in_seconds_or_months(period, dt));
+  std::string unit = text.substr(text.find(' ') + 1);
+  if (unit.ends_with('s')) unit.pop_back();
+  return unit + "_" + text.substr(0, text.find(' '));
+}
+
+void add_global_attributes(Attributes& attributes, const TapeLayout& layout,
+                           std::int64_t wall_clock) {
+  const auto unless_given = [&](const std::string& name, const std::string& text) {
+    if (attributes.find(name) == nullptr) attributes.set_text(name, text);
+  };
+  const TapeSettings& settings = layout.spec.settings;
+  // CF has quantization from version 1.12.
+  unless_given("Conventions", settings.keepbits ? "CF-1.12" : "CF-1.7");
+  unless_given("history", "created on " + wall_clock_text(wall_clock, "%m/%d/%y %H:%M:%S"));
+  unless_given("time_period_freq", frequency_name(settings.period, layout.model.clock.dt));
+  if (layout.footprint.shape == Footprint::Shape::sites && settings.gridded) {
+    attributes.set_text("featureType", "timeSeries");
+  }
+}
+
+std::size_t count_instant(const TapeSpec& spec) {
+  return std::count_if(spec.fields.begin(), spec.fields.end(), [](const TapeField& field) {
+    return field.reduction.kind == Reduction::Kind::instant;
+  });
+}
+
+bool stamps_the_end(const TapeLayout& layout) {
+  return layout.model.settings.stamp_at_end ||
+         count_instant(layout.spec) == layout.spec.fields.size();
+}
+
+bool needs_instant_axis(const TapeSpec& spec) {
+  return count_instant(spec) > 0 && count_instant(spec) < spec.fields.size();
+}
+
+Attributes time_attributes(std::string_view long_name, const Clock& clock) {
+  const Date reference = clock.reference.value_or(clock.start);
+  Attributes attributes = described(long_name, "days since " + to_text(reference));
+  // CF's "gregorian" is Julian before October 1582.
+  const bool proleptic =
+      clock.calendar == Calendar::gregorian && std::min(reference.year, clock.start.year) <= 1582;
+  attributes.set_text("calendar", proleptic ? "proleptic_gregorian" : name_of(clock.calendar));
+  return attributes;
+}
+
+void add_times(Dataset& dataset, const TapeLayout& layout, Interval interval,
+               std::int64_t wall_clock) {
+  const Clock& clock = layout.model.clock;
+  dataset.schema.define(Dimension{"string_date_len", 8});
+  dataset.schema.define(Dimension{"hist_interval", 2});
+  dataset.schema.define(Dimension{"time", 0, true});
+  const auto add = [&](const char* name, auto value, Attributes attributes) {
+    dataset.add_whole({name, value_type_of<decltype(value)>(), {"time"}, std::move(attributes)},
+                      bytes_of(value));
+  };
+  const std::int64_t begin = seconds_since_reference(clock, interval.begin);
+  const std::int64_t end = seconds_since_reference(clock, interval.end);
+  const auto days = [](std::int64_t seconds) {
+    return static_cast<double>(seconds) / seconds_per_day;
+  };
+
+  Attributes time = time_attributes("time", clock);
+  time.set_text("bounds", "time_bounds");
+  add("time", stamps_the_end(layout) ? days(end) : days(begin + end) / 2, time);
+  const std::array bounds{days(begin), days(end)};
+  dataset.add_whole({"time_bounds",
+                     ValueType::float64,
+                     {"time", "hist_interval"},
+                     described("history time interval endpoints")},
+                    bytes_of(bounds.data(), bounds.size()));
+  if (needs_instant_axis(layout.spec)) {
+    add("time_instant", days(end), time_attributes("time of instantaneous fields", clock));
+  }
+  const Date now = date_at(clock, interval.end);
+  const std::int64_t second = (end % seconds_per_day + seconds_per_day) % seconds_per_day;
+  add("mcdate", to_ymd(now), described("current date (YYYYMMDD)"));
+  add("mcsec", now.second, described("current seconds of current date", "s"));
+  add("mdcur", static_cast<std::int32_t>((end - second) / seconds_per_day),
+      described("current day (from base day)"));
+  add("mscur", static_cast<std::int32_t>(second), described("current seconds of current day"));
+  add("nstep", static_cast<std::int32_t>(interval.end), described("time step"));
+  dataset.add_whole({"date_written", ValueType::text, {"time", "string_date_len"}},
+                    wall_clock_text(wall_clock, "%m/%d/%y"));
+  dataset.add_whole({"time_written", ValueType::text, {"time", "string_date_len"}},
+                    wall_clock_text(wall_clock, "%H:%M:%S"));
+}
+
+}  // namespace
+
+TapeSums TapeLayout::new_sums() const {
+  TapeSums sums;
+  sums.reserve(spec.fields.size());
+  for (const TapeField& field : spec.fields) {
+    sums.emplace_back(field.reduction.kind, std::ssize(selection()[field.level]->members),
+                      planes_of(model.catalogue, info(field)));
+  }
+  return sums;
+}
+
+TapeSums TapeLayout::new_constants() const {
+  TapeSums sums;
+  sums.reserve(model.catalogue.constants.size());
+  for (const FieldInfo& constant : model.catalogue.constants) {
+    sums.emplace_back(Reduction::Kind::instant, std::ssize(selection()[Level::gridcell]->members),
+                      planes_of(model.catalogue, constant));
+  }
+  return sums;
+}
+
+Dataset start_tape_dataset(const TapeLayout& layout) {
+  Dataset dataset = start_dataset(layout.model, layout.selection(), "Land model history");
+  define_map(dataset.schema, layout.footprint);
+  return dataset;
+}
+
+Dataset describe_fixed_part(const TapeLayout& layout, const TapeSums& constants,
+                            const Weights* weights, std::int64_t wall_clock) {
+  const Model& model = layout.model;
+  Dataset dataset = start_tape_dataset(layout);
+  add_global_attributes(dataset.schema.attributes(), layout, wall_clock);
+  for (const AxisInfo& axis : model.catalogue.axes) {
+    if (axis.coordinates.empty()) continue;
+    add_axis_values(dataset, axis.name, axis.coordinates, described(axis.long_name, axis.units));
+  }
+  for (std::size_t c = 0; c < constants.size(); ++c) {
+    const FieldInfo& info = model.catalogue.constants[c];
+    const bool stays_integer = info.level == Level::gridcell && !is_real(info.type);
+    Variable variable = field_variable(
+        info.name, info, stays_integer ? stored_type(info.type) : precision_of(layout),
+        map_dimensions(layout.footprint));
+    variable.attributes.set_text("coordinates", map_coordinates(layout.footprint));
+    if (info.level >= Level::landunit)
+      variable.attributes.set_text("landunit_mask", info.landunit_mask);
+    dataset.add(variable, layout.footprint.map, finishing(constants[c], variable.type));
+  }
+  add_map(dataset, layout);
+  if (!layout.spec.settings.gridded) {
+    add_subgrid_structure(dataset, model.hierarchy, layout.selection(), Naming::history);
+    add_subgrid_weights(dataset, model.hierarchy, layout.selection(), *weights, Naming::history);
+  }
+  if (layout.spec.settings.keepbits) {
+    dataset.add_scalar(
+        quantization_variable, '\0',
+        {{"algorithm", "bitround"}, {"implementation", "landio version " LANDIO_VERSION}});
+  }
+  return dataset;
+}
+
+void add_record(Dataset& dataset, const TapeLayout& layout, const TapeSums& sums, Interval interval,
+                std::int64_t wall_clock,
+                const std::function<void(std::size_t, LocalIndex)>& on_nonfinite) {
+  const TapeSettings& settings = layout.spec.settings;
+  add_times(dataset, layout, interval, wall_clock);
+  const bool instant_axis = needs_instant_axis(layout.spec);
+  for (std::size_t f = 0; f < sums.size(); ++f) {
+    const TapeField& field = layout.spec.fields[f];
+    const FieldInfo& info = layout.info(field);
+    Variable variable = field_variable(field.name, info, precision_of(layout),
+                                       settings.gridded ? map_dimensions(layout.footprint)
+                                                        : Names{std::string(name_of(field.level))});
+    variable.dimensions.insert(variable.dimensions.begin(), "time");
+    Attributes& attributes = variable.attributes;
+    attributes.set_text("cell_methods", cell_methods_of(field.reduction));
+    if (field.level == Level::gridcell && info.level >= Level::landunit) {
+      attributes.set_text("landunit_mask", info.landunit_mask);
+    }
+    std::string coordinates = settings.gridded ? map_coordinates(layout.footprint) : "";
+    if (instant_axis && field.reduction.kind == Reduction::Kind::instant) {
+      coordinates += coordinates.empty() ? "time_instant" : " time_instant";
+    }
+    attributes.set_text("coordinates", coordinates);
+    if (settings.keepbits) {
+      attributes.set_text("quantization", quantization_variable);
+      attributes.set(
+          {"quantization_nsb", std::min(*settings.keepbits, settings.double_precision ? 52 : 23)});
+    }
+    dataset.add(std::move(variable),
+                settings.gridded ? layout.footprint.map : layout.selection()[field.level]->where,
+                finishing(sums[f], precision_of(layout), settings.keepbits,
+                          [on_nonfinite, f](LocalIndex member) {
+                            if (on_nonfinite) on_nonfinite(f, member);
+                          }));
+  }
+}
+
+}  // namespace landio

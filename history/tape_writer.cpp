@@ -1,0 +1,165 @@
+#include "history/tape_writer.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <ctime>
+#include <filesystem>
+#include <limits>
+
+#include "core/calendar.hpp"
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "pio_bridge/rewrite.hpp"
+#include "pio_bridge/serial_file.hpp"
+
+namespace landio {
+namespace {
+
+std::int64_t agreed_wall_clock(const Communicator& comm) {
+  const char* fixed = std::getenv("SOURCE_DATE_EPOCH");
+  std::int64_t seconds = fixed != nullptr ? std::strtoll(fixed, nullptr, 10) : std::time(nullptr);
+  comm.minimum({&seconds, 1});
+  return seconds;
+}
+
+// Counts each field's NaN and Inf values as a record is packed.
+class NonfiniteTally {
+ public:
+  explicit NonfiniteTally(const TapeLayout& layout)
+      : layout_(layout),
+        counts_(layout.spec.fields.size()),
+        first_cells_(counts_.size(), std::numeric_limits<std::int64_t>::max()) {}
+
+  void note(std::size_t field, LocalIndex member) {
+    const Level level = layout_.spec.fields[field].level;
+    const LocalIndex point = layout_.selection()[level]->members[member];
+    ++counts_[field];
+    first_cells_[field] =
+        std::min(first_cells_[field], layout_.model.hierarchy.cell_id(level, point));
+  }
+
+  std::vector<std::string> report(const Communicator& comm, const Record& record) {
+    comm.sum(counts_);
+    comm.minimum(first_cells_);
+    const GridMap& grid = layout_.model.hierarchy.grid;
+    std::vector<std::string> lines;
+    for (std::size_t f = 0; f < counts_.size(); ++f) {
+      if (counts_[f] == 0) continue;
+      const std::int64_t id = first_cells_[f];
+      const std::string place = grid.structured ? fmt::format("; lat {:g}, lon {:g}",
+                                                              grid.lat_axis[id / grid.row_length()],
+                                                              grid.lon_axis[id % grid.row_length()])
+                                                : "";
+      lines.push_back(fmt::format(
+          "field '{}' has {} NaN or Inf value{} in the record of {} that ends {}, first in cell {} "
+          "(counting from 0{}); look for a model error, or for overflow of a float tape",
+          layout_.spec.fields[f].name, counts_[f], counts_[f] == 1 ? "" : "s", record.path,
+          to_text(date_at(layout_.model.clock, record.interval.end)), id, place));
+    }
+    return lines;
+  }
+
+ private:
+  const TapeLayout& layout_;
+  std::vector<std::int64_t> counts_;
+  std::vector<std::int64_t> first_cells_;
+};
+
+// The file's constants and attributes may be an older model's, but its records must be the same.
+void check_records_match(const Schema& found, const Schema& wanted, const std::string& path) {
+  const auto count_in = [](const Schema& schema) {
+    return std::count_if(schema.variables().begin(), schema.variables().end(),
+                         [&](const Variable& variable) { return schema.has_records(variable); });
+  };
+  bool same = count_in(found) == count_in(wanted);
+  for (const Variable& variable : wanted.variables()) {
+    if (!wanted.has_records(variable)) continue;
+    const Variable* other = found.find_variable(variable.name);
+    same = same && other != nullptr && other->type == variable.type &&
+           other->dimensions == variable.dimensions &&
+           found.values_per_record(*other) == wanted.values_per_record(variable);
+  }
+  if (!same) {
+    fail(ErrorKind::bad_file,
+         "the part-filled history file {} has other variables than its tape; put the "
+         "original back, or start a branch run",
+         path);
+  }
+}
+
+}  // namespace
+
+// The count goes first, so that a kill leaves no record that is counted but cut off.
+void cut_back(const OpenHistory& open, ClassicVersion version) {
+  std::optional<ClassicVersion> found;
+  Schema schema;
+  {
+    const SerialFile file(open.path, open.records);
+    found = file.classic_version();
+    schema = file.schema();
+  }
+  if (!found) return expand_to_classic(open.path, version, open.records);
+  if (schema.records() != open.records) set_record_count(open.path, *found, open.records);
+  const std::int64_t end = (data_end(open.path, schema, *found, open.records) + 3) / 4 * 4;
+  if (file_size(open.path) > end) std::filesystem::resize_file(open.path, end);
+}
+
+void check_resumable(const TapeLayout& layout, const TapeSums& sums, const OpenHistory& open) {
+  check_open_history(open);
+  Dataset wanted = start_tape_dataset(layout);
+  add_record(wanted, layout, sums, {}, 0);
+  check_records_match(SerialFile(open.path, open.records).schema(), wanted.schema, open.path);
+}
+
+void TapeWriter::resume(const OpenHistory& open) {
+  const std::string header = bridge_.comm().from_root([&] {
+    const SerialFile file(open.path);
+    return static_cast<char>(file.classic_version().value()) + file.schema().serialize();
+  });
+  version_ = static_cast<ClassicVersion>(header.front());
+  schema_ = Schema::deserialize(std::string_view(header).substr(1));
+}
+
+// The file gets its name only once its first record is whole.
+void TapeWriter::create(const std::string& path, Dataset dataset) {
+  const std::string temporary = temporary_name(path);
+  const auto error = attempt([&] {
+    OutputFile file(bridge_, temporary, std::move(dataset.schema));
+    file.write(dataset.bindings);
+    file.close(1);
+    bridge_.comm().on_root([&] { rename_file(temporary, path); });
+    if (layout_.spec.settings.records_per_file > 1) schema_ = file.schema();
+  });
+  version_ = bridge_.options().version;
+  if (!error) return;
+  if (bridge_.comm().is_root()) attempt([&] { remove_file(temporary); });
+  bridge_.comm().agree(error);
+}
+
+std::vector<std::string> TapeWriter::write(const Record& record) {
+  const std::int64_t wall_clock = agreed_wall_clock(bridge_.comm());
+  NonfiniteTally tally(layout_);
+  Dataset dataset = record.index == 0 ? describe_fixed_part(
+                                            layout_, record.constants,
+                                            record.weights ? &*record.weights : nullptr, wall_clock)
+                                      : start_tape_dataset(layout_);
+  add_record(dataset, layout_, record.sums, record.interval, wall_clock,
+             [&tally](std::size_t field, LocalIndex member) { tally.note(field, member); });
+  if (record.index == 0) {
+    create(record.path, std::move(dataset));
+  } else {
+    if (!file_) file_.emplace(bridge_, record.path, std::move(schema_), version_);
+    file_->append_record(dataset.bindings, {.variable = "nstep", .whole = bytes_of(missing_int)},
+                         record.index);
+  }
+  records_ = record.index + 1;
+  if (record.fills_file) close();
+  return tally.report(bridge_.comm(), record);
+}
+
+void TapeWriter::close() {
+  if (file_) file_->close(records_);
+  file_.reset();
+}
+
+}  // namespace landio

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "history/tape_layout.hpp"
+#include "pio_bridge/output_file.hpp"
+#include "restart/restart_set.hpp"
+
+namespace landio {
+
+/// All that writing a record needs. It owns its values, so the host may go on meanwhile.
+struct Record {
+  Interval interval;
+  std::string path;
+  std::int64_t index = 0;  ///< Within the file.
+  bool fills_file = false;
+  TapeSums sums{};
+  /// For a file's first record.
+  TapeSums constants{};
+  std::optional<Weights> weights{};  ///< For a vector tape.
+};
+
+/// Puts one tape's records into its files. Every method is collective on the bridge.
+class TapeWriter {
+ public:
+  TapeWriter(Bridge& bridge, const TapeLayout& layout) : bridge_(bridge), layout_(layout) {}
+
+  /// Takes up a part-filled file that holds just the restart's records.
+  void resume(const OpenHistory& open);
+  /// Returns a report of each field that holds NaN or Inf.
+  std::vector<std::string> write(const Record& record);
+  void close();
+
+ private:
+  void create(const std::string& path, Dataset dataset);
+
+  Bridge& bridge_;
+  const TapeLayout& layout_;
+  Schema schema_;  ///< Of the part-filled file.
+  ClassicVersion version_ = ClassicVersion::cdf5;
+  std::optional<OutputFile> file_;
+  std::int64_t records_ = 0;
+};
+
+/// Throws unless the part-filled file is there and can take this tape's records. Serial.
+void check_resumable(const TapeLayout& layout, const TapeSums& sums, const OpenHistory& open);
+
+/// Cuts a part-filled file back to the restart's records, in a classic format. Serial.
+void cut_back(const OpenHistory& open, ClassicVersion version);
+
+}  // namespace landio
