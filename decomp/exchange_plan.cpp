@@ -30,10 +30,11 @@ ExchangePlan::ExchangePlan(const Communicator& comm, const Distribution& distrib
                            std::span<const int> writers, std::int64_t band_points)
     : size(distribution.size) {
   const std::int64_t writer_count = std::ssize(writers);
-  std::int64_t bands = std::min((size + band_points - 1) / band_points, writer_count);
-  while (writer_count % bands != 0) ++bands;
+  const std::int64_t wanted = std::min((size + band_points - 1) / band_points, writer_count);
+  writers_per_band = static_cast<int>(writer_count / wanted);
+  // Writers that are left over get a band beyond the end, which is empty.
+  const std::int64_t bands = writer_count / writers_per_band;
   band_length = (size + bands - 1) / bands;
-  writers_per_band = static_cast<int>(writer_count / bands);
 
   const auto& positions = distribution.positions;
   std::vector<LocalIndex> order(positions.size());

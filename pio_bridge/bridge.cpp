@@ -73,9 +73,10 @@ const ExchangePlan& Bridge::plan_for(const DistributionPtr& distribution) {
   std::erase_if(plans_, [](const auto& entry) { return entry.second.distribution.expired(); });
   auto found = plans_.find(distribution.get());
   if (found == plans_.end()) {
-    // A plane of floats fills a batch. The floor keeps writers' pieces more than a page apart,
-    // so that MPI-IO never rewrites one writer's bytes while it fills another's gaps.
-    const std::int64_t band_points = std::max<std::int64_t>(batch_bytes_ / 4, 4096);
+    // A band's plane of floats fills a 1 MiB stripe; wider bands would only split the messages.
+    // The floor keeps writers' pieces more than a page apart, so that MPI-IO never rewrites one
+    // writer's bytes while it fills another's gaps.
+    const std::int64_t band_points = std::clamp<std::int64_t>(batch_bytes_ / 4, 4096, 1 << 18);
     CachedPlan cached{distribution, {comm_, *distribution, placement_.ranks, band_points}};
     found = plans_.emplace(distribution.get(), std::move(cached)).first;
   }

@@ -1,0 +1,1 @@
+landio_add_gtest(history SOURCES kernels_test.cpp)
