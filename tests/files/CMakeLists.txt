@@ -4,8 +4,8 @@ target_compile_options(files_driver PRIVATE -O0)
 target_link_libraries(files_driver PRIVATE landio_internal)
 set_target_properties(files_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
-foreach(suite domain rewrite)
-  landio_add_test(files.${suite}
-    COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/test_${suite}.py
-    ENVIRONMENT FILES_DRIVER=$<TARGET_FILE:files_driver> MPIEXEC=${MPIEXEC_EXECUTABLE})
+include(../support/PythonTests.cmake)
+foreach(suite diff domain rewrite)
+  landio_add_python_test(files.${suite} test_${suite}.py
+    ENVIRONMENT FILES_DRIVER=$<TARGET_FILE:files_driver>)
 endforeach()

@@ -11,7 +11,7 @@ FILL = {"_FillValue": 1e36}
 
 
 def diff(*paths):
-    return run(os.environ["LANDIO"], "diff", *paths)
+    return run(os.environ["LANDIO_BIN"] + "/landio", "diff", *paths)
 
 
 class DiffTest(NetcdfCase):

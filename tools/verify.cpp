@@ -1,0 +1,41 @@
+#include "tools/verify.hpp"
+
+#include <fmt/core.h>
+
+#include <vector>
+
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "restart/verify.hpp"
+
+namespace landio {
+namespace {
+
+// The name counts too, since damage may have taken a restart's first bytes.
+bool is_pointer(const std::string& path) {
+  constexpr std::int64_t longest_pointer = 4096;
+  return !path.ends_with(".nc") && file_size(path) <= longest_pointer &&
+         read_at(path, 0, longest_pointer).find('\0') == std::string::npos;
+}
+
+}  // namespace
+
+int verify_path(const std::string& path) {
+  std::vector<std::string> checked{path};
+  if (is_pointer(path)) {
+    checked = verify_pointer(path);
+  } else {
+    verify_restart_file(path);
+  }
+  for (const auto& file : checked) fmt::print("ok {}\n", file);
+  return 0;
+}
+
+int seal_file(const std::string& path) {
+  const auto changed = reseal_restart_file(path);
+  fmt::print("sealed {}; {}\n", path,
+             changed.empty() ? "no values had changed" : "changed: " + joined(changed, ", "));
+  return 0;
+}
+
+}  // namespace landio
