@@ -1,0 +1,63 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "decomp/communicator.hpp"
+#include "landio/landio.h"
+#include "landio/landio.hpp"
+
+// What the C interface's handles hold, and the two ways in which a C call runs C++.
+
+struct landio_error {  // NOLINT(readability-identifier-naming)
+  landio::Error cause;
+};
+
+struct landio_recorder {  // NOLINT(readability-identifier-naming)
+  /// For agreeing on mistakes that never reach the Recorder, such as a bad struct_size.
+  landio::Communicator comm;
+  landio::Recorder recorder;
+  std::optional<landio::Error> mistake{};
+  std::vector<std::string> files{};
+  std::vector<const char*> file_list{};
+};
+
+/// For the Fortran module, whose compiled copies call it: as fixed as landio.h.
+extern "C" void landio_keep_mistake(landio_recorder* io, const char* message);
+
+namespace landio::c {
+
+/// Turns `failure` into a status, and a handle for the caller.
+landio_status reported(const std::optional<Error>& failure, landio_error** error) noexcept;
+
+/// Throws, on all ranks, the first mistake of the lowest rank that has one.
+void raise_mistakes(landio_recorder& io);
+
+/// Throws a usage error if `io` is null.
+landio_recorder& existing(landio_recorder* io);
+
+template <class Action>
+landio_status status_of(landio_error** error, Action action) noexcept {
+  return reported(attempt(std::ref(action)), error);
+}
+
+/// Runs `action(recorder)`, which does not communicate, and keeps what it throws.
+template <class Action>
+void locally(landio_recorder* io, Action action) noexcept {
+  if (io == nullptr) return;
+  auto call = [&] { action(io->recorder); };
+  const auto failure = attempt(std::ref(call));
+  if (!io->mistake) io->mistake = failure;
+}
+
+/// Runs `action(recorder)` if no rank has made a mistake.
+template <class Action>
+landio_status collectively(landio_recorder* io, landio_error** error, Action action) noexcept {
+  return status_of(error, [&] {
+    raise_mistakes(existing(io));
+    action(io->recorder);
+  });
+}
+
+}  // namespace landio::c

@@ -1,0 +1,270 @@
+#include "api/c_convert.hpp"
+#include "api/c_handles.hpp"
+#include "core/errors.hpp"
+
+namespace c = landio::c;
+using landio::Recorder;
+
+namespace {
+
+landio::LogSink c_log_sink(landio_log_sink log, void* context) {
+  if (log == nullptr) return {};
+  return [log, context](landio::Severity severity, std::string_view message) {
+    log(context, static_cast<landio_severity>(severity), std::string(message).c_str());
+  };
+}
+
+// Runs `action`, with the name of what it describes in front of any mistake.
+template <class Action>
+void describing(landio_recorder* io, const char* name, Action action) noexcept {
+  c::locally(io, [&](Recorder& recorder) {
+    try {
+      action(recorder, c::text(name));
+    } catch (const landio::Error& error) {
+      landio::fail(error.kind(), "{}: {}", c::text(name), error.what());
+    }
+  });
+}
+
+// Converts the arguments first, so that no rank enters `get` unless all do.
+template <class Get>
+landio_status getting(landio_recorder* io, const char* name, landio_level level,
+                      const landio_array& values, bool* found, landio_error** error,
+                      Get get) noexcept {
+  if (found != nullptr) *found = false;
+  landio::Level checked_level{};
+  landio::Array checked_values;
+  describing(io, name, [&](Recorder&, const char*) {
+    checked_level = c::level(level);
+    checked_values = c::array(values);
+  });
+  return c::collectively(io, error, [&](Recorder& recorder) {
+    const bool result = get(recorder, checked_level, checked_values);
+    if (found != nullptr) *found = result;
+  });
+}
+
+}  // namespace
+
+const char* landio_version() {
+  return landio::version();
+}
+
+landio_status landio_resume_point(MPI_Comm comm, const landio_config* config, bool* found,
+                                  landio_clock* clock, int64_t* nstep, landio_date* now,
+                                  landio_error** error) {
+  if (found != nullptr) *found = false;
+  return c::status_of(error, [&] {
+    const landio::Communicator ranks(comm);
+    landio::Config source;
+    ranks.together([&] { source = c::config(config); });
+    const auto point = landio::resume_point(ranks.handle(), source);
+    if (!point) return;
+    ranks.together([&] { c::store(c::exported(point->clock), clock, "landio_clock"); });
+    if (found != nullptr) *found = true;
+    if (nstep != nullptr) *nstep = point->nstep;
+    if (now != nullptr) *now = c::exported(point->now);
+  });
+}
+
+landio_status landio_create(landio_recorder** io, MPI_Comm comm, const landio_config* config,
+                            const landio_clock* clock, landio_log_sink log, void* log_context,
+                            landio_error** error) {
+  if (io != nullptr) *io = nullptr;
+  return c::status_of(error, [&] {
+    landio::Communicator ranks(comm);
+    landio::Config source;
+    landio::Clock host_clock;
+    ranks.together([&] {
+      if (io == nullptr) {
+        landio::fail(landio::ErrorKind::usage, "landio_create needs a place to store the recorder");
+      }
+      source = c::config(config);
+      host_clock = c::clock(clock);
+    });
+    Recorder recorder(ranks.handle(), source, host_clock, c_log_sink(log, log_context));
+    *io = new landio_recorder{std::move(ranks), std::move(recorder)};
+  });
+}
+
+void landio_destroy(landio_recorder* io) {
+  delete io;
+}
+
+void landio_set_grid(landio_recorder* io, const landio_grid* grid) {
+  c::locally(io, [&](Recorder& recorder) { recorder.set_grid(c::grid(grid)); });
+}
+
+void landio_add_level(landio_recorder* io, landio_level level, const landio_subgrid* subgrid) {
+  c::locally(io,
+             [&](Recorder& recorder) { recorder.add_level(c::level(level), c::subgrid(subgrid)); });
+}
+
+landio_axis landio_add_axis(landio_recorder* io, const char* name, int64_t size) {
+  landio::Axis axis;
+  describing(io, name,
+             [&](Recorder& recorder, const char* text) { axis = recorder.add_axis(text, size); });
+  return c::exported(axis);
+}
+
+landio_axis landio_add_axis_coordinates(landio_recorder* io, const char* name,
+                                        landio_array coordinates,
+                                        const landio_axis_options* options) {
+  landio::Axis axis;
+  describing(io, name, [&](Recorder& recorder, const char* text) {
+    axis = recorder.add_axis(text, c::array(coordinates), c::options(options));
+  });
+  return c::exported(axis);
+}
+
+void landio_add_field(landio_recorder* io, const char* name, landio_level level,
+                      landio_array values, const landio_field_options* options) {
+  describing(io, name, [&](Recorder& recorder, const char* text) {
+    recorder.add_field(text, c::level(level), c::array(values), c::options(options));
+  });
+}
+
+void landio_add_constant(landio_recorder* io, const char* name, landio_level level,
+                         landio_array values, const landio_field_options* options) {
+  describing(io, name, [&](Recorder& recorder, const char* text) {
+    recorder.add_constant(text, c::level(level), c::array(values), c::options(options));
+  });
+}
+
+void landio_add_state(landio_recorder* io, const char* name, landio_level level,
+                      landio_array values, const landio_state_options* options) {
+  describing(io, name, [&](Recorder& recorder, const char* text) {
+    recorder.add_state(text, c::level(level), c::array(values), c::options(options));
+  });
+}
+
+void landio_set_attribute_text(landio_recorder* io, const char* name, const char* text) {
+  c::locally(io, [&](Recorder& recorder) { recorder.set_attribute(c::text(name), c::text(text)); });
+}
+
+void landio_set_attribute_int(landio_recorder* io, const char* name, int value) {
+  c::locally(io, [&](Recorder& recorder) { recorder.set_attribute(c::text(name), value); });
+}
+
+void landio_set_attribute_double(landio_recorder* io, const char* name, double value) {
+  c::locally(io, [&](Recorder& recorder) { recorder.set_attribute(c::text(name), value); });
+}
+
+landio_status landio_start(landio_recorder* io, landio_error** error) {
+  return c::collectively(io, error, [](Recorder& recorder) { recorder.start(); });
+}
+
+landio_status landio_get(landio_recorder* io, const char* name, landio_level level,
+                         landio_array values, bool* found, landio_error** error) {
+  return getting(io, name, level, values, found, error,
+                 [&](Recorder& recorder, landio::Level at, const landio::Array& into) {
+                   return recorder.get(c::text(name), at, into);
+                 });
+}
+
+landio_status landio_get_counts(landio_recorder* io, const char* items, landio_level level,
+                                landio_array counts, bool* found, landio_error** error) {
+  return getting(io, items, level, counts, found, error,
+                 [&](Recorder& recorder, landio::Level at, const landio::Array& into) {
+                   return recorder.get_counts(c::text(items), at, into);
+                 });
+}
+
+landio_status landio_get_items(landio_recorder* io, const char* name, const char* items,
+                               landio_array values, bool* found, landio_error** error) {
+  return getting(io, name, LANDIO_GLOBAL, values, found, error,
+                 [&](Recorder& recorder, landio::Level, const landio::Array& into) {
+                   return recorder.get_items(c::text(name), c::text(items), into);
+                 });
+}
+
+void landio_put(landio_recorder* io, const char* name, landio_level level, landio_array values,
+                const landio_state_options* options) {
+  describing(io, name, [&](Recorder& recorder, const char* text) {
+    recorder.put(text, c::level(level), c::array(values), c::options(options));
+  });
+}
+
+void landio_put_counts(landio_recorder* io, const char* items, landio_level level,
+                       landio_array counts) {
+  describing(io, items, [&](Recorder& recorder, const char* text) {
+    recorder.put_counts(text, c::level(level), c::array(counts));
+  });
+}
+
+void landio_put_items(landio_recorder* io, const char* name, const char* items, landio_array values,
+                      const landio_state_options* options) {
+  describing(io, name, [&](Recorder& recorder, const char* text) {
+    recorder.put_items(text, c::text(items), c::array(values), c::options(options));
+  });
+}
+
+bool landio_restart_due(landio_recorder* io) {
+  bool due = false;
+  c::locally(io, [&](const Recorder& recorder) { due = recorder.restart_due(); });
+  return due;
+}
+
+landio_status landio_step(landio_recorder* io, int64_t n, landio_error** error) {
+  return c::collectively(io, error, [n](Recorder& recorder) { recorder.step(n); });
+}
+
+landio_status landio_write_restart(landio_recorder* io, const char* path, landio_error** error) {
+  return c::collectively(io, error, [path](Recorder& recorder) {
+    if (path == nullptr) {
+      recorder.write_restart();
+    } else {
+      recorder.write_restart(path);
+    }
+  });
+}
+
+landio_status landio_flush(landio_recorder* io, landio_error** error) {
+  return c::collectively(io, error, [](Recorder& recorder) { recorder.flush(); });
+}
+
+landio_status landio_close(landio_recorder* io, landio_error** error) {
+  // As in C++, a kept mistake does not leave files open.
+  return c::status_of(error, [io] {
+    const auto failure = landio::attempt([io] { c::existing(io).recorder.close(); });
+    c::raise_mistakes(c::existing(io));
+    if (failure) throw landio::Error(*failure);
+  });
+}
+
+landio_start_type landio_start_type_of(landio_recorder* io) {
+  landio::StartType type{};
+  c::locally(io, [&](const Recorder& recorder) { type = recorder.start_type(); });
+  return static_cast<landio_start_type>(type);
+}
+
+int64_t landio_nstep(landio_recorder* io) {
+  int64_t nstep = 0;
+  c::locally(io, [&](const Recorder& recorder) { nstep = recorder.nstep(); });
+  return nstep;
+}
+
+landio_date landio_now(landio_recorder* io) {
+  landio_date now{};
+  c::locally(io, [&](const Recorder& recorder) { now = c::exported(recorder.now()); });
+  return now;
+}
+
+const char* const* landio_files(landio_recorder* io) {
+  static constexpr const char* none = nullptr;
+  const char* const* list = &none;
+  c::locally(io, [&](const Recorder& recorder) {
+    io->files = recorder.files();
+    io->file_list.clear();
+    for (const auto& path : io->files) io->file_list.push_back(path.c_str());
+    io->file_list.push_back(nullptr);
+    list = io->file_list.data();
+  });
+  return list;
+}
+
+void landio_timers_of(landio_recorder* io, landio_timers* timers) {
+  c::locally(io, [&](const Recorder& recorder) {
+    c::store(c::exported(recorder.timers()), timers, "landio_timers");
+  });
+}
