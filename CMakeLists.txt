@@ -4,9 +4,24 @@ project(landio VERSION 1.0.0 LANGUAGES C CXX
 
 option(LANDIO_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(LANDIO_BUILD_PROGRAMS "Build landio, landio-demo and landio-bench" ${PROJECT_IS_TOP_LEVEL})
+option(LANDIO_INSTALL "Make install and package rules" ${PROJECT_IS_TOP_LEVEL})
 option(LANDIO_WERROR "Treat compiler warnings as errors" OFF)
 option(LANDIO_OPENMP "Sample with OpenMP threads" OFF)
 set(LANDIO_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
+
+# Fortran is on if there is a compiler or, inside another project, if that project uses it.
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED LANDIO_FORTRAN)
+  include(CheckLanguage)
+  check_language(Fortran)
+endif()
+set(has_fortran OFF)
+if(CMAKE_Fortran_COMPILER)
+  set(has_fortran ON)
+endif()
+option(LANDIO_FORTRAN "Build the Fortran module" ${has_fortran})
+if(LANDIO_FORTRAN)
+  enable_language(Fortran)
+endif()
 
 if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -16,7 +31,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 endif()
 
-list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
+list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(LandioDependencies)
 include(LandioTargets)
 
@@ -28,6 +43,10 @@ if(LANDIO_BUILD_PROGRAMS OR LANDIO_BUILD_TESTS)
   add_subdirectory(tools)
   add_subdirectory(examples)
   add_subdirectory(bench)
+endif()
+
+if(LANDIO_INSTALL)
+  include(LandioInstall)
 endif()
 
 if(LANDIO_BUILD_TESTS)

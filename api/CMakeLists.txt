@@ -12,9 +12,15 @@ target_include_directories(landio PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api/include>)
 target_link_libraries(landio
   PUBLIC MPI::MPI_CXX
-  PRIVATE fmt::fmt yaml-cpp::yaml-cpp PnetCDF::PnetCDF NetCDF::NetCDF Threads::Threads
+  PRIVATE fmt::fmt yaml-cpp::yaml-cpp PnetCDF::PnetCDF NetCDF::NetCDF Threads::Threads Iconv::Iconv
           $<$<BOOL:${LANDIO_OPENMP}>:OpenMP::OpenMP_CXX>)
 landio_set_flags(landio)
+set_target_properties(landio PROPERTIES
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+
+if(LANDIO_FORTRAN)
+  add_subdirectory(fortran)
+endif()
 
 # For tools, benchmarks and tests that go deeper than the installed headers.
 add_library(landio_internal INTERFACE)

@@ -12,4 +12,6 @@ if(PnetCDF_FOUND AND NOT TARGET PnetCDF::PnetCDF)
   add_library(PnetCDF::PnetCDF UNKNOWN IMPORTED)
   set_target_properties(PnetCDF::PnetCDF PROPERTIES
     IMPORTED_LOCATION ${PnetCDF_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${PnetCDF_INCLUDE_DIR})
+  # PnetCDF builds a static library by default, which MPI must follow on the link line.
+  target_link_libraries(PnetCDF::PnetCDF INTERFACE MPI::MPI_CXX)
 endif()

@@ -1,0 +1,86 @@
+# A relocatable tree: installed files name each other only by relative paths.
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/landio)
+# Module files suit one compiler only, so they sit beside the libraries.
+set(module_dir ${CMAKE_INSTALL_LIBDIR}/landio/fortran)
+set(staging ${PROJECT_BINARY_DIR}/package)
+
+install(TARGETS landio EXPORT landio INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY core/include/ api/include/ TYPE INCLUDE)
+set_target_properties(landio PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+if(LANDIO_FORTRAN)
+  install(TARGETS landio_fortran EXPORT landio_fortran INCLUDES DESTINATION ${module_dir})
+  install(DIRECTORY $<TARGET_PROPERTY:landio_fortran,Fortran_MODULE_DIRECTORY>/
+          DESTINATION ${module_dir})
+  install(EXPORT landio_fortran NAMESPACE landio:: FILE landio-fortran-targets.cmake
+          DESTINATION ${package_dir})
+endif()
+
+file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+foreach(program landio_tool landio-demo)
+  if(TARGET ${program})
+    set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    if(BUILD_SHARED_LIBS)
+      set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_lib})
+    endif()
+    install(TARGETS ${program})
+  endif()
+endforeach()
+
+# The CMake package.
+get_target_property(library_type landio TYPE)
+cmake_path(GET PnetCDF_INCLUDE_DIR PARENT_PATH pnetcdf_prefix)
+cmake_path(GET NetCDF_INCLUDE_DIR PARENT_PATH netcdf_prefix)
+configure_file(cmake/landio-config.cmake.in ${staging}/landio-config.cmake @ONLY)
+write_basic_package_version_file(${staging}/landio-config-version.cmake
+                                 COMPATIBILITY SameMajorVersion)
+install(EXPORT landio NAMESPACE landio:: FILE landio-targets.cmake DESTINATION ${package_dir})
+install(FILES ${staging}/landio-config.cmake ${staging}/landio-config-version.cmake
+              cmake/FindNetCDF.cmake cmake/FindPnetCDF.cmake
+        DESTINATION ${package_dir})
+
+# pkg-config. MPI comes from the host's compiler wrapper.
+set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH pc_to_include ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(pc_libs "")
+if(library_type STREQUAL "STATIC_LIBRARY")
+  foreach(library fmt::fmt yaml-cpp::yaml-cpp PnetCDF::PnetCDF NetCDF::NetCDF)
+    list(APPEND pc_libs $<TARGET_LINKER_FILE:${library}>)
+  endforeach()
+  if(NOT Iconv_IS_BUILT_IN)
+    list(APPEND pc_libs ${Iconv_LIBRARIES})
+  endif()
+  # What a C or Fortran compiler would not link by itself.
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
+  list(TRANSFORM runtime PREPEND -l REGEX "^[^/-]")
+  list(APPEND pc_libs ${runtime} ${OpenMP_CXX_FLAGS} ${CMAKE_THREAD_LIBS_INIT})
+endif()
+if(LANDIO_SANITIZE)
+  list(APPEND pc_libs -fsanitize=${LANDIO_SANITIZE})
+endif()
+list(JOIN pc_libs " " pc_libs)
+set(pc_files landio.pc)
+if(LANDIO_FORTRAN)
+  list(APPEND pc_files landio-fortran.pc)
+endif()
+foreach(file ${pc_files})
+  configure_file(cmake/${file}.in ${staging}/${file}.in @ONLY)
+  file(GENERATE OUTPUT ${staging}/$<CONFIG>/${file} INPUT ${staging}/${file}.in)
+  install(FILES ${staging}/$<CONFIG>/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endforeach()
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "landio" CACHE STRING "The .deb's maintainer, as Name <address>")
+  set(CPACK_STRIP_FILES ON)
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_DEBIAN_PACKAGE_SECTION science)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS
+    "mpi-default-dev, mpi-default-bin, libpnetcdf-dev, libnetcdf-dev, libfmt-dev, libyaml-cpp-dev")
+  include(CPack)
+endif()
