@@ -1,0 +1,7 @@
+if(NOT TARGET landio::fortran)
+  return()
+endif()
+
+add_executable(landio-coupled driver.f90 land_component.f90 land_io.f90 land_model.f90)
+target_link_libraries(landio-coupled PRIVATE landio::fortran)
+landio_set_flags(landio-coupled)
