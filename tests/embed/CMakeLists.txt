@@ -1,0 +1,23 @@
+include(../support/PythonTests.cmake)
+
+landio_add_gtest(embed SOURCES c_interface_test.cpp good_guest_test.cpp RANKS 3
+                 LINK landio_test_support)
+# C's LANDIO_*_INIT leave most members zero, which C++ compilers warn of.
+target_compile_options(embed_test PRIVATE -Wno-missing-field-initializers)
+
+landio_add_python_test(embed.library test_library.py
+  ENVIRONMENT LANDIO_LIBRARY=$<TARGET_FILE:landio> NM=${CMAKE_NM})
+
+if(NOT LANDIO_FORTRAN)
+  return()
+endif()
+
+add_executable(fortran_checks fortran_checks.f90 fortran_fixture.f90 fortran_mistakes.f90
+                              fortran_round_trip.f90)
+target_link_libraries(fortran_checks PRIVATE landio::fortran)
+landio_set_flags(fortran_checks)
+set_target_properties(fortran_checks PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+landio_add_python_test(embed.fortran test_fortran.py
+  ENVIRONMENT FORTRAN_CHECKS=$<TARGET_FILE:fortran_checks>)
+landio_add_python_test(embed.coupled test_coupled.py)

@@ -1,0 +1,97 @@
+"""The Fortran module: runs fortran_checks, and reads what it wrote with netCDF4."""
+
+import os
+import unittest
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+from numpy.testing import assert_allclose, assert_array_equal
+
+from demo_case import MPIEXEC, DemoCase, read_variables, write_domain
+
+CHECKS = os.environ["FORTRAN_CHECKS"]
+IDS = np.arange(1, 5)
+A = 10 * np.arange(1, 4)
+B = np.arange(1, 3)
+
+
+def on_land(variable):
+    values = variable[:].filled(np.nan)
+    return values.reshape(*values.shape[:-2], 6)[..., :4].squeeze()
+
+
+class FortranTest(DemoCase):
+    def check(self, name, ranks):
+        return self.run_command([MPIEXEC, "-n", ranks, CHECKS, name]).stdout
+
+    def only(self, pattern):
+        (path,) = self.scratch.glob(pattern)
+        return path
+
+    def test_every_kind_and_layout_round_trips_with_empty_ranks(self):
+        for writers, readers in (5, 1), (1, 5):
+            self.setUp()
+            printed = self.check("write", writers).splitlines()
+            self.assertRegex(printed[0], r"^version \d+\.\d+\.\d+$")
+            self.assertLessEqual({self.only("*.h0.*").name, self.only("*.r.*").name},
+                                 {Path(line[5:]).name for line in printed[1:]})
+            self.check_history(self.only("*.h0.*"))
+            self.check_restart(self.only("*.r.*"))
+            self.check("read", readers)
+
+    def check_history(self, path):
+        with netCDF4.Dataset(path) as file:
+            assert_array_equal(on_land(file["SLICE"]), 100 * IDS + A[:, None] + 2.5)
+            assert_array_equal(on_land(file["ACROSS"]), 100 * IDS + 20 + B[:, None] + 0.25)
+            assert_array_equal(on_land(file["FIXED"]), 100 * IDS)
+            assert_array_equal(on_land(file["SCALED"]), (3 * 8 + 4) / 2)
+            assert_array_equal(on_land(file["SNOW"]), [[6] * 4, [8] * 4])
+            assert_array_equal(on_land(file["ZEROED"]), [[6] * 4, [4] * 4])
+            self.assertNotIn("HIDDEN", file.variables)
+            field = file["SLICE"]
+            self.assertEqual((field.units, field.long_name, field.standard_name),
+                             ("K", "a slice", "soil_temperature"))
+            self.assertEqual((file["a"][:].tolist(), file["a"].units, file["a"].long_name),
+                             ([5, 6, 7], "m", "depth"))
+            self.assertEqual((file.text, file.whole, file.real), ("padded", 7, 0.5))
+            self.assertEqual(file["time"].calendar, "360_day")
+            self.assertIn("1999-01-01", file["time"].units)
+
+    def check_restart(self, path):
+        with netCDF4.Dataset(path) as file:
+            self.assertEqual(file["cube"].dimensions, ("gridcell", "b", "a"))
+            self.assertEqual((file["cube"].units, file["cube"].long_name), ("K", "a cube"))
+        state = read_variables(path)
+        table = A + B[:, None]
+        expected = dict(
+            cube=100 * IDS[:, None, None] + table, table=table, points_last=100 * IDS[:, None] + A,
+            spaced=100 * IDS, component=100 * IDS, single=100 * IDS, whole=100 * IDS,
+            long=2**40 + IDS, flag=IDS > 2, byte=IDS == 2, counter=42, answer=1,
+            temporary=2 * (100 * IDS[:, None] + A + 1), owner=[2, 3, 3, 4, 4, 4])
+        for name, values in expected.items():
+            assert_array_equal(state[name], values, name)
+
+    def test_domain_file(self):
+        source = read_variables(write_domain(self.scratch / "domain.nc", rows=2, columns=2))
+        self.check("domain", 4)
+        land = source["mask"] == 1
+        found = read_variables(self.only("*.h0.*"))
+        assert_array_equal(found["ID"][0][land], np.flatnonzero(land) + 1)
+        for name, original in ("LAT", "yc"), ("LON", "xc"), ("FRAC", "frac"):
+            assert_allclose(found[name][0][land], source[original][land])
+        assert_allclose(found["area"][land], source["area"][land] * 6371.22**2, 1e-6)
+
+    def test_mistakes_reach_every_rank(self):
+        self.check("mistakes", 3)
+        for path in self.scratch.glob("component.*.h0.*"):
+            with netCDF4.Dataset(path) as file:
+                assert_array_equal(on_land(file["SECOND"]), 2)
+
+    def test_an_error_without_stat_stops_the_program(self):
+        result = self.run_command([MPIEXEC, "-n", 1, CHECKS, "no_stat"], status=1)
+        self.assertRegex(result.stderr, "landio: .*absent.yaml")
+
+
+if __name__ == "__main__":
+    unittest.main()

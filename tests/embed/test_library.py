@@ -1,0 +1,53 @@
+"""What the library calls, and whether its interfaces and their manual keep in step."""
+
+import os
+import re
+import unittest
+
+from demo_case import SOURCE, DemoCase
+
+PAGES = [SOURCE / "docs" / name for name in ("embedding.md", "for-elm-developers.md")]
+
+
+def recorder_methods():
+    header = (SOURCE / "api/include/landio/landio.hpp").read_text()
+    public = header.split("class Recorder {")[1].split("private:")[0]
+    methods = set(re.findall(r"^  [\w:<>\[\] ]+ ([a-z_]+)\(", public, re.MULTILINE))
+    assert {"step", "files"} <= methods
+    return methods
+
+
+def unindented(text):
+    return "\n".join(line.strip() for line in text.strip().splitlines())
+
+
+class LibraryTest(DemoCase):
+    def test_never_starts_or_ends_mpi_or_the_process(self):
+        listing = self.run_command([os.environ["NM"], "-u", os.environ["LANDIO_LIBRARY"]]).stdout
+        called = set(re.findall(r" U (\w+)", listing))
+        self.assertIn("MPI_Comm_dup", called)
+        self.assertFalse(called & {"MPI_Init", "MPI_Init_thread", "MPI_Finalize", "exit", "_exit",
+                                   "quick_exit", "signal", "sigaction", "chdir", "setenv"})
+
+    def test_c_fortran_and_the_table_have_every_method(self):
+        c_header = (SOURCE / "api/include/landio/landio.h").read_text()
+        fortran = "".join(path.read_text() for path in SOURCE.glob("api/fortran/*.f90*"))
+        table = PAGES[0].read_text().split("## Which calls are collective")[1].split("\n## ")[0]
+        for method in recorder_methods():
+            with self.subTest(method):
+                self.assertRegex(c_header, rf"landio_{method}(_of|_text)?\(")
+                self.assertRegex(fortran, rf"public :: .*\b{method}\b| {method}_@kind@\(")
+                self.assertIn(f"`{method}`", table)
+
+    def test_code_in_the_manual_comes_from_programs_that_tests_run(self):
+        folders = [SOURCE / "examples/coupled", SOURCE / "tests/install/host"]
+        programs = [unindented(path.read_text()) for f in folders for path in f.iterdir()]
+        for page in PAGES:
+            blocks = re.findall(r"```(?:c|cpp|fortran|cmake)\n(.*?)```", page.read_text(), re.S)
+            self.assertTrue(blocks)
+            for block in blocks:
+                self.assertTrue(any(unindented(block) in program for program in programs), block)
+
+
+if __name__ == "__main__":
+    unittest.main()
