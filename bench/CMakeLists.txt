@@ -1,0 +1,25 @@
+find_package(CLI11 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/peer\\.cpp$")
+add_executable(landio-bench ${sources})
+target_link_libraries(landio-bench PRIVATE landio_internal CLI11::CLI11)
+landio_set_flags(landio-bench)
+
+# The floors and the plain loop must be compiled as well as they can be, whatever the build type.
+# The command line gains nothing from it but a slower build.
+set_source_files_properties(floors.cpp plain_loop.cpp PROPERTIES
+  COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
+
+# The peer is optional. It must have been built with the same MPI, and with PnetCDF.
+find_path(PIO_INCLUDE_DIR pio.h)
+find_library(PIO_LIBRARY pioc)
+if(PIO_INCLUDE_DIR AND PIO_LIBRARY)
+  message(STATUS "landio-bench compares with ${PIO_LIBRARY}")
+  target_sources(landio-bench PRIVATE peer.cpp)
+  set_source_files_properties(peer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_include_directories(landio-bench SYSTEM PRIVATE ${PIO_INCLUDE_DIR})
+  target_link_libraries(landio-bench PRIVATE ${PIO_LIBRARY} PnetCDF::PnetCDF NetCDF::NetCDF)
+  target_compile_definitions(landio-bench PRIVATE LANDIO_BENCH_PEER)
+endif()

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "bench/bench.hpp"
+#include "bench/report.hpp"
+
+// One function per sub-command. Each is collective, and rank 0's report is the one to print.
+namespace landio::bench {
+
+void measure_write(const Bench& bench, Report& report);
+void measure_async(const Bench& bench, Report& report);
+void measure_scale(const Bench& bench, Report& report);
+void measure_compress(const Bench& bench, Report& report);
+void measure_sample(const Bench& bench, Report& report);
+void measure_restart(const Bench& bench, Report& report);
+void measure_memory(const Bench& bench, Report& report);
+void measure_sites(const Bench& bench, Report& report);
+
+}  // namespace landio::bench

@@ -1,0 +1,112 @@
+#!/usr/bin/env bash
+# Runs landio-bench on both grids, and prints the table of targets.
+set -euo pipefail
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+build=${LANDIO_BUILD_DIR:-$here/../build}
+data=${LANDIO_DATA_DIR:-}
+repeats=
+all_rows=(write sample restart memory async scale sites compress)
+rows=()
+
+usage() {
+  cat <<TEXT
+Usage: bench/run.sh [--build DIR] [--data DIR] [--repeats N] [ROW...]
+
+  --build DIR   Holds bin/landio-bench (\$LANDIO_BUILD_DIR, or build/)
+  --data DIR    Holds domain-96x144.nc, domain-360x720.nc and elm-fields.yaml
+                (\$LANDIO_DATA_DIR; without it, workloads are generated)
+  --repeats N   Timed runs of each contender (3 for jobs of a gigabyte, else 7)
+  ROW           ${all_rows[*]} (all)
+
+Results and scratch files go to bench-results/ in the build folder. Rows that are not run keep
+their earlier results there.
+TEXT
+}
+
+wrong_call() {
+  echo "bench/run.sh: $1" >&2
+  usage >&2
+  exit 2
+}
+
+while (($#)); do
+  case $1:$# in
+    --help:* | -h:*) usage && exit ;;
+    --build:1 | --data:1 | --repeats:1) wrong_call "$1 needs a value" ;;
+    --build:*) build=$2 && shift ;;
+    --data:*) data=$2 && shift ;;
+    --repeats:*) repeats=$2 && shift ;;
+    *)
+      [[ $1 != *" "* && " ${all_rows[*]} " == *" $1 "* ]] || wrong_call "unknown row '$1'"
+      rows+=("$1")
+      ;;
+  esac
+  shift
+done
+((${#rows[@]})) || rows=("${all_rows[@]}")
+[[ -x $build/bin/landio-bench ]] || wrong_call "$build/bin/landio-bench is missing; build it first"
+
+# The launcher of the MPI that this build uses.
+mpiexec=$(sed -n 's/^MPIEXEC_EXECUTABLE:[A-Z]*=//p' "$build/CMakeCache.txt")
+results=$build/bench-results
+mkdir -p "$results"
+
+# Open MPI needs leave to run as root, on few cores and in containers; other MPIs ignore these.
+export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+export OMPI_MCA_rmaps_base_oversubscribe=1
+export OMPI_MCA_btl_vader_single_copy_mechanism=${OMPI_MCA_btl_vader_single_copy_mechanism:-none}
+
+# measure NAME RANKS SUB-COMMAND [OPTIONS...]
+measure() {
+  local name=$1 ranks=$2 fields=()
+  shift 2
+  [[ -z $data ]] || fields=(--fields "$data/elm-fields.yaml")
+  echo "[${SECONDS}s] $name" >&2
+  rm -f "$results/$name.json"
+  "$mpiexec" -n "$ranks" "$build/bin/landio-bench" "$@" "${fields[@]}" --dir "$results" --json \
+    >"$results/$name.tmp"
+  mv "$results/$name.tmp" "$results/$name.json"
+}
+
+# on_grid small|large RANKS SUB-COMMAND [REPEATS]
+on_grid() {
+  local size=96x144 options
+  [[ $1 == small ]] || size=360x720
+  options=(--grid "$size")
+  [[ -z $data ]] || options=(--domain "$data/domain-$size.nc")
+  [[ -z ${4:-} ]] || options+=(--repeats "${repeats:-$4}")
+  measure "$3-$1" "$2" "$3" "${options[@]}"
+}
+
+for row in "${rows[@]}"; do
+  case $row in
+    write)
+      on_grid small 2 write 7
+      on_grid large 2 write 3
+      ;;
+    sample) on_grid small 2 sample 7 ;;
+    restart)
+      on_grid small 2 restart 3
+      on_grid large 2 restart 3
+      ;;
+    memory)
+      on_grid small 2 memory
+      on_grid large 2 memory
+      ;;
+    async)
+      # A rank that is bound to one core would share it with its writing thread.
+      OMPI_MCA_hwloc_base_binding_policy=none on_grid small 1 async 7
+      OMPI_MCA_hwloc_base_binding_policy=none on_grid large 1 async 3
+      ;;
+    scale)
+      on_grid small 2 scale 3
+      measure memory-few-ranks 2 memory --grid 48x144
+      measure memory-many-ranks 8 memory --grid 48x576
+      ;;
+    sites) on_grid large 2 sites 3 ;;
+    compress) on_grid small 2 compress 3 ;;
+  esac
+done
+echo "[${SECONDS}s] done" >&2
+"$here/table.py" "$results"
