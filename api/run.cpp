@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <limits>
 
-#include "config/catalogue_file.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "restart/field_list.hpp"
 
 namespace landio {
 
@@ -46,7 +46,7 @@ Run::Run(const Services& services, const Settings& settings, Findings findings, 
   checkpoints_.prepare(now);
   if (continues) history_->resume_files(nstep_);
   if (settings.hist_fields_list_file) {
-    comm.on_root([&] { replace_text(names.field_list(), catalogue_to_yaml(model_.catalogue)); });
+    comm.on_root([&] { write_field_list(model_, description_.states); });
   }
 }
 
@@ -208,6 +208,10 @@ void Run::write_restart(const std::optional<std::string>& path) {
     for (const auto& file : checkpoints_.prune(now)) std::erase(files_, file);
   }
   puts_.mark_written();
+  // What the host puts is not known at start-up.
+  if (model_.settings.hist_fields_list_file && states.size() > description_.states.size()) {
+    comm.on_root([&] { write_field_list(model_, states); });
+  }
 }
 
 }  // namespace landio

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -33,6 +34,7 @@ struct FieldInfo {
   Reduction reduction{};
   bool default_on = true;
   bool only_by_name = false;  ///< Patterns and hist_all_fields pass it over (subgrid weights).
+  std::optional<std::int64_t> items{};  ///< For listed ragged state: the size of its set.
 
   friend bool operator==(const FieldInfo&, const FieldInfo&) = default;
 };
@@ -44,6 +46,11 @@ struct Catalogue {
   std::vector<FieldInfo> fields;
   std::vector<FieldInfo> constants;
   std::vector<FieldInfo> states;
+
+  // Only catalogue files fill these in. They tell what else takes room in the host's files.
+  PerLevel<bool> typed{{false, false, true, true, true}};  ///< Which levels have type codes.
+  bool has_area = true;
+  std::map<std::string, std::int64_t> attribute_bytes{};  ///< By the global attribute's name.
 };
 
 }  // namespace landio

@@ -101,6 +101,11 @@ struct Settings {
   KeyPlaces places;
 };
 
+/// Whether a tape of `settings` lists fields or gets the default ones.
+inline bool asks_for_fields(const Settings& settings, int tape) {
+  return !settings.tapes.at(tape).include.empty() || (tape == 1 && !settings.hist_empty_htapes);
+}
+
 /// Where `key` was set, or "" if it was not.
 inline std::string place_of(const KeyPlaces& places, const std::string& key) {
   const auto found = places.find(key);

@@ -211,7 +211,7 @@ void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& 
                       place_of(settings.places, "restart_n"), findings);
   }
   for (const auto& [number, tape] : settings.tapes) {
-    if (tape.include.empty() && (number > 1 || settings.hist_empty_htapes)) continue;
+    if (!asks_for_fields(settings, number)) continue;
     check_whole_steps(tape.period, dt, fmt::format("hist_nhtfrq({})", number),
                       place_of(tape.places, "hist_nhtfrq"), findings);
   }

@@ -37,11 +37,18 @@ TEST_F(CatalogueFile, ReadsBackWhatWasWrittenWithoutTheWeights) {
   host.constants = {{.name = "NULL", .type = Type::int32}};
   host.states = {
       {.name = "T", .level = Level::global, .axes = {"null", "levgrnd"}, .type = Type::logical8}};
+  host.states.push_back({.name = "HEIGHT", .items = 7});
+  host.typed = {{false, false, false, true, false}};
+  host.has_area = false;
+  host.attribute_bytes = {{"model", 11}};
   Catalogue with_weights = host;
   add_weight_fields(with_weights);
 
   const Catalogue copy = read(catalogue_to_yaml(with_weights));
   EXPECT_EQ(copy.sizes.items, host.sizes.items);
+  EXPECT_EQ(copy.typed.items, host.typed.items);
+  EXPECT_FALSE(copy.has_area);
+  EXPECT_EQ(copy.attribute_bytes, host.attribute_bytes);
   EXPECT_EQ(copy.axes, host.axes);
   EXPECT_EQ(copy.fields, host.fields);
   EXPECT_EQ(copy.constants, host.constants);

@@ -1,10 +1,8 @@
-#include "config/catalogue_file.hpp"
-
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <set>
 
+#include "config/catalogue_file.hpp"
 #include "config/characters.hpp"
 #include "config/nearest_name.hpp"
 #include "config/values.hpp"
@@ -15,49 +13,7 @@
 namespace landio {
 namespace {
 
-// In the order of Type.
-constexpr std::array<std::string_view, 6> type_names{"float64", "float32",  "int32",
-                                                     "int64",   "logical8", "logical32"};
 constexpr std::int64_t max_level_size = std::int64_t{1} << 40;
-
-std::string optional_entry(std::string_view key, const std::string& text) {
-  return text.empty() ? "" : fmt::format(", {}: {}", key, yaml_quoted(text));
-}
-
-std::string variable_line(const FieldInfo& info, bool is_history_field) {
-  std::string line =
-      fmt::format("  - {{name: {}, level: {}", yaml_quoted(info.name), name_of(info.level));
-  std::vector<std::string> axes;
-  std::ranges::transform(info.axes, std::back_inserter(axes), yaml_quoted);
-  if (axes.size() == 1) line += ", axis: " + axes[0];
-  if (axes.size() > 1) line += fmt::format(", axis: [{}]", joined(axes, ", "));
-  if (info.type != Type::float64) {
-    line += fmt::format(", type: {}", type_names.at(static_cast<std::size_t>(info.type)));
-  }
-  if (is_history_field) line += ", avgflag: " + flag_of(info.reduction);
-  if (is_history_field && !info.default_on) line += ", default: false";
-  line += optional_entry("units", info.units) + optional_entry("long_name", info.long_name) +
-          optional_entry("standard_name", info.standard_name);
-  if (info.landunit_mask != "unity") line += optional_entry("landunit_mask", info.landunit_mask);
-  return line + "}\n";
-}
-
-std::string variable_section(std::string_view key, const std::vector<FieldInfo>& variables) {
-  std::string lines;
-  for (const FieldInfo& info : variables) {
-    if (!info.only_by_name) lines += variable_line(info, key == "fields");
-  }
-  return fmt::format("{}:{}{}", key, lines.empty() ? " []\n" : "\n", lines);
-}
-
-std::string coordinate_line(const AxisInfo& axis) {
-  std::vector<std::string> values;
-  values.reserve(axis.coordinates.size());
-  for (const double value : axis.coordinates) values.push_back(fmt::format("{}", value));
-  return fmt::format("  {}: {{values: [{}]{}{}}}\n", yaml_quoted(axis.name), joined(values, ", "),
-                     optional_entry("units", axis.units),
-                     optional_entry("long_name", axis.long_name));
-}
 
 // Hosts may put any text in an attribute.
 std::string as_attribute(const Yaml& value) {
@@ -71,13 +27,12 @@ std::string as_name(const Yaml& value) {
   return name;
 }
 
-Level as_level(const Yaml& value) {
-  return as_choice<Level>(value, {{"gridcell", Level::gridcell},
-                                  {"topounit", Level::topounit},
-                                  {"landunit", Level::landunit},
-                                  {"column", Level::column},
-                                  {"pft", Level::pft},
-                                  {"global", Level::global}});
+Level as_subgrid_level(const Yaml& value) {
+  const std::string name = to_lower(as_text(value));
+  for (const Level level : subgrid_levels) {
+    if (name == name_of(level)) return level;
+  }
+  reject(value, "gridcell, topounit, landunit, column or pft");
 }
 
 Type as_type(const Yaml& value) {
@@ -139,8 +94,7 @@ class CatalogueReader {
   void read_section(const std::string& section, const Yaml& content) {
     if (section == "subgrid") {
       each(content, [&](const std::string& key, const Yaml& value) {
-        const Level level = as_level({.kind = Yaml::Kind::scalar, .text = key});
-        if (level == Level::global) fail(ErrorKind::config, "it has no size; remove it");
+        const Level level = as_subgrid_level({.kind = Yaml::Kind::scalar, .text = key});
         catalogue_.sizes[level] = as_integer(value, 0, max_level_size);
       });
     } else if (section == "axes") {
@@ -151,6 +105,15 @@ class CatalogueReader {
       each(content, [&](const std::string& key, const Yaml& value) {
         read_coordinates(axis_named(key), value);
       });
+    } else if (section == "typed") {
+      catalogue_.typed = {};
+      for (const Yaml& item : as_list(content)) catalogue_.typed[as_subgrid_level(item)] = true;
+    } else if (section == "area") {
+      catalogue_.has_area = as_logical(content);
+    } else if (section == "attribute_bytes") {
+      each(content, [&](const std::string& key, const Yaml& value) {
+        catalogue_.attribute_bytes[key] = as_integer(value, 0, max_catalogue_bytes);
+      });
     } else if (section == "fields") {
       catalogue_.fields = read_variables(content, false);
     } else if (section == "constants") {
@@ -158,7 +121,8 @@ class CatalogueReader {
     } else if (section == "states") {
       catalogue_.states = read_variables(content, true);
     } else {
-      unknown_key(section, {"subgrid", "axes", "coordinates", "fields", "constants", "states"});
+      unknown_key(section, {"subgrid", "typed", "area", "attribute_bytes", "axes", "coordinates",
+                            "fields", "constants", "states"});
     }
   }
 
@@ -186,11 +150,11 @@ class CatalogueReader {
   }
 
   void read_level(FieldInfo& info, const Yaml& value, bool is_state) const {
-    info.level = as_level(value);
-    const bool known = info.level == Level::global
-                           ? is_state
-                           : !catalogue_.sizes[Level::gridcell] || catalogue_.sizes[info.level];
-    if (!known) reject(value, "a level that 'subgrid' lists");
+    info.level = is_state && value.text == "global" ? Level::global : as_subgrid_level(value);
+    const auto& sizes = catalogue_.sizes;
+    if (info.level != Level::global && sizes[Level::gridcell] && !sizes[info.level]) {
+      reject(value, "a level that 'subgrid' lists");
+    }
   }
 
   void read_axes(FieldInfo& info, const Yaml& value) {
@@ -199,7 +163,14 @@ class CatalogueReader {
       return;
     }
     if (value.items.size() > 2) fail(ErrorKind::config, "give at most two axes");
-    for (const Yaml& item : value.items) info.axes.push_back(axis_named(as_name(item)).name);
+    std::int64_t planes = 1;
+    for (const Yaml& item : value.items) {
+      const AxisInfo& axis = axis_named(as_name(item));
+      info.axes.push_back(axis.name);
+      planes *= axis.size;
+    }
+    if (planes > max_count)
+      fail(ErrorKind::config, "the axes have over {} places together", max_count);
   }
 
   void read_property(FieldInfo& info, const std::string& key, const Yaml& value, bool is_state) {
@@ -211,6 +182,8 @@ class CatalogueReader {
       read_axes(info, value);
     } else if (key == "type") {
       info.type = as_type(value);
+    } else if (key == "items" && is_state) {
+      info.items = as_integer(value, 0, max_level_size);
     } else if (key == "avgflag") {
       info.reduction = as_reduction(value);
     } else if (key == "default") {
@@ -254,26 +227,6 @@ class CatalogueReader {
 };
 
 }  // namespace
-
-std::string catalogue_to_yaml(const Catalogue& catalogue) {
-  std::vector<std::string> sizes;
-  for (const Level level : subgrid_levels) {
-    if (const auto size = catalogue.sizes[level]) {
-      sizes.push_back(fmt::format("{}: {}", name_of(level), *size));
-    }
-  }
-  std::vector<std::string> axes;
-  std::string coordinates;
-  for (const AxisInfo& axis : catalogue.axes) {
-    axes.push_back(fmt::format("{}: {}", yaml_quoted(axis.name), axis.size));
-    if (!axis.coordinates.empty()) coordinates += coordinate_line(axis);
-  }
-  return fmt::format("subgrid: {{{}}}\naxes: {{{}}}\n", joined(sizes, ", "), joined(axes, ", ")) +
-         (coordinates.empty() ? "" : "coordinates:\n" + coordinates) +
-         variable_section("fields", catalogue.fields) +
-         variable_section("constants", catalogue.constants) +
-         variable_section("states", catalogue.states);
-}
 
 Catalogue read_catalogue(const std::string& path) {
   return CatalogueReader(path).read(parse_yaml(read_text(path, max_catalogue_bytes), path));
