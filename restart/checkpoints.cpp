@@ -16,23 +16,6 @@
 namespace landio {
 namespace {
 
-// ELM's tables of each tape's files, which archiving scripts read.
-void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
-                    const std::vector<SetMember>& members) {
-  if (tapes.empty()) return;
-  std::vector<std::string> history(tapes.back().tape);
-  std::vector<std::string> buffers(tapes.back().tape);
-  for (const auto& tape : tapes) history[tape.tape - 1] = base_name(tape.history_file);
-  for (const auto& member : members) buffers[member.tape - 1] = base_name(member.path);
-  constexpr std::int64_t max_chars = 256;
-  const std::vector<std::string> dimensions{"ntapes", "max_chars"};
-  restart.add_texts({"locfnh", ValueType::text, dimensions, described("history file name")},
-                    history, max_chars);
-  restart.add_texts(
-      {"locfnhr", ValueType::text, dimensions, described("history restart file name")}, buffers,
-      max_chars);
-}
-
 // Only rank 0's values are saved, so a difference would change the restarted run.
 void check_global_state(const Communicator& comm, const Dataset& dataset) {
   std::vector<const Binding*> globals;
@@ -53,6 +36,22 @@ void check_global_state(const Communicator& comm, const Dataset& dataset) {
 }
 
 }  // namespace
+
+void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
+                    const std::vector<SetMember>& members) {
+  if (tapes.empty()) return;
+  std::vector<std::string> history(tapes.back().tape);
+  std::vector<std::string> buffers(tapes.back().tape);
+  for (const auto& tape : tapes) history[tape.tape - 1] = base_name(tape.history_file);
+  for (const auto& member : members) buffers[member.tape - 1] = base_name(member.path);
+  constexpr std::int64_t max_chars = 256;
+  const std::vector<std::string> dimensions{"ntapes", "max_chars"};
+  restart.add_texts({"locfnh", ValueType::text, dimensions, described("history file name")},
+                    history, max_chars);
+  restart.add_texts(
+      {"locfnhr", ValueType::text, dimensions, described("history restart file name")}, buffers,
+      max_chars);
+}
 
 Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
                          std::int64_t nstep) {

@@ -22,6 +22,10 @@ struct TapeCheckpoint {
 Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
                          std::int64_t nstep);
 
+/// ELM's tables of each tape's files, which archiving scripts read.
+void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
+                    const std::vector<SetMember>& members);
+
 /// Writes restart files so that the pointer always names a complete set.
 /// All methods are collective, and throw the same error on all ranks.
 class Checkpoints {

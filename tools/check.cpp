@@ -1,8 +1,12 @@
 #include "tools/check.hpp"
 
+#include <algorithm>
+
 #include "config/catalogue_file.hpp"
 #include "config/read_settings.hpp"
 #include "core/files.hpp"
+#include "pio_bridge/bridge.hpp"
+#include "restart/case_files.hpp"
 #include "tools/print_findings.hpp"
 
 namespace landio {
@@ -21,15 +25,28 @@ CheckedRun check_run(const CheckOptions& options, Findings& findings) {
     add_weight_fields(run.catalogue);
     run.tapes = resolve_tapes(run.settings, run.catalogue, dt, findings);
   }
-  for (const auto& [number, tape] : run.settings.tapes) {
-    const bool unused = tape.include.empty() && (number > 1 || run.settings.hist_empty_htapes);
-    if (tape.sites.empty() || unused) continue;
-    try {
+  int last_tape = 0;
+  for (const auto& entry : run.settings.tapes) {
+    const int number = entry.first;
+    const TapeSettings& tape = entry.second;
+    const bool has_fields = options.fields.empty()
+                                ? asks_for_fields(run.settings, number)
+                                : std::ranges::count(run.tapes, number, &TapeSpec::number) > 0;
+    if (!has_fields) continue;
+    last_tape = number;
+    if (tape.sites.empty()) continue;
+    const auto error = attempt([&] {
       run.sites[number] = parse_sites(read_text(tape.sites, max_sites_bytes), tape.sites);
-    } catch (const Error& error) {
-      findings.error("", error.what());
-    }
+    });
+    if (error) findings.error(place_of(tape.places, "hist_sites"), error->what());
   }
+  // All years up to 9999 give names of one length.
+  const CaseFiles names(run.settings);
+  const auto error = attempt([&] {
+    check_parallel_path(temporary_name(names.restart({})));
+    if (last_tape > 0) check_parallel_path(temporary_name(names.history_restart(last_tape, {})));
+  });
+  if (error) findings.error("", error->what());
   return run;
 }
 

@@ -3,15 +3,16 @@
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <functional>
+#include <sstream>
 
 #include "config/values.hpp"
+#include "core/calendar.hpp"
 #include "landio/landio.hpp"
 #include "tools/check.hpp"
 #include "tools/convert.hpp"
 #include "tools/diff.hpp"
-#if __has_include("tools/verify.hpp")
+#include "tools/plan.hpp"
 #include "tools/verify.hpp"
-#endif
 
 namespace {
 
@@ -34,6 +35,20 @@ CLI::Validator counting_to(std::int64_t highest) {
   return {rewrite, ""};
 }
 
+landio::Clock clock_from(const std::string& start, const std::string& calendar_name, int dt) {
+  const auto calendar = landio::calendar_named(calendar_name);
+  if (!calendar)
+    throw CLI::ValidationError("--calendar", "expected noleap, gregorian, all_leap or 360_day");
+  landio::Date date;
+  std::istringstream text(start);
+  std::string dashes(2, ' ');
+  text >> date.year >> dashes[0] >> date.month >> dashes[1] >> date.day;
+  if (text.fail() || !text.eof() || dashes != "--" || !is_valid(*calendar, date)) {
+    throw CLI::ValidationError("--start", "expected a day of this calendar, such as 2000-01-31");
+  }
+  return {*calendar, date, std::chrono::seconds(dt)};
+}
+
 class Commands {
  public:
   Commands() {
@@ -42,6 +57,7 @@ class Commands {
     app_.require_subcommand(0, 1);
     add_convert();
     add_check();
+    add_plan();
     add_diff();
     add_restart_commands();
   }
@@ -91,6 +107,31 @@ class Commands {
                     check_);
   }
 
+  void add_plan() {
+    CLI::App& command =
+        add("plan", "Show the files, bytes and memory that a run will need",
+            "land.yaml --fields case.elm.fields.yaml --domain domain.nc --years 10 --ranks 128",
+            [this] { return landio::plan_run(plan_); });
+    add_run_options(command, plan_.run);
+    command.get_option("--fields")->required();
+    command.add_option("--domain", plan_.domain, "The domain file")->required();
+    CLI::Option* years = command.add_option("--years", plan_.years, "Years to run")
+                             ->transform(counting_to(100'000))
+                             ->capture_default_str();
+    command.add_option("--days", plan_.days, "Days to run, in place of years")
+        ->transform(counting_to(36'500'000))
+        ->excludes(years);
+    command.add_option("--ranks", plan_.ranks, "MPI ranks")
+        ->transform(counting_to(100'000'000))
+        ->capture_default_str();
+    command.add_option("--start", start_, "The first day, as YYYY-MM-DD")->capture_default_str();
+    command.add_option("--calendar", calendar_, "noleap, gregorian, all_leap or 360_day")
+        ->capture_default_str();
+    command.add_flag("--json", plan_.json, "Print one JSON object that lists every file");
+    command.parse_complete_callback(
+        [this] { plan_.clock = clock_from(start_, calendar_, plan_.run.dt); });
+  }
+
   void add_diff() {
     CLI::App& command = add("diff", "Compare the values of two NetCDF files bit for bit",
                             "a/case.elm.h0.2000-01.nc b/case.elm.h0.2000-01.nc",
@@ -100,7 +141,6 @@ class Commands {
   }
 
   void add_restart_commands() {
-#if __has_include("tools/verify.hpp")
     add("verify", "Check a restart file, or the set that a pointer file names", "rpointer.lnd",
         [this] { return landio::verify_path(path_); })
         .add_option("PATH", path_, "A restart file or a pointer file")
@@ -109,7 +149,6 @@ class Commands {
         [this] { return landio::seal_file(path_); })
         .add_option("FILE", path_, "The restart file, which is changed in place")
         ->required();
-#endif
   }
 
   CLI::App app_{"Serial tools for landio's configurations, history files and restarts.", "landio"};
@@ -117,6 +156,9 @@ class Commands {
   std::string path_;
   std::string other_path_;
   landio::CheckOptions check_;
+  landio::PlanOptions plan_;
+  std::string start_ = "2000-01-01";
+  std::string calendar_ = "noleap";
 };
 
 }  // namespace
