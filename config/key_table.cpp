@@ -112,7 +112,7 @@ void read_vector_level(Value value, Target to) {
 }
 
 void read_precision(Value value, Target to) {
-  const auto code = number_in(as_text(value, "1 (double) or 2 (float)"));
+  const auto code = whole_number_in(as_text(value, "1 (double) or 2 (float)")).value_or(0);
   if (code != 1 && code != 2) reject(value, "1 (double) or 2 (float)");
   to.tape.double_precision = code == 1;
 }

@@ -37,11 +37,9 @@ TEST(YamlTraps, AnyWayOfSavingGivesTheSameSettings) {
   std::string utf16 = "\xFF\xFE";
   for (const char c : std::string("# c\r\ncaseid: a\r\nnsegspc: 3\r\n")) utf16 += {c, '\0'};
   for (const std::string& text : std::vector<std::string>{
-           "\xEF\xBB\xBF"
-           "caseid: a\nnsegspc: 3",
-           "# c\r\ncaseid: a\r\nnsegspc: 3\r\n", "# c\rcaseid: a\rnsegspc: 3\r",
-           "caseid:\ta\nnsegspc: 3 # caf\xE9\n", "---\ncaseid: a\nnsegspc: 3\n---\n",
-           "  CaseID: a\n  NSEGSPC: 3\n\n", utf16}) {
+           "\uFEFFcaseid: a\nnsegspc: 3", "# c\r\ncaseid: a\r\nnsegspc: 3\r\n",
+           "# c\rcaseid: a\rnsegspc: 3\r", "caseid:\ta\nnsegspc: 3 # caf\xE9\n",
+           "---\ncaseid: a\nnsegspc: 3\n---\n", "  CaseID: a\n  NSEGSPC: 3\n\n", utf16}) {
     const Settings settings = settings_of(text);
     EXPECT_EQ(settings.caseid, "a") << text;
     EXPECT_EQ(settings.nsegspc, 3) << text;
