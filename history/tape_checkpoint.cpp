@@ -48,6 +48,8 @@ std::vector<std::string> field_lines(const TapeLayout& layout) {
     for (const auto& axis : layout.info(field).axes) {
       lines.back() += fmt::format(" {}={}", axis, axis_size(layout.model.catalogue, axis));
     }
+    const std::string& mask = layout.info(field).landunit_mask;
+    if (mask != "unity") lines.back() += fmt::format(" with landunit_mask {}", mask);
   }
   return lines;
 }
