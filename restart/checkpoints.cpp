@@ -62,6 +62,12 @@ Dataset describe_restart(const Model& model, const Weights& weights, std::span<c
   for (const State& state : states) add_state(dataset, hierarchy, state);
   add_subgrid_structure(dataset, hierarchy, hierarchy.all, Naming::restart);
   add_subgrid_weights(dataset, hierarchy, hierarchy.all, weights, Naming::restart);
+  // add_file_names() needs these, but runs only at a commit.
+  for (const char* name : {"locfnh", "locfnhr", "ntapes", "max_chars"}) {
+    if (dataset.schema.find_variable(name) || dataset.schema.find_dimension(name)) {
+      fail(ErrorKind::usage, "restart files use the name '{}' themselves; choose another", name);
+    }
+  }
   return dataset;
 }
 
