@@ -1,0 +1,17 @@
+add_library(landio_test_model STATIC host.cpp job.cpp model.cpp reference.cpp)
+target_link_libraries(landio_test_model PUBLIC landio_test_support)
+target_compile_options(landio_test_model PRIVATE -O0)
+landio_set_flags(landio_test_model)
+
+# Tests make their own communicators of 1 to 8 ranks.
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+list(FILTER sources EXCLUDE REGEX "/cost_test.cpp$")
+landio_add_gtest(recorder SOURCES ${sources} RANKS 8 LINK landio_test_model TIMEOUT 600)
+target_compile_definitions(recorder_test PRIVATE
+  LANDIO_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
+
+# Apart, because it replaces operator new, which would blind the sanitizers in the other tests.
+landio_add_gtest(recorder_cost SOURCES cost_test.cpp ../support/counters.cpp
+  RANKS 6 LINK landio_test_model)
+landio_add_test(recorder_cost.np70 TIMEOUT 600 COMMAND ${MPIEXEC_EXECUTABLE}
+  ${MPIEXEC_NUMPROC_FLAG} 70 $<TARGET_FILE:recorder_cost_test> --gtest_filter=ManyRanks.*)
