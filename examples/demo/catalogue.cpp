@@ -5,6 +5,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <cstring>
 
 namespace demo {
 namespace {
@@ -80,14 +82,20 @@ Catalogue catalogue_of(const YAML::Node& top) {
 }  // namespace
 
 Catalogue read_catalogue(const std::string& path) {
+  const auto unreadable = [&] {
+    return landio::Error(landio::ErrorKind::io, fmt::format("cannot read the catalogue {}: {}",
+                                                            path, std::strerror(errno)));
+  };
   try {
     return catalogue_of(YAML::LoadFile(path));
+  } catch (const YAML::BadFile&) {
+    throw unreadable();
   } catch (const YAML::Exception& error) {
     throw landio::Error(
         landio::ErrorKind::config,
         fmt::format("{}:{}: {}", path, std::max(1, error.mark.line + 1), error.msg));
-  } catch (const std::ios_base::failure& error) {
-    throw landio::Error(landio::ErrorKind::io, fmt::format("{}: {}", path, error.what()));
+  } catch (const std::ios_base::failure&) {
+    throw unreadable();
   }
 }
 

@@ -87,6 +87,10 @@ class Catalogue(DemoCase):
         self.assertEqual(many["ZSOI"].shape, (1, 2, 4, 6, 8))
         self.assertFalse({"OFF", "TSA"} & many.keys())
 
+    def test_an_absent_file_is_named(self):
+        run = self.run_command(demo_command("--fields", "absent.yaml"), status=1)
+        self.assertIn("cannot read the catalogue absent.yaml: No such file", run.stderr)
+
     def test_mistakes_are_named_with_their_line(self):
         for text, message in [
             ("", "fields.yaml:1: a catalogue needs a list"),
