@@ -31,6 +31,25 @@ class RoutesTest(HostCase):
         self.assertNotRegex(targets, "_test|landio_tool|landio-demo")
         self.assertEqual("landio_fortran" in targets, "Fortran" in languages)
 
+    def test_dependencies_where_a_site_puts_them(self):
+        def ask(package, variable):
+            return self.run_command(["pkg-config", "--variable", variable, package]).stdout.strip()
+
+        for package in "pnetcdf", "netcdf":
+            for kind, name in ("include", f"{package}.h"), ("lib", f"lib{package}.so"):
+                link = self.scratch / package / kind / name
+                link.parent.mkdir(parents=True)
+                link.symlink_to(f"{ask(package, kind + 'dir')}/{name}")
+        netcdf = self.scratch / "netcdf"
+        (netcdf / "netcdf.pc").write_text(f"Name: netcdf\nDescription: site\nVersion: 4\n"
+                                          f"Cflags: -I{netcdf}/include\nLibs: -L{netcdf}/lib\n")
+        found = self.run_command(
+            [CMAKE, "-S", SOURCE, "-B", "build", "-DLANDIO_BUILD_TESTS=OFF", "-DLANDIO_FORTRAN=OFF",
+             f"-DPnetCDF_ROOT={self.scratch}/pnetcdf"],
+            environment={"PKG_CONFIG_PATH": str(netcdf)}).stdout
+        self.assertIn(f"Found PnetCDF: {self.scratch}/pnetcdf/lib/libpnetcdf.so", found)
+        self.assertIn(f"Found NetCDF: {netcdf}/lib/libnetcdf.so", found)
+
     def test_add_subdirectory_without_fortran(self):
         self.check_embedded(["C", "CXX"], f"-DLANDIO_SOURCE={self.clone()}")
 
