@@ -131,6 +131,28 @@ SerialFile::~SerialFile() {
   nc_close(id_);
 }
 
+bool SerialFile::has_groups() const {
+  int groups = 0;
+  check_netcdf(nc_inq_grps(id_, &groups, nullptr), "read", path_);
+  return groups > 0;
+}
+
+// HDF5 keeps megabytes of chunks for every variable that was read, until its cache is set again.
+void SerialFile::limit_caches(const Variable& variable) const {
+  constexpr std::size_t most_cached = 5;  // A domain file's variables are read side by side.
+  const int id = schema_.variable_id(variable.name);
+  if (version_ || std::ranges::count(cached_variables_, id) > 0) return;
+  cached_variables_.push_back(id);
+  if (cached_variables_.size() <= most_cached) return;
+  const int oldest = cached_variables_.front();
+  cached_variables_.erase(cached_variables_.begin());
+  std::size_t bytes = 0;
+  std::size_t slots = 0;
+  float preemption = 0;
+  check_netcdf(nc_get_var_chunk_cache(id_, oldest, &bytes, &slots, &preemption), "read", path_);
+  check_netcdf(nc_set_var_chunk_cache(id_, oldest, bytes, slots, preemption), "read", path_);
+}
+
 void SerialFile::read(const Variable& variable, std::int64_t first, std::int64_t count,
                       void* out) const {
   if (variable.type == ValueType::string) {
@@ -138,6 +160,7 @@ void SerialFile::read(const Variable& variable, std::int64_t first, std::int64_t
          "variable '{}' of {} holds strings; store it as numbers or characters", variable.name,
          path_);
   }
+  limit_caches(variable);
   read_slabs(*this, variable, first, count, [&](int id, auto start, auto lengths, auto offset) {
     return nc_get_vara(id_, id, start, lengths,
                        static_cast<char*>(out) + offset * size_of(variable.type));
@@ -147,6 +170,7 @@ void SerialFile::read(const Variable& variable, std::int64_t first, std::int64_t
 std::vector<double> SerialFile::read_doubles(const Variable& variable, std::int64_t first,
                                              std::int64_t count) const {
   std::vector<double> values(count);
+  limit_caches(variable);
   read_slabs(*this, variable, first, count, [&](int id, auto start, auto lengths, auto offset) {
     return nc_get_vara_double(id_, id, start, lengths, &values[offset]);
   });
@@ -156,6 +180,7 @@ std::vector<double> SerialFile::read_doubles(const Variable& variable, std::int6
 std::vector<std::string> SerialFile::read_strings(const Variable& variable, std::int64_t first,
                                                   std::int64_t count) const {
   std::vector<char*> pointers(count);
+  limit_caches(variable);
   read_slabs(*this, variable, first, count, [&](int id, auto start, auto lengths, auto offset) {
     return nc_get_vara_string(id_, id, start, lengths, &pointers[offset]);
   });

@@ -29,6 +29,8 @@ class SerialFile {
   [[nodiscard]] const Schema& schema() const { return schema_; }
   /// Nothing for NetCDF-4.
   [[nodiscard]] std::optional<ClassicVersion> classic_version() const { return version_; }
+  /// Whether the file holds more than schema() shows.
+  [[nodiscard]] bool has_groups() const;
 
   /// In the variable's own type.
   void read(const Variable& variable, std::int64_t first, std::int64_t count, void* out) const;
@@ -38,10 +40,13 @@ class SerialFile {
                                                       std::int64_t count) const;
 
  private:
+  void limit_caches(const Variable& variable) const;
+
   std::string path_;
   int id_ = -1;
   Schema schema_;
   std::optional<ClassicVersion> version_;
+  mutable std::vector<int> cached_variables_;  ///< Oldest first.
 };
 
 }  // namespace landio

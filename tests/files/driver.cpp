@@ -4,6 +4,8 @@
 #include <mpi.h>
 
 #include <fstream>
+#include <iostream>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -71,12 +73,13 @@ void deal_domains(const Words& words) {
   MPI_Finalize();
 }
 
-// compress PATH LEVEL BYTES MOST_CALLS: prints the number of calls made.
+// compress PATH LEVEL BYTES MOST_CALLS: prints the number of calls made, and its use of memory.
 void compress(const Words& words) {
   landio::Compression compression(words.at(1), std::stoi(words.at(2)));
   int calls = 1;
   while (!compression.advance(std::stoll(words.at(3))) && calls < std::stoi(words.at(4))) ++calls;
   fmt::print("{}", calls);
+  std::cerr << std::ifstream("/proc/self/status").rdbuf();
 }
 
 // expand PATH VERSION RECORDS

@@ -1,5 +1,8 @@
 """Compressing, expanding and relabelling keep every bit, and lose nothing when they fail."""
+import os
+import re
 import unittest
+from pathlib import Path
 
 import netCDF4
 import numpy as np
@@ -54,6 +57,18 @@ class RewriteTest(NetcdfCase):
         with netCDF4.Dataset(path) as file:
             self.assertEqual(file["TSOI"].chunking(), [1, 1, 301, 500])
             self.assertEqual(file["PFT"].chunking(), [1, 150_001])
+
+    @unittest.skipIf(b"__asan_init" in Path(os.environ["FILES_DRIVER"]).read_bytes(),
+                     "AddressSanitizer holds on to freed memory")
+    def test_memory_does_not_follow_the_size_of_the_file(self):
+        def peak_megabytes(fields):
+            path = self.write({f"V{n}": ("lat lon", np.zeros((500, 500), "f4"))
+                               for n in range(fields)})
+            result = self.compress(path)
+            self.succeed(result)
+            return int(re.search(r"VmHWM:\s*(\d+)", result.stderr)[1]) / 1024
+
+        self.assertLess(peak_megabytes(50) - peak_megabytes(10), 15)
 
     def test_each_call_does_about_the_work_asked_for(self):
         path = self.write(history(records=20))
