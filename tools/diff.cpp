@@ -7,6 +7,7 @@
 #include <cstring>
 #include <vector>
 
+#include "core/errors.hpp"
 #include "core/text.hpp"
 #include "pio_bridge/serial_file.hpp"
 
@@ -161,6 +162,11 @@ std::string describe_difference(const Side& a, const Side& b) {
 int diff_files(const std::string& a, const std::string& b) {
   const SerialFile left(a);
   const SerialFile right(b);
+  for (const SerialFile* file : {&left, &right}) {
+    if (!file->has_groups()) continue;
+    fail(ErrorKind::bad_file,
+         "{} has groups, which diff cannot compare; flatten it with ncks -G :", file->path());
+  }
   int variables = 0;
   int different = 0;
   const auto report = [&](const Variable& variable, const std::string& difference) {

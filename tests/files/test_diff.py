@@ -2,6 +2,7 @@
 import os
 import unittest
 
+import netCDF4
 import numpy as np
 
 from netcdf_case import FORMATS, NetcdfCase, run
@@ -64,6 +65,12 @@ class DiffTest(NetcdfCase):
                     f"A: only in {self.folder}/a.nc", f"B: only in {self.folder}/b.nc",
                     "T: double (time=1) in one file, double (time=2) in the other",
                     "K: float () in one file, double () in the other", "4 of 4 variables")
+
+    def test_groups_are_not_passed_over(self):
+        path = self.write({"V": ("", 1)}, form="NETCDF4")
+        with netCDF4.Dataset(path, "a") as file:
+            file.createGroup("soil")
+        self.refuse(diff(path, path), path, "has groups")
 
     def test_cut_copy_of_zeros_is_not_identical(self):
         a, b = (self.write({"V": ("n", np.zeros(5000))}, name) for name in "ab")
