@@ -1,0 +1,99 @@
+"""Kills, failed writes and size limits at every stage lose nothing: continuing gives the files of
+an unbroken run. soak.py does the same at every single call."""
+import dataclasses
+import os
+import tempfile
+import unittest
+from pathlib import Path
+
+from trials import Fault, Trials, stage_of
+
+LAYER = os.environ.get("OMPI_MCA_io", "default")
+# Slow builds take every n-th fault.
+STRIDE = int(os.environ.get("FAULT_STRIDE", "1"))
+
+
+def on_one_or_all(faults):
+    """Alternates, out of step between the two layers, so that each stage meets both."""
+    return [dataclasses.replace(fault, on_all_ranks=n % 2 == (LAYER == "ompio"))
+            for n, fault in enumerate(faults[::STRIDE])]
+
+
+def only(trials, faults, *beginnings):
+    return [fault for fault in faults
+            if stage_of(trials.calls[fault.rank][fault.call]).startswith(beginnings)]
+
+
+class CrashTest(unittest.TestCase):
+    def trials(self, ranks=2, **options):
+        folder = tempfile.TemporaryDirectory()
+        self.addCleanup(folder.cleanup)
+        return Trials(Path(folder.name), ranks, **options)
+
+    def survive(self, trials, faults):
+        runs, harm = trials.survive(faults)
+        self.assertFalse(harm, "\n".join(harm))
+        self.assertTrue(runs and all(run.struck for run in runs))
+        return runs
+
+    def test_kills(self):
+        trials = self.trials()
+        stages = trials.every_stage("kill")
+        faults = [fault for fault in only(trials, stages, "write", "rename", "truncate", "sync .",
+                                          "unlink c.elm.rh1.nc", "unlink c.elm.r.nc")
+                  if fault.rank == 0] + only(trials, stages, "write")[-3:]
+        self.survive(trials, on_one_or_all(faults))
+
+    def test_kills_while_a_continue_run_cuts_files_back(self):
+        trials = self.trials(after=7)
+        expanded = trials.calls[0].index("rename c.elm.h1.2000-01-01-10800.nc")
+        cut = trials.calls[0].index("truncate c.elm.h0.2000-01-01-07200.nc")
+        self.survive(trials, on_one_or_all(
+            [Fault("kill", 0, call) for call in (expanded - 3, cut, expanded + 1)]))
+
+    def test_one_failed_call(self):
+        trials = self.trials()
+        faults = only(trials, trials.every_stage("once"), "write", "sync", "rename", "reserve",
+                      "close c.elm.r.", "close c.elm.h0.nc")
+        for run in self.survive(trials, faults[::STRIDE]):
+            call = stage_of(trials.calls[run.fault.rank][run.fault.call])
+            # MPI-IO tells nobody of a failed close, and a record's count is written twice.
+            if not call.startswith("close") and call != "write c.elm.h0.nc":
+                self.assertNotIn("", run.errors, f"{call} failed unnoticed")
+
+    def test_full_disk(self):
+        trials = self.trials()
+        faults = only(trials, trials.every_stage("full"), "write c.elm.r", "write c.elm.h0",
+                      "write rpointer", "reserve")
+        for run in self.survive(trials, on_one_or_all(faults)):
+            self.assertNotIn("", run.errors, f"{run.fault} went unnoticed")
+
+    def test_size_limit(self):
+        trials = self.trials(ranks=3)
+        faults = [Fault("limit", rank, trials.calls[rank].index(call), everyone, size)
+                  for call, size in [("write c.elm.h0.2000-01-01-07200.nc.tmp", 4000),
+                                     ("write c.elm.h0.2000-01-01-07200.nc", 5000),
+                                     ("write c.elm.rh1.2000-01-01-28800.nc.tmp", 3000),
+                                     ("write c.elm.r.2000-01-01-28800.nc.tmp", 6000),
+                                     ("unlink c.elm.h1.2000-01-01-32400.nc.tmp", 40_000)]
+                  for rank, everyone in [(1, False), (0, True)]]
+        for run in self.survive(trials, faults[::STRIDE]):
+            self.assertNotIn("", run.errors, f"{run.fault} went unnoticed")
+
+    def test_background_writing(self):
+        trials = self.trials(pio_async=True)
+        faults = [fault for effect in ("kill", "full")
+                  for fault in only(trials, trials.every_stage(effect), "write c.elm.h0")[::3]]
+        self.survive(trials, on_one_or_all(faults))
+
+    @unittest.skipUnless(LAYER == "romio321", "only ROMIO strands a rank")
+    def test_stranded_rank_ends_the_job_in_bounded_time(self):
+        # Collective buffering in several rounds, which the failing rank leaves after the first.
+        trials = self.trials(pio_hints="{romio_cb_write: enable, cb_buffer_size: 256}")
+        first = trials.calls[0].index("write c.elm.r.2000-01-01-28800.nc.tmp")
+        runs = self.survive(trials, [Fault("full", 0, first + later) for later in (1, 8, 16)])
+        self.assertIn([], [run.errors for run in runs], "no rank was stranded")
+
+
+if __name__ == "__main__":
+    unittest.main()
