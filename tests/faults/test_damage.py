@@ -16,8 +16,9 @@ BUFFERS = f"c.elm.rh1.{DATE}.nc"
 
 
 def landio(*words):
-    return subprocess.run([os.environ["LANDIO_BIN"] + "/landio", *map(str, words)], text=True, errors="replace",
-                          stdout=subprocess.PIPE, stderr=subprocess.STDOUT, timeout=60)
+    return subprocess.run([os.environ["LANDIO_BIN"] + "/landio", *map(str, words)], text=True,
+                          errors="replace", stdout=subprocess.PIPE, stderr=subprocess.STDOUT,
+                          timeout=60)
 
 
 def offset_of(path, variable):

@@ -144,8 +144,8 @@ class DomainFileTest(NetcdfCase):
         paths = {name: self.write(domain, name) for name, domain in domains.items()}
         absent = self.folder / "absent.nc"
         for ranks in (1, 4):
-            self.succeed(run(os.environ["LANDIO_MPIEXEC"], "-n", ranks, os.environ["FILES_DRIVER"], "deal",
-                             absent, *paths.values()))
+            self.succeed(run(os.environ["LANDIO_MPIEXEC"], "-n", ranks,
+                             os.environ["FILES_DRIVER"], "deal", absent, *paths.values()))
             for rank in range(ranks):
                 self.assertIn(f"{absent}: No such file", Path(f"{absent}.{rank}").read_text())
             for name, domain in domains.items():
