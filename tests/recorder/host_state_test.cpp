@@ -1,6 +1,7 @@
 #include <array>
 #include <bit>
 #include <limits>
+#include <numeric>
 
 #include "tests/recorder/job.hpp"
 
@@ -243,8 +244,8 @@ TEST_F(RaggedState, ItemsAreStoredInFileOrderWithoutPadding) {
   const auto count_at = [](int pft) { return pft * 7 % 4; };
   expect_round_trip(count_at);
   on_root([&] {
-    std::vector<int> all;
-    for (int pft = 0; pft < model.size(Level::pft); ++pft) all.push_back(pft);
+    std::vector<int> all(model.size(Level::pft));
+    std::iota(all.begin(), all.end(), 0);
     const Cohorts expected(all, count_at);
     const NetcdfFile file(restart());
     EXPECT_EQ(file.dimensions("cohort_count"), Words{"pft"});

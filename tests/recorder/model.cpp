@@ -36,9 +36,10 @@ Model::Model(Shape its_shape) : shape(std::move(its_shape)) {
   for (int column = 0; column < shape.columns; ++column) {
     lon.push_back(360.0 * column / shape.columns);
   }
-  std::vector<std::pair<double, int>> draws;
-  for (int id = 0; id < shape.rows * shape.columns; ++id)
-    draws.emplace_back(noise(stream_of(Stream::land, Level::gridcell), id, 0), id);
+  std::vector<std::pair<double, int>> draws(lat.size() * lon.size());
+  for (int id = 0; id < std::ssize(draws); ++id) {
+    draws[id] = {noise(stream_of(Stream::land, Level::gridcell), id, 0), id};
+  }
   std::sort(draws.begin(), draws.end());
   for (int cell = 0; cell < shape.cells; ++cell) {
     ids.push_back(draws.at(cell).second);
