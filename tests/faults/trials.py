@@ -204,7 +204,7 @@ class Trials:
         """HDF5 crashes if a write fails while it closes a file, even within reserved space."""
         calls = self.calls[fault.rank][:fault.call + 1]
         begun = [call for call in calls if call.startswith(("reserve", "rename"))]
-        return fault.effect == "once" and begun[-1].startswith("reserve")
+        return fault.effect == "once" and "".join(begun[-1:]).startswith("reserve")
 
     def check_outcome(self, run):
         if run.fault.effect == "kill" and run.struck:
