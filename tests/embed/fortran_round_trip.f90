@@ -101,7 +101,8 @@ contains
     active = [(.true., .true., .false., i=1, n)]
     scale = [(3, 1, 1, i=1, n)]
     present_layers = [(2, 1, 2, i=1, n)]
-    columns = spread([(8, 4, 1000, i=1, n)], 2, 2)
+    allocate (columns(3*n, 2))
+    columns(:, :) = spread([(8, 4, 1000, i=1, n)], 2, 2)
     call io%add_level(landio_column, [(i, i, i, i=11, 10 + n)], weight, active=active, &
                       first_index=11)
     call io%add_field('SCALED', landio_column, columns(:, 1), column_scale=scale)

@@ -1,5 +1,6 @@
 """The ways to get landio that need a build of their own. Run it through routes.sh."""
 
+import shutil
 import unittest
 
 import demo_case
@@ -32,14 +33,11 @@ class RoutesTest(HostCase):
         self.assertEqual("landio_fortran" in targets, "Fortran" in languages)
 
     def test_dependencies_where_a_site_puts_them(self):
-        def ask(package, variable):
-            return self.run_command(["pkg-config", "--variable", variable, package]).stdout.strip()
-
         for package in "pnetcdf", "netcdf":
-            for kind, name in ("include", f"{package}.h"), ("lib", f"lib{package}.so"):
-                link = self.scratch / package / kind / name
-                link.parent.mkdir(parents=True)
-                link.symlink_to(f"{ask(package, kind + 'dir')}/{name}")
+            library = self.run_command(["cc", f"-print-file-name=lib{package}.so"]).stdout.strip()
+            for kind, file in ("include", f"/usr/include/{package}.h"), ("lib", library):
+                (self.scratch / package / kind).mkdir(parents=True)
+                shutil.copy(file, self.scratch / package / kind)
         netcdf = self.scratch / "netcdf"
         (netcdf / "netcdf.pc").write_text(f"Name: netcdf\nDescription: site\nVersion: 4\n"
                                           f"Cflags: -I{netcdf}/include\nLibs: -L{netcdf}/lib\n")
