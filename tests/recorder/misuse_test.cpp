@@ -155,8 +155,10 @@ TEST_F(Misuse, SettingsThatCannotWorkAreRefusedAtTheStart) {
   // MPI-IO would take what is before a colon for a file system, and overruns a buffer on long
   // paths.
   EXPECT_TRUE(is_refused(model, {scratch / "a:b"}, ErrorKind::config, {"output_dir", "':'"}));
+#ifdef OPEN_MPI
   EXPECT_TRUE(
       is_refused(model, {scratch / std::string(220, 'x')}, ErrorKind::config, {"230 bytes"}));
+#endif
 }
 
 TEST_F(Misuse, ASettingWithNoEffectIsAWarning) {

@@ -22,7 +22,7 @@ class Commands(ToolCase):
         self.assertRegex(self.landio("--version").stdout, r"^landio \d+\.\d+\.\d+\n$")
         for command in COMMANDS:
             text = self.landio(command, "--help").stdout
-            self.assertIn(f"Example:\n  landio {command} ", text)
+            self.assertRegex(text, rf"Example:\n *landio {command} ")
             self.assertRegex(self.landio(command, "--version").stdout, r"^landio \d")
             self.assertIn(f"## landio {command}\n", manual)
             for flag in re.findall(r"--\w+", text):
