@@ -38,7 +38,7 @@ find_file(LANDIO_FORTRAN_BINDING_HEADER ISO_Fortran_binding.h REQUIRED NO_CMAKE_
           HINTS ${CMAKE_Fortran_IMPLICIT_INCLUDE_DIRECTORIES}
                 ${CMAKE_Fortran_IMPLICIT_LINK_DIRECTORIES}
           PATH_SUFFIXES include)
-configure_file(${LANDIO_FORTRAN_BINDING_HEADER} ISO_Fortran_binding.h COPYONLY)
+configure_file(${LANDIO_FORTRAN_BINDING_HEADER} compiler/ISO_Fortran_binding.h COPYONLY)
 
 # Always static: a new optional argument changes a Fortran procedure's binary interface, so each
 # host keeps the copy that it was compiled against, which calls the stable C interface.
@@ -51,5 +51,6 @@ set_target_properties(landio_fortran PROPERTIES
 target_include_directories(landio_fortran
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/modules>
   PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(landio_fortran SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/compiler)
 target_link_libraries(landio_fortran PUBLIC landio MPI::MPI_Fortran)
 landio_set_flags(landio_fortran)

@@ -1,5 +1,6 @@
 /* What the Fortran module cannot do in Fortran: find an array's strides, and make an MPI_Comm. */
-#include "ISO_Fortran_binding.h"
+#include <ISO_Fortran_binding.h>
+
 #include "landio/landio.h"
 
 void landio_fortran_locate(const CFI_cdesc_t* array, const void** data, size_t* element_size,
