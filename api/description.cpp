@@ -61,26 +61,6 @@ void check_source(const Hierarchy& hierarchy, const FieldInfo& info, const Field
 
 }  // namespace
 
-void require_same(const Communicator& comm, const std::vector<std::string>& lines) {
-  const std::string own = joined(lines, std::string_view("\0", 1)) + '\0';
-  if (comm.all_same(hash_of(own))) return;
-  const std::string first = comm.from_root([&] { return own; });
-  comm.together([&] {
-    if (own == first) return;
-    const auto same =
-        std::mismatch(own.begin(), own.end(), first.begin(), first.end()).first - own.begin();
-    const std::size_t start = same == 0 ? 0 : own.rfind('\0', same - 1) + 1;
-    const auto line_of = [&](const std::string& text) {
-      const std::string line = text.c_str() + start;
-      return line.empty() ? "nothing" : line;
-    };
-    fail(ErrorKind::usage,
-         "ranks define different things: where rank 0 has {}, rank {} has {}; make the "
-         "same calls, in the same order, on every rank",
-         line_of(first), comm.rank(), line_of(own));
-  });
-}
-
 void check_dimension_name(const Catalogue& catalogue, std::string_view name) {
   check_name(name);
   constexpr std::array own{"gridcell", "topounit", "landunit", "column", "pft",
@@ -239,8 +219,14 @@ std::vector<std::string> Description::summary() const {
                                 hash_of(bytes_of(axis.coordinates.data(), axis.coordinates.size()) +
                                         axis.units + axis.long_name)));
   }
-  for (const FieldInfo& info : catalogue.fields) lines.push_back(summary_of("field", info));
-  for (const FieldInfo& info : catalogue.constants) lines.push_back(summary_of("constant", info));
+  const auto add = [&](const char* kind, const auto& infos, const auto& sources) {
+    for (std::size_t f = 0; f < infos.size(); ++f) {
+      lines.push_back(summary_of(kind, infos[f]) +
+                      (sources[f].absent_as_zero ? ", absent_as_zero" : ""));
+    }
+  };
+  add("field", catalogue.fields, fields);
+  add("constant", catalogue.constants, constants);
   for (const State& state : states) {
     lines.push_back(fmt::format("{}, optional {}, formerly '{}'", summary_of("state", state.info),
                                 state.optional, joined(state.former_names, ", ")));

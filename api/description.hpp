@@ -10,10 +10,6 @@
 
 namespace landio {
 
-/// Collective. Throws a usage error that shows the first difference, unless all ranks have the
-/// same lines.
-void require_same(const Communicator& comm, const std::vector<std::string>& lines);
-
 /// Throws a usage error unless `name` is free for a new axis or ragged set.
 void check_dimension_name(const Catalogue& catalogue, std::string_view name);
 /// Checks a level, a name and an array's axes against the catalogue, and describes the array.

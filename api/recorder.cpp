@@ -41,6 +41,12 @@ std::string request_for(const State& state) {
                      joined(state.info.axes, ", "), static_cast<int>(state.info.type));
 }
 
+bool restore_one(Run& run, RestartInput& input, const State& state) {
+  const bool found = input.restore(run.model().hierarchy, {&state, 1}).empty();
+  if (found) run.expect_put(state.info.name);
+  return found;
+}
+
 }  // namespace
 
 Recorder::Recorder(MPI_Comm comm, const Config& config, const Clock& clock, LogSink log) {
@@ -139,9 +145,7 @@ bool Recorder::get(std::string_view name, Level level, const Array& values) {
       [&](Run& run, const RestartInput*) {
         return request_for(state = state_on_level(run, name, level, values));
       },
-      [&](Run& run, RestartInput& input) {
-        return input.restore(run.model().hierarchy, {&state, 1}).empty();
-      });
+      [&](Run& run, RestartInput& input) { return restore_one(run, input, state); });
 }
 
 bool Recorder::get_counts(std::string_view items, Level level, const Array& counts) {
@@ -166,23 +170,23 @@ bool Recorder::get_items(std::string_view name, std::string_view items, const Ar
         }
         return request_for(state);
       },
-      [&](Run& run, RestartInput& input) {
-        return input.restore(run.model().hierarchy, {&state, 1}).empty();
-      });
+      [&](Run& run, RestartInput& input) { return restore_one(run, input, state); });
 }
 
 void Recorder::put(std::string_view name, Level level, const Array& values,
                    const StateOptions& options) {
   impl_->put([&](Run& run) {
-    run.puts().put(state_on_level(run, name, level, values, options).info, values);
+    const State state = state_on_level(run, name, level, values, options);
+    run.puts_for(state.info).put(state.info, values);
   });
 }
 
 void Recorder::put_counts(std::string_view items, Level level, const Array& counts) {
   impl_->put([&](Run& run) {
-    counts_state(run, items, level, counts);
+    FieldInfo stored = counts_state(run, items, level, counts).info;
+    stored.type = Type::int32;
     check_dimension_name(run.model().catalogue, items);
-    run.puts().put_counts(std::string(items), level, counts);
+    run.puts_for(stored).put_counts(std::string(items), level, counts);
   });
 }
 
@@ -190,8 +194,9 @@ void Recorder::put_items(std::string_view name, std::string_view items, const Ar
                          const StateOptions& options) {
   impl_->put([&](Run& run) {
     const State state = state_of(run, name, Level::gridcell, values, options);
-    check_points(values, run.puts().item_count(std::string(items)), fmt::format("'{}'", name));
-    run.puts().put(state.info, values, std::string(items));
+    Puts& puts = run.puts_for(state.info);
+    check_points(values, puts.item_count(std::string(items)), fmt::format("'{}'", name));
+    puts.put(state.info, values, std::string(items));
   });
 }
 

@@ -57,7 +57,7 @@ void Run::adopt_description() {
   summary.push_back(fmt::format("a {} clock from {} with reference {} and dt {} s",
                                 name_of(clock.calendar), to_text(clock.start),
                                 to_text(clock.reference.value_or(clock.start)), clock.dt.count()));
-  require_same(comm, summary);
+  comm.require_same(summary);
   model_.hierarchy = std::move(description_.subgrid).build(comm);
   const Hierarchy& hierarchy = model_.hierarchy;
   comm.together([&] {
@@ -115,7 +115,12 @@ bool Run::writes_in_background() const {
 void Run::restore_state(const std::string& path) {
   const bool continues = model_.settings.start_type == StartType::continue_run;
   input_.emplace(services_.bridge, path, continues);
-  input_->check_subgrid(model_.hierarchy);
+  if (!input_->check_subgrid(model_.hierarchy)) {
+    services_.log(
+        Severity::warning,
+        fmt::format("{} has no *1d_* variables, so only its sizes were compared with this grid",
+                    path));
+  }
   std::vector<std::string> absent;
   for (const State* state : input_->restore(model_.hierarchy, description_.states)) {
     if (!state->optional) absent.push_back(state->info.name);
@@ -137,6 +142,25 @@ RestartInput* Run::input() {
   if (nstep_ != first_step_)
     fail(ErrorKind::usage, "the restart is closed; call get before the first step");
   return input_ ? &*input_ : nullptr;
+}
+
+Puts& Run::puts_for(const FieldInfo& info) {
+  check_can_hold(model_, description_.states, info);
+  return puts_;
+}
+
+void Run::report_missing_puts(std::span<const State> states) {
+  for (const State& state : states) expected_puts_.erase(state.info.name);
+  if (!expected_puts_.empty()) {
+    services_.log(
+        Severity::warning,
+        fmt::format("the restart of step {} lacks {}, which this run got or put before; put before "
+                    "every restart, "
+                    "and before close with restart_option: end",
+                    nstep_, joined({expected_puts_.begin(), expected_puts_.end()}, ", ")));
+  }
+  expected_puts_.clear();
+  for (const State& state : states.subspan(description_.states.size())) expect_put(state.info.name);
 }
 
 bool Run::restart_due() const {
@@ -186,7 +210,7 @@ void Run::write_restart(const std::optional<std::string>& path) {
   const Communicator& comm = services_.comm;
   auto summary = puts_.summary();
   summary.push_back(path ? "a restart to " + *path : "a restart set");
-  require_same(comm, summary);
+  comm.require_same(summary);
   std::vector<State> states = description_.states;
   for (State& state : puts_.states(comm, model_.hierarchy)) states.push_back(std::move(state));
   Dataset restart;
@@ -208,6 +232,7 @@ void Run::write_restart(const std::optional<std::string>& path) {
     for (const auto& file : checkpoints_.prune(now)) std::erase(files_, file);
   }
   puts_.mark_written();
+  report_missing_puts(states);
   // What the host puts is not known at start-up.
   if (model_.settings.hist_fields_list_file && states.size() > description_.states.size()) {
     comm.on_root([&] { write_field_list(model_, states); });

@@ -7,6 +7,7 @@
 
 #include "api/description.hpp"
 #include "history/history.hpp"
+#include "restart/puts.hpp"
 #include "restart/restart_input.hpp"
 #include "restart/start_point.hpp"
 
@@ -33,7 +34,10 @@ class Run {
 
   /// Null after a cold start. Throws a usage error, locally, once a step has been taken.
   RestartInput* input();
-  Puts& puts() { return puts_; }
+  /// Throws, locally, if a restart could not hold that variable.
+  Puts& puts_for(const FieldInfo& info);
+  /// Notes a name that the host got, and so is expected to put again.
+  void expect_put(const std::string& name) { expected_puts_.insert(name); }
 
   /// Local. Throws if `n` is not the next step, or the weights are invalid. False for a step 0.
   bool check_step(std::int64_t n);
@@ -51,6 +55,7 @@ class Run {
   std::vector<TapeLayout> lay_out_tapes(Findings& findings) const;
   void restore_state(const std::string& path);
   [[nodiscard]] bool writes_in_background() const;
+  void report_missing_puts(std::span<const State> states);
   void remember(const std::string& path);
 
   Services services_;
@@ -62,6 +67,7 @@ class Run {
   std::int64_t nstep_ = 0;
   std::int64_t last_restart_ = 0;
   Puts puts_;
+  std::set<std::string> expected_puts_;
   std::vector<std::string> files_;
   std::set<std::string> known_files_;
   std::optional<RestartInput> input_;

@@ -62,7 +62,11 @@ Recorder::Impl::~Impl() {
   MPI_Finalized(&finalized);
   if (finalized != 0 || std::uncaught_exceptions() > exceptions_at_birth_) {
     bridge_.abandon();
+    if (run_ && finalized != 0)
+      root_log_(Severity::error,
+                "MPI was finalized before close, so files may be unfinished; call close first");
   } else if (run_) {
+    state_in_doubt_ = "close was not called, so the state's arrays may be gone";
     if (const auto error = attempt([this] { close(); })) root_log_(Severity::error, error->what());
   }
 }
@@ -127,7 +131,7 @@ bool Recorder::Impl::get(const std::function<std::string(Run&, const RestartInpu
   RestartInput* input = run.input();
   std::string request;
   comm_.together([&] { request = prepare(run, input); });
-  require_same(comm_, {request});
+  comm_.require_same({request});
   return input != nullptr && read(run, *input);
 }
 
@@ -135,11 +139,13 @@ void Recorder::Impl::step(std::int64_t n) {
   const NoTraps no_traps;
   Run& run = running("step");
   bool counts = false;
+  state_in_doubt_ = "the last step was refused, so the state may be ahead of the clock";
   comm_.together([&] {
     raise_mistakes();
     counts = run.check_step(n);
   });
-  if (run.nstep() == 0) require_same(comm_, {fmt::format("step {}", n)});  // Both 0 and 1 pass.
+  if (run.nstep() == 0) comm_.require_same({fmt::format("step {}", n)});  // Both 0 and 1 pass.
+  state_in_doubt_ = {};
   if (!counts) return;
   const bool restart_due = run.restart_due();
   or_end_run([&] { run.advance(); });
@@ -165,7 +171,10 @@ void Recorder::Impl::close() {
   if (!run_) return;
   const auto error = attempt([&] {
     comm_.together([&] { raise_mistakes(); });
-    if (run_->owes_final_restart()) write_restart(std::nullopt);
+    if (!run_->owes_final_restart()) return;
+    if (state_in_doubt_.empty()) return write_restart(std::nullopt);
+    root_log_(Severity::warning,
+              fmt::format("no restart is written at the end: {}", state_in_doubt_));
   });
   if (run_) or_end_run([&] { run_->close_history(); });
   why_ended_ = "close";

@@ -59,6 +59,7 @@ class Recorder::Impl {
   std::optional<Run> run_;
   std::vector<std::string> files_;
   std::string why_ended_;
+  std::string_view state_in_doubt_;  ///< Why the host's state may not be that of nstep, if so.
   int exceptions_at_birth_ = std::uncaught_exceptions();
 };
 

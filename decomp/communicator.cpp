@@ -2,10 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <sstream>
 #include <thread>
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
 
 namespace landio {
 namespace {
@@ -38,19 +41,24 @@ bool is_done(MPI_Request& request) {
 
 void wait_or_abort(MPI_Request& request, const Error& error, const Patience& patience,
                    MPI_Comm comm) {
-  const auto deadline = std::chrono::steady_clock::now() + patience.limit;
-  while (!is_done(request)) {
-    if (std::chrono::steady_clock::now() > deadline) {
-      if (patience.log) {
-        patience.log(Severity::error,
-                     fmt::format("{}\nOther ranks are still inside MPI-IO after {} s "
-                                 "(pio_error_timeout), so the job is aborted.",
-                                 error.what(), patience.limit.count()));
-      }
-      MPI_Abort(comm, 1);
+  const auto done_within = [&](std::chrono::seconds limit) {
+    const auto deadline = std::chrono::steady_clock::now() + limit;
+    while (!is_done(request)) {
+      if (std::chrono::steady_clock::now() > deadline) return false;
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
     }
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    return true;
+  };
+  // The cause is told early, in case the job is killed while this rank waits.
+  const auto quiet = std::min(patience.limit, std::chrono::seconds(5));
+  if (done_within(quiet)) return;
+  if (patience.log) {
+    patience.log(Severity::error,
+                 fmt::format("{}\nOther ranks are still inside MPI-IO. If they stay there for {} s "
+                             "(pio_error_timeout), the job is aborted.",
+                             error.what(), patience.limit.count()));
   }
+  if (!done_within(patience.limit - quiet)) MPI_Abort(comm, 1);
 }
 
 template <class T>
@@ -148,6 +156,38 @@ bool Communicator::all_same(std::uint64_t value) const {
   std::array<std::uint64_t, 2> bits{value, ~value};
   reduce_in_place<std::uint64_t>(bits, MPI_UINT64_T, MPI_BOR, comm_);
   return bits[0] == ~bits[1];
+}
+
+std::vector<std::string> Communicator::list_from_root(
+    const std::function<std::vector<std::string>()>& local) const {
+  std::istringstream all(from_root([&] {
+    std::string bytes;
+    for (const auto& text : local()) bytes += text + '\0';
+    return bytes;
+  }));
+  std::vector<std::string> list;
+  for (std::string text; std::getline(all, text, '\0');) list.push_back(text);
+  return list;
+}
+
+void Communicator::require_same(const std::vector<std::string>& lines) const {
+  const std::string own = joined(lines, std::string_view("\0", 1)) + '\0';
+  if (all_same(hash_of(own))) return;
+  const std::string first = from_root([&] { return own; });
+  together([&] {
+    if (own == first) return;
+    const auto same =
+        std::mismatch(own.begin(), own.end(), first.begin(), first.end()).first - own.begin();
+    const std::size_t start = same == 0 ? 0 : own.rfind('\0', same - 1) + 1;
+    const auto line_of = [&](const std::string& text) {
+      const std::string line = text.c_str() + start;
+      return line.empty() ? "nothing" : line;
+    };
+    fail(ErrorKind::usage,
+         "ranks define different things: where rank 0 has {}, rank {} has {}; make the "
+         "same calls, in the same order, on every rank",
+         line_of(first), rank(), line_of(own));
+  });
 }
 
 void Communicator::sum(std::span<std::uint64_t> values) const {

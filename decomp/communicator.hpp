@@ -55,8 +55,13 @@ class Communicator {
   void on_root(const std::function<void()>& local) const;
   /// Gives every rank what `local` returns, or throws, on rank 0.
   [[nodiscard]] std::string from_root(const std::function<std::string()>& local) const;
+  /// The same for texts without zero bytes.
+  [[nodiscard]] std::vector<std::string> list_from_root(
+      const std::function<std::vector<std::string>()>& local) const;
   void broadcast(std::string& bytes, int root = 0) const;
   [[nodiscard]] bool all_same(std::uint64_t value) const;
+  /// Throws a usage error that shows the first difference, unless all ranks have the same lines.
+  void require_same(const std::vector<std::string>& lines) const;
 
   /// These work in place, element by element. Sums wrap around.
   void sum(std::span<std::uint64_t> values) const;

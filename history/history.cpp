@@ -1,7 +1,7 @@
 #include "history/history.hpp"
 
 #include <algorithm>
-#include <sstream>
+
 #include <utility>
 
 #include "core/calendar.hpp"
@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "history/part_filled.hpp"
 
 namespace landio {
 namespace {
@@ -99,7 +100,8 @@ void History::restore(const std::vector<SetMember>& members, std::int64_t nstep)
 void History::resume_files(std::int64_t nstep) {
   const Date now = date_at(context_.model.clock, nstep);
   const ClassicVersion version = context_.bridge.options().version;
-  std::istringstream uncompressed(context_.comm.from_root([&] {
+  std::vector<CaseFile> found;
+  context_.comm.on_root([&] {
     for (const Tape& tape : tapes_) {
       if (tape.progress.open) check_resumable(tape.layout, tape.sums, *tape.progress.open);
     }
@@ -109,37 +111,35 @@ void History::resume_files(std::int64_t nstep) {
     for (const OpenHistory& open : dropped_) {
       if (!attempt([&] { check_open_history(open); })) cut_back(open, version);
     }
-    std::vector<std::string> later;
-    std::string list;
-    for (const CaseFile& file : files_.list()) {
-      if (file.temporary) continue;
-      if (is_before(now, file.date)) {
-        later.push_back(file.path);
-        continue;
-      }
-      for (std::size_t t = 0; t < tapes_.size() && file.kind == CaseFile::Kind::history; ++t) {
-        const Tape& tape = tapes_[t];
-        if (tape.layout.spec.number != file.tape || tape.layout.spec.settings.deflate == 0)
-          continue;
-        if (tape.progress.open && tape.progress.open->path == file.path) continue;
-        if (read_at(file.path, 0, 3) == "CDF") list += fmt::format("{} {}", t, file.path) + '\0';
-      }
+    found = files_.list();
+    std::string later;
+    for (const CaseFile& file : found) {
+      if (is_before(now, file.date)) later += "\n  " + file.path;
     }
-    if (!later.empty()) {
-      context_.log(Severity::warning,
-                   "these files are from after the restart, and are replaced when the run reaches "
-                   "them:\n  " +
-                       joined(later, "\n  "));
-    }
-    return list;
-  }));
-  std::string path;
-  for (std::size_t t = 0; uncompressed >> t && std::getline(uncompressed.ignore(), path, '\0');)
-    compress_later(tapes_[t], path);
+    if (later.empty()) return;
+    context_.log(
+        Severity::warning,
+        "these files are from after the restart, and are replaced when the run reaches them:" +
+            later);
+  });
   for (Tape& tape : tapes_) {
-    if (!tape.progress.open) continue;
-    tape.writer.resume(*tape.progress.open);
-    unsynced_.push_back(tape.progress.open->path);
+    const auto& open = tape.progress.open;
+    if (open) {
+      tape.writer.resume(*open);
+      unsynced_.push_back(open->path);
+    }
+    if (tape.layout.spec.settings.deflate == 0) continue;
+    const auto uncompressed = context_.comm.list_from_root([&] {
+      std::vector<std::string> paths;
+      for (const CaseFile& file : found) {
+        const bool finished = file.kind == CaseFile::Kind::history &&
+                              file.tape == tape.layout.spec.number && !is_before(now, file.date) &&
+                              !(open && open->path == file.path);
+        if (finished && read_at(file.path, 0, 3) == "CDF") paths.push_back(file.path);
+      }
+      return paths;
+    });
+    for (const auto& path : uncompressed) compress_later(tape, path);
   }
 }
 

@@ -94,8 +94,11 @@ void for_each_buffer(const TapeLayout& layout, AnySums& all, const Visit& visit)
 
 Dataset describe_tape_checkpoint(const TapeLayout& layout, const TapeSums& sums,
                                  const TapeProgress& progress, std::int64_t nstep) {
-  Dataset dataset = start_dataset(layout.model, layout.selection(), "Land model history restart");
+  // Without the host's attributes and unused axes, the same sums always give the same file.
+  Dataset dataset;
   Attributes& attributes = dataset.schema.attributes();
+  attributes.set_text("title", "Land model history restart");
+  attributes.set_text("case", layout.model.settings.caseid);
   for (const auto& [key, value] : fixed_settings(layout))
     attributes.set_text("landio_" + key, value);
   attributes.set_text(fields_attribute, joined(field_lines(layout), "\n"));
@@ -105,10 +108,15 @@ Dataset describe_tape_checkpoint(const TapeLayout& layout, const TapeSums& sums,
       "is_endhist", progress.interval_begin == nstep ? 1 : 0,
       described("whether the interval ended with this step, leaving no sums to keep"));
   if (progress.interval_begin == nstep) return dataset;
-  for_each_buffer(layout, sums,
-                  [&](Variable variable, const DistributionPtr& where, const Array& array) {
-                    dataset.add(std::move(variable), where, packing(array));
-                  });
+  for_each_buffer(
+      layout, sums, [&](Variable variable, const DistributionPtr& where, const Array& array) {
+        for (const auto& name : variable.dimensions) {
+          const bool is_level = &name == &variable.dimensions.back();
+          dataset.schema.define(
+              Dimension{name, is_level ? where->size : axis_size(layout.model.catalogue, name)});
+        }
+        dataset.add(std::move(variable), where, packing(array));
+      });
   return dataset;
 }
 

@@ -183,12 +183,12 @@ void check_name_clashes(const TapeSpec& tape, const Catalogue& catalogue, Findin
   }
 }
 
-}  // namespace
-
 std::string weight_field_name(Level level) {
   constexpr PerLevel<std::string_view> prefixes{{"GRID", "TOPO", "LAND", "COLS", "PFTS"}};
   return fmt::format("{}_WTGCELL", prefixes[level]);
 }
+
+}  // namespace
 
 void add_weight_fields(Catalogue& catalogue) {
   for (const Level level : subgrid_levels) {

@@ -27,8 +27,6 @@ struct TapeSpec {
 /// Adds, for each level below the gridcell in `catalogue.sizes`, the field that holds its weights
 /// in the cell, unless the catalogue has a field of that name.
 void add_weight_fields(Catalogue& catalogue);
-/// TOPO_WTGCELL, LAND_WTGCELL, COLS_WTGCELL or PFTS_WTGCELL.
-std::string weight_field_name(Level level);
 
 /// The part of resolve_tapes() that needs no catalogue.
 void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& findings);

@@ -3,13 +3,11 @@
 #include <algorithm>
 #include <cstdlib>
 #include <ctime>
-#include <filesystem>
 #include <limits>
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
-#include "pio_bridge/rewrite.hpp"
 #include "pio_bridge/serial_file.hpp"
 
 namespace landio {
@@ -65,51 +63,7 @@ class NonfiniteTally {
   std::vector<std::int64_t> first_cells_;
 };
 
-// The file's constants and attributes may be an older model's, but its records must be the same.
-void check_records_match(const Schema& found, const Schema& wanted, const std::string& path) {
-  const auto count_in = [](const Schema& schema) {
-    return std::count_if(schema.variables().begin(), schema.variables().end(),
-                         [&](const Variable& variable) { return schema.has_records(variable); });
-  };
-  bool same = count_in(found) == count_in(wanted);
-  for (const Variable& variable : wanted.variables()) {
-    if (!wanted.has_records(variable)) continue;
-    const Variable* other = found.find_variable(variable.name);
-    same = same && other != nullptr && other->type == variable.type &&
-           other->dimensions == variable.dimensions &&
-           found.values_per_record(*other) == wanted.values_per_record(variable);
-  }
-  if (!same) {
-    fail(ErrorKind::bad_file,
-         "the part-filled history file {} has other variables than its tape; put the "
-         "original back, or start a branch run",
-         path);
-  }
-}
-
 }  // namespace
-
-// The count goes first, so that a kill leaves no record that is counted but cut off.
-void cut_back(const OpenHistory& open, ClassicVersion version) {
-  std::optional<ClassicVersion> found;
-  Schema schema;
-  {
-    const SerialFile file(open.path, open.records);
-    found = file.classic_version();
-    schema = file.schema();
-  }
-  if (!found) return expand_to_classic(open.path, version, open.records);
-  if (schema.records() != open.records) set_record_count(open.path, *found, open.records);
-  const std::int64_t end = (data_end(open.path, schema, *found, open.records) + 3) / 4 * 4;
-  if (file_size(open.path) > end) std::filesystem::resize_file(open.path, end);
-}
-
-void check_resumable(const TapeLayout& layout, const TapeSums& sums, const OpenHistory& open) {
-  check_open_history(open);
-  Dataset wanted = start_tape_dataset(layout);
-  add_record(wanted, layout, sums, {}, 0);
-  check_records_match(SerialFile(open.path, open.records).schema(), wanted.schema, open.path);
-}
 
 void TapeWriter::resume(const OpenHistory& open) {
   const std::string header = bridge_.comm().from_root([&] {
@@ -123,7 +77,7 @@ void TapeWriter::resume(const OpenHistory& open) {
 // The file gets its name only once its first record is whole.
 void TapeWriter::create(const std::string& path, Dataset dataset) {
   const std::string temporary = temporary_name(path);
-  const auto error = attempt([&] {
+  or_remove_temporaries(bridge_.comm(), {path}, [&] {
     OutputFile file(bridge_, temporary, std::move(dataset.schema));
     file.write(dataset.bindings);
     file.close(1);
@@ -131,9 +85,6 @@ void TapeWriter::create(const std::string& path, Dataset dataset) {
     if (layout_.spec.settings.records_per_file > 1) schema_ = file.schema();
   });
   version_ = bridge_.options().version;
-  if (!error) return;
-  if (bridge_.comm().is_root()) attempt([&] { remove_file(temporary); });
-  bridge_.comm().agree(error);
 }
 
 std::vector<std::string> TapeWriter::write(const Record& record) {

@@ -8,11 +8,11 @@
 namespace landio {
 
 char* Buffer::reserve(std::int64_t bytes) {
-  if (bytes > std::ssize(bytes_)) {
-    bytes_ = std::vector<char>();
-    bytes_.resize(bytes + bytes / 8);
+  if (bytes > size_) {
+    bytes_ = std::make_unique_for_overwrite<char[]>(bytes + bytes / 8);
+    size_ = bytes + bytes / 8;
   }
-  return bytes_.data();
+  return bytes_.get();
 }
 
 // One node's page cache is fastest with batches that fit the processor's cache. Several nodes
@@ -41,7 +41,13 @@ Bridge::Bridge(MPI_Comm comm, BridgeOptions options)
       placement_(place_writers()),
       writers_(comm_.subset(
           std::binary_search(placement_.ranks.begin(), placement_.ranks.end(), comm_.rank()))),
-      batch_bytes_(options_.batch_bytes.value_or(default_batch_bytes(placement_.nodes))) {}
+      batch_bytes_(options_.batch_bytes.value_or(default_batch_bytes(placement_.nodes))) {
+  // Running out of memory in the middle of an exchange would strand the other ranks.
+  comm_.together([&] {
+    if (!writers_) return;
+    for (Buffer* buffer : {&staging, &owner_side, &writer_side}) buffer->reserve(batch_bytes_);
+  });
+}
 
 Bridge::Placement Bridge::place_writers() const {
   constexpr std::int64_t writers_per_node = 4;

@@ -33,14 +33,16 @@ struct Meters {
   std::atomic<std::int64_t> bytes_read{0};
 };
 
-/// Memory that grows to the largest size asked of it and is then reused.
+/// Memory that grows to the largest size asked of it and is then reused. It is not cleared, so
+/// the pages that are never used cost nothing.
 class Buffer {
  public:
   /// The contents are lost if it has to grow.
   char* reserve(std::int64_t bytes);
 
  private:
-  std::vector<char> bytes_;
+  std::unique_ptr<char[]> bytes_;
+  std::int64_t size_ = 0;
 };
 
 /// Bytes per writer and batch, if the user does not say.

@@ -13,6 +13,15 @@ void define_once(Schema& schema, Variable variable) {
   schema.define(std::move(variable));
 }
 
+// A missing value stays missing, although 1e36 as a float is not 1e36 as a double.
+template <class To, class From>
+To converted(From value) {
+  if constexpr (std::is_floating_point_v<To> && !std::is_same_v<To, From> && sizeof(From) >= 4) {
+    if (value == missing_value<From>()) return missing_value<To>();
+  }
+  return static_cast<To>(value);
+}
+
 }  // namespace
 
 void Dataset::add(Variable variable, DistributionPtr where, PlaneCopy copy, bool point_major) {
@@ -81,7 +90,7 @@ PlaneCopy unpacking(const Array& array, ValueType stored) {
         if (is_logical(array.type())) {
           for (const LocalIndex point : list.points) to.set<T>(point, *in++ != 0 ? 1 : 0);
         } else {
-          for (const LocalIndex point : list.points) to.set(point, static_cast<T>(*in++));
+          for (const LocalIndex point : list.points) to.set(point, converted<T>(*in++));
         }
       });
     });

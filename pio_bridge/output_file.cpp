@@ -20,6 +20,16 @@ namespace {
 
 }  // namespace
 
+void or_remove_temporaries(const Communicator& comm, const std::vector<std::string>& paths,
+                           const std::function<void()>& write) {
+  const auto error = attempt(write);
+  if (!error) return;
+  for (const auto& path : paths) {
+    if (comm.is_root()) attempt([&] { remove_file(temporary_name(path)); });
+  }
+  comm.agree(error);
+}
+
 OutputFile::OutputFile(Bridge& bridge, std::string path, Schema schema)
     : bridge_(bridge),
       path_(std::move(path)),

@@ -10,6 +10,10 @@
 
 namespace landio {
 
+/// Collective. Runs `write`, and removes the temporaries of `paths` if it fails.
+void or_remove_temporaries(const Communicator& comm, const std::vector<std::string>& paths,
+                           const std::function<void()>& write);
+
 /// A classic NetCDF file that all ranks write. Every method that is not const is collective, and
 /// throws the same error on all ranks.
 class OutputFile {

@@ -1,7 +1,6 @@
 #include "restart/checkpoints.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
@@ -10,8 +9,6 @@
 #include "pio_bridge/output_file.hpp"
 #include "restart/restart_input.hpp"
 #include "restart/seal.hpp"
-#include "restart/stored_clock.hpp"
-#include "restart/subgrid_variables.hpp"
 
 namespace landio {
 namespace {
@@ -37,40 +34,6 @@ void check_global_state(const Communicator& comm, const Dataset& dataset) {
 
 }  // namespace
 
-void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
-                    const std::vector<SetMember>& members) {
-  if (tapes.empty()) return;
-  std::vector<std::string> history(tapes.back().tape);
-  std::vector<std::string> buffers(tapes.back().tape);
-  for (const auto& tape : tapes) history[tape.tape - 1] = base_name(tape.history_file);
-  for (const auto& member : members) buffers[member.tape - 1] = base_name(member.path);
-  constexpr std::int64_t max_chars = 256;
-  const std::vector<std::string> dimensions{"ntapes", "max_chars"};
-  restart.add_texts({"locfnh", ValueType::text, dimensions, described("history file name")},
-                    history, max_chars);
-  restart.add_texts(
-      {"locfnhr", ValueType::text, dimensions, described("history restart file name")}, buffers,
-      max_chars);
-}
-
-Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
-                         std::int64_t nstep) {
-  const Hierarchy& hierarchy = model.hierarchy;
-  Dataset dataset = start_dataset(model, hierarchy.all, "Land model restart");
-  dataset.schema.attributes().set_text("case", model.settings.caseid);
-  add_clock(dataset, {model.clock, nstep});
-  for (const State& state : states) add_state(dataset, hierarchy, state);
-  add_subgrid_structure(dataset, hierarchy, hierarchy.all, Naming::restart);
-  add_subgrid_weights(dataset, hierarchy, hierarchy.all, weights, Naming::restart);
-  // add_file_names() needs these, but runs only at a commit.
-  for (const char* name : {"locfnh", "locfnhr", "ntapes", "max_chars"}) {
-    if (dataset.schema.find_variable(name) || dataset.schema.find_dimension(name)) {
-      fail(ErrorKind::usage, "restart files use the name '{}' themselves; choose another", name);
-    }
-  }
-  return dataset;
-}
-
 // An older set may only be removed once the new one is safely on disk, verified or not.
 Checkpoints::Checkpoints(Bridge& bridge, const Settings& settings)
     : bridge_(bridge),
@@ -83,8 +46,6 @@ void Checkpoints::prepare(const Date& now) {
     make_directories(files_.directory());
     make_directories(directory_of(files_.pointer()));
     const auto found = files_.list();
-    std::string pointed;
-    attempt([&] { pointed = read_pointer(files_.pointer()); });
     for (const CaseFile& file : found) {
       const std::string restart = files_.restart(file.date);
       // A commit that was killed between its renames leaves members without their head.
@@ -93,7 +54,7 @@ void Checkpoints::prepare(const Date& now) {
         remove_file(file.path);
       }
       if (settings_.start_type != StartType::continue_run && is_before(now, file.date) &&
-          same_file(file.path, pointed)) {
+          is_pointed_at(file.path)) {
         remove_file(files_.pointer());
       }
     }
@@ -157,14 +118,28 @@ void Checkpoints::guard_existing(const std::string& path) const {
   });
 }
 
-void Checkpoints::or_clean_up(const std::vector<std::string>& paths,
-                              const std::function<void()>& write) const {
-  const auto error = attempt(write);
-  if (!error) return;
-  for (const auto& path : paths) {
-    if (bridge_.comm().is_root()) attempt([&] { remove_file(temporary_name(path)); });
+bool Checkpoints::is_pointed_at(const std::string& path) const {
+  std::string pointed;
+  attempt([&] { pointed = read_pointer(files_.pointer()); });
+  return same_file(path, pointed);
+}
+
+// Files are renamed one by one, so the set that the pointer names can be written again only if
+// its members stay the same.
+void Checkpoints::protect_pointed_set(const std::string& restart,
+                                      const std::vector<SetMember>& members) const {
+  if (!is_pointed_at(restart) || !is_complete_set(restart)) return;
+  for (const SetMember& old : members_of(SerialFile(restart).schema(), restart)) {
+    for (const SetMember& member : members) {
+      if (member.tape != old.tape || member.header_checksum == old.header_checksum) continue;
+      if (settings_.overwrite && settings_.start_type != StartType::continue_run)
+        return remove_file(files_.pointer());
+      fail(ErrorKind::usage,
+           "{} is the last checkpoint, and cannot be replaced safely by one whose tapes differ; "
+           "take a step before writing a restart",
+           restart);
+    }
   }
-  bridge_.comm().agree(error);
 }
 
 std::vector<std::string> Checkpoints::commit(const Date& now, Dataset restart,
@@ -177,7 +152,7 @@ std::vector<std::string> Checkpoints::commit(const Date& now, Dataset restart,
   paths.push_back(files_.restart(now));
   guard_existing(paths.back());
 
-  or_clean_up(paths, [&] {
+  or_remove_temporaries(bridge_.comm(), paths, [&] {
     sync_history(history_files);
     std::vector<SetMember> members;
     for (std::size_t t = 0; t < tapes.size(); ++t) {
@@ -189,6 +164,7 @@ std::vector<std::string> Checkpoints::commit(const Date& now, Dataset restart,
     write_sealed(paths.back(), std::move(restart));
     written_.insert(paths.back());
     bridge_.comm().on_root([&] {
+      protect_pointed_set(paths.back(), members);
       for (const auto& path : paths) rename_file(temporary_name(path), path);
       if (durable_) sync_path(files_.directory());
       write_pointer(files_.pointer(), paths.back());
@@ -199,8 +175,8 @@ std::vector<std::string> Checkpoints::commit(const Date& now, Dataset restart,
 
 std::vector<std::string> Checkpoints::prune(const Date& now) {
   if (!settings_.restart_keep) return {};
-  std::istringstream names(bridge_.comm().from_root([&] {
-    std::string removed;
+  return bridge_.comm().list_from_root([&] {
+    std::vector<std::string> removed;
     auto found = files_.list();
     std::reverse(found.begin(), found.end());
     int newer = 0;
@@ -215,31 +191,26 @@ std::vector<std::string> Checkpoints::prune(const Date& now) {
         continue;
       // As a temporary, the head marks its members as leftovers until they are gone.
       rename_file(file.path, temporary_name(file.path));
-      removed += file.path + '\0';
+      removed.push_back(file.path);
       for (const SetMember& member : members_of(head, file.path)) {
         if (member.path != files_.history_restart(member.tape, file.date)) continue;
         remove_file(member.path);
-        removed += member.path + '\0';
+        removed.push_back(member.path);
       }
       remove_file(temporary_name(file.path));
     }
     return removed;
-  }));
-  std::vector<std::string> removed;
-  for (std::string path; std::getline(names, path, '\0');) removed.push_back(path);
-  return removed;
+  });
 }
 
 void Checkpoints::write_alone(const std::string& path, Dataset restart) {
   guard_existing(path);
   bridge_.comm().on_root([&] {
-    std::string pointed;
-    attempt([&] { pointed = read_pointer(files_.pointer()); });
-    if (!same_file(path, pointed) && !same_file(path, files_.pointer())) return;
+    if (!is_pointed_at(path) && !same_file(path, files_.pointer())) return;
     fail(ErrorKind::usage, "a restart at {} would replace the last checkpoint; choose another name",
          path);
   });
-  or_clean_up({path}, [&] {
+  or_remove_temporaries(bridge_.comm(), {path}, [&] {
     write_sealed(path, std::move(restart));
     written_.insert(path);
     bridge_.comm().on_root([&] {

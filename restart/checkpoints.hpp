@@ -4,27 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "decomp/weights.hpp"
 #include "pio_bridge/bridge.hpp"
-#include "restart/restart_set.hpp"
-#include "restart/state.hpp"
+#include "restart/restart_contents.hpp"
 
 namespace landio {
-
-/// What one tape adds to a restart set.
-struct TapeCheckpoint {
-  int tape = 1;
-  Dataset buffers;
-  std::string history_file;  ///< Its part-filled file, if any.
-};
-
-/// The `.r.` file, before its set's members are listed in it. Needs no MPI.
-Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
-                         std::int64_t nstep);
-
-/// ELM's tables of each tape's files, which archiving scripts read.
-void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
-                    const std::vector<SetMember>& members);
 
 /// Writes restart files so that the pointer always names a complete set.
 /// All methods are collective, and throw the same error on all ranks.
@@ -50,8 +33,9 @@ class Checkpoints {
   std::string write_sealed(const std::string& path, Dataset dataset);
   void sync_history(const std::vector<std::string>& history_files) const;
   void guard_existing(const std::string& path) const;
-  /// Runs `write`, and removes the temporaries of `paths` if it throws.
-  void or_clean_up(const std::vector<std::string>& paths, const std::function<void()>& write) const;
+  /// These two are serial.
+  [[nodiscard]] bool is_pointed_at(const std::string& path) const;
+  void protect_pointed_set(const std::string& restart, const std::vector<SetMember>& members) const;
 
   Bridge& bridge_;
   const Settings& settings_;

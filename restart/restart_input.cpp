@@ -1,10 +1,12 @@
 #include "restart/restart_input.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <deque>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "restart/puts.hpp"
 #include "restart/seal.hpp"
 #include "restart/subgrid_variables.hpp"
 
@@ -25,7 +27,8 @@ std::string shape_text(const std::vector<std::string>& names,
 bool converts_safely(ValueType from, ValueType to, bool exactly) {
   if (from == ValueType::text || from == ValueType::string) return false;
   if (is_real(from) && !is_real(to)) return false;
-  return size_of(from) <= size_of(to) || (is_real(to) && !exactly);
+  if (is_real(to) && !exactly) return true;
+  return is_real(from) == is_real(to) ? size_of(from) <= size_of(to) : size_of(from) < size_of(to);
 }
 
 // Compares a file's values with those that the model would write, and keeps the first difference.
@@ -91,7 +94,7 @@ void RestartInput::verify_the_rest() {
   for (const int id : rest) check_read(id, checksums[id]);
 }
 
-void RestartInput::check_subgrid(const Hierarchy& hierarchy) {
+bool RestartInput::check_subgrid(const Hierarchy& hierarchy) {
   Dataset own;
   for (const Level level : subgrid_levels) {
     if (!hierarchy.has(level)) continue;
@@ -128,6 +131,7 @@ void RestartInput::check_subgrid(const Hierarchy& hierarchy) {
            *comparison.difference, other_grid_remedy);
     }
   });
+  return !comparisons.empty();
 }
 
 Binding RestartInput::bind(const Hierarchy& hierarchy, const State& state,
@@ -148,7 +152,12 @@ Binding RestartInput::bind(const Hierarchy& hierarchy, const State& state,
     names.insert(binding.point_major ? names.begin() : names.end(), points);
     lengths.insert(binding.point_major ? lengths.begin() : lengths.end(), binding.where->size);
   }
-  if (!on_its_level || schema().shape(variable) != lengths || schema().has_records(variable)) {
+  const bool transposed =
+      names != variable.dimensions &&
+      std::is_permutation(names.begin(), names.end(), variable.dimensions.begin(),
+                          variable.dimensions.end());
+  if (!on_its_level || transposed || schema().shape(variable) != lengths ||
+      schema().has_records(variable)) {
     fail(ErrorKind::bad_file,
          "variable '{}' of {} has shape {}, and this run needs {}; use a restart of this model "
          "configuration",

@@ -20,7 +20,8 @@ class RestartInput {
   [[nodiscard]] const std::string& path() const { return file_.path(); }
 
   /// Refuses a file whose cells, coordinates, parents or types differ from the model's.
-  void check_subgrid(const Hierarchy& hierarchy);
+  /// Returns false if the file describes none of these, so that only sizes could be compared.
+  bool check_subgrid(const Hierarchy& hierarchy);
   /// Fills the arrays of those states that the file has, and returns the others.
   std::vector<const State*> restore(const Hierarchy& hierarchy, std::span<const State> states);
   /// Reads a ragged set's counts. False if the file lacks it.

@@ -72,8 +72,13 @@ void list_members(Schema& restart, const std::vector<SetMember>& members) {
   restart.attributes().set_text(members_attribute, lines.empty() ? "none" : joined(lines, "\n"));
 }
 
-bool heads_a_set(const Schema& restart) {
-  return restart.attributes().find(members_attribute) != nullptr;
+void check_set_head(const Schema& restart, const std::string& path) {
+  check_sealed_header(restart, path);
+  if (restart.attributes().find(members_attribute) != nullptr) return;
+  fail(ErrorKind::bad_file,
+       "{} was not committed with its history restarts, so a run cannot continue from it; use it "
+       "as nrevsn of a branch run",
+       path);
 }
 
 std::vector<SetMember> members_of(const Schema& restart, const std::string& path) {
@@ -121,16 +126,13 @@ void write_pointer(const std::string& pointer, const std::string& restart) {
 }
 
 bool is_complete_set(const std::string& restart) {
-  bool is_set = false;
-  const auto error = attempt([&] {
+  return !attempt([&] {
     const SerialFile file(restart);
-    check_sealed_header(file.schema(), restart);
-    is_set = heads_a_set(file.schema());
+    check_set_head(file.schema(), restart);
     for (const SetMember& member : members_of(file.schema(), restart)) {
       check_member(member, SerialFile(member.path).schema());
     }
   });
-  return is_set && !error;
 }
 
 std::string advice_on_sets(const CaseFiles& files, const std::string& refused) {

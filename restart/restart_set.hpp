@@ -33,8 +33,8 @@ struct SetMember {
 };
 
 void list_members(Schema& restart, const std::vector<SetMember>& members);
-/// Whether the file was committed as a set, rather than written to a named path.
-bool heads_a_set(const Schema& restart);
+/// Throws a `bad_file` error unless the header is sound and heads a set.
+void check_set_head(const Schema& restart, const std::string& path);
 /// They lie beside the restart file at `path`.
 std::vector<SetMember> members_of(const Schema& restart, const std::string& path);
 /// Throws a `bad_file` error unless `found` is a sound header, and is the one that was committed.

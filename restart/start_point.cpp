@@ -4,7 +4,6 @@
 
 #include "core/errors.hpp"
 #include "restart/restart_set.hpp"
-#include "restart/seal.hpp"
 
 namespace landio {
 namespace {
@@ -52,7 +51,7 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings) 
       start.restart = comm.from_root([&] { return read_pointer(CaseFiles(settings).pointer()); });
     const std::string bytes = comm.from_root([&] {
       const SerialFile file(start.restart);
-      if (continues) check_sealed_header(file.schema(), file.path());
+      if (continues) check_set_head(file.schema(), file.path());
       const Moment moment = read_clock(file);
       check_case_name(settings, file);
       return bytes_of(moment);

@@ -51,6 +51,13 @@ void add_clock(Dataset& dataset, const Moment& moment) {
   add_date("curr", date_at(clock, moment.nstep), "current");
 }
 
+bool is_clock_variable(const std::string& name) {
+  if (!name.starts_with(clock_prefix)) return false;
+  Dataset clock;
+  add_clock(clock, {});
+  return clock.schema.find_variable(name) != nullptr;
+}
+
 Moment read_clock(const SerialFile& file) {
   if (is_sealed(file.schema())) check_sealed_header(file.schema(), file.path());
   const auto date = [&](const std::string& part) {

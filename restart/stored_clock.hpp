@@ -14,6 +14,9 @@ struct Moment {
 /// Adds ELM's `timemgr_rst_*` variables.
 void add_clock(Dataset& dataset, const Moment& moment);
 
+/// Whether add_clock() uses this name. ELM has further ones with the same beginning.
+bool is_clock_variable(const std::string& name);
+
 /// Checks the header and those variables, if the file is sealed. Serial.
 Moment read_clock(const SerialFile& file);
 

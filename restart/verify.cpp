@@ -41,6 +41,7 @@ void verify_restart_file(const std::string& path) {
 
 std::vector<std::string> verify_pointer(const std::string& pointer) {
   const SerialFile restart(read_pointer(pointer));
+  check_set_head(restart.schema(), restart.path());
   verify_open_file(restart);
   std::vector<std::string> checked{restart.path()};
   for (const SetMember& member : members_of(restart.schema(), restart.path())) {

@@ -7,7 +7,7 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "history/tape_checkpoint.hpp"
-#include "restart/checkpoints.hpp"
+#include "restart/restart_contents.hpp"
 #include "restart/seal.hpp"
 #include "tools/plan_report.hpp"
 #include "tools/planned_model.hpp"

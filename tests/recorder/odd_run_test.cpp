@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "pio_bridge/compression.hpp"
+#include "pio_bridge/serial_file.hpp"
 #include "tests/recorder/job.hpp"
 
 // Runs that are unusual but allowed.
@@ -172,6 +173,76 @@ TEST_F(OddRun, TheRunGoesOnAfterANamedRestartFailed) {
                 EXPECT_TRUE(throws([&] { io.write_restart(path); }, ErrorKind::io, {"plain"}));
               }});
   expect_to_continue();
+}
+
+TEST_F(OddRun, NoFinalRestartHoldsStateThatIsInDoubt) {
+  on_ranks(2, [&](MPI_Comm comm) {
+    for (const bool closes : {false, true}) {
+      Values x{1};
+      Recorder io = quiet_recorder(comm, folder, "restart_option: end\n");
+      set_row(io, 2, {rank_in(comm)});
+      io.add_state("X", Level::gridcell, x);
+      io.start();
+      io.step(1);
+      if (!closes) continue;
+      EXPECT_TRUE(throws([&] { io.step(3); }, ErrorKind::usage, {"step 3"}));
+      io.close();
+    }
+  });
+  on_root([&] { EXPECT_EQ(names_in(folder), Words{}); });
+}
+
+TEST_F(OddRun, ARestartWithoutWhatWasPutBeforeDrawsAWarning) {
+  const Outcome outcome = run(model, {.folder = folder,
+                                      .config = tape,
+                                      .until = 2,
+                                      .restarts = {1, 2},
+                                      .before_step = [](Recorder& io, Host&) {
+                                        if (io.nstep() == 0)
+                                          io.put("x", Level::global, scalar(missing));
+                                      }});
+  on_root([&] { EXPECT_TRUE(mentions(outcome.warnings, {"step 2 lacks x"})); });
+}
+
+TEST_F(OddRun, APutThatNoRestartCanHoldDoesNotBlockLaterOnes) {
+  run(model, {.folder = folder,
+              .config = tape,
+              .until = 3,
+              .restarts = {3},
+              .started = [](Recorder& io, Host& host) {
+                host.advance(0);
+                io.put("locfnh", Level::global, scalar(missing));
+                EXPECT_TRUE(throws([&] { io.write_restart(); }, ErrorKind::usage, {"locfnh"}));
+              }});
+  expect_to_continue();
+}
+
+TEST_F(OddRun, APointerToANamedRestartIsRefused) {
+  run(model, {.folder = folder,
+              .config = tape,
+              .until = 3,
+              .restarts = {3},
+              .after_step = [&](Recorder& io, Host&) { io.write_restart(folder + "/named.nc"); }});
+  on_root([&] { write_file(folder + "/rpointer.lnd", "named.nc\n"); });
+  EXPECT_TRUE(
+      is_refused(model, {folder, tape + resume}, ErrorKind::bad_file, {"named.nc", "branch"}));
+}
+
+TEST_F(OddRun, TheSetItResumedKeepsItsMembersUnderOtherAttributes) {
+  stop_in_the_second_record();
+  const auto checksum = [&] {
+    return SerialFile(only_file(folder, ".rh0."))
+        .schema()
+        .attributes()
+        .text("landio_header_checksum");
+  };
+  std::string before;
+  on_root([&] { before = checksum(); });
+  run(model, {.folder = folder,
+              .config = tape + resume,
+              .described = [](Recorder& io, Host&) { io.set_attribute("hostname", "n2"); },
+              .started = [](Recorder& io, Host&) { io.write_restart(); }});
+  on_root([&] { EXPECT_EQ(checksum(), before); });
 }
 
 TEST_F(OddRun, AHostsExceptionOnOneRankDoesNotMakeTheDestructorWait) {

@@ -5,7 +5,7 @@
  * all ranks by a later collective call, at the latest by the next start, step or restart.
  *
  * Start each struct that has a `struct_size` from its LANDIO_*_INIT, then set members by name.
- * Such structs grow at the end, and programs compiled before they grew keep working. A null
+ * Such structs grow beyond their old size, padding included, so older programs keep working. A null
  * pointer to options, or a null string in them, means the default. Strings are copied.
  */
 #ifndef LANDIO_LANDIO_H

@@ -62,7 +62,8 @@ struct Domain {
 ///
 /// Every rank makes the same calls. Calls marked "collective" communicate, and throw the same
 /// Error on all ranks. The others never communicate: a mistake in one is kept, and thrown on all
-/// ranks by the next start(), step() or write_restart().
+/// ranks by the next start(), step() or write_restart(). Only one thread of a process may be
+/// inside landio at a time, since NetCDF is not thread-safe.
 class Recorder {
  public:
   /// Collective. A continue or branch run takes its start and reference dates from the restart;
@@ -73,8 +74,9 @@ class Recorder {
   Recorder& operator=(Recorder&&) noexcept;
   Recorder(const Recorder&) = delete;
   Recorder& operator=(const Recorder&) = delete;
-  /// Closes if close() was not called, and logs any error. While an exception unwinds the stack
-  /// it does not communicate, since other ranks may not be here.
+  /// Closes if close() was not called, without a final restart, and logs any error. While an
+  /// exception unwinds the stack it only waits for records already handed to `pio_async`, since
+  /// other ranks may not be here.
   ~Recorder();
 
   // Layouts, for hosts with none of their own.
@@ -88,6 +90,7 @@ class Recorder {
 
   void set_grid(const Grid& grid);
   void add_level(Level level, const Subgrid& subgrid);
+  /// An array's axes may have up to 2^24 positions together.
   Axis add_axis(std::string_view name, std::int64_t size);
   Axis add_axis(std::string_view name, const Array& coordinates, const AxisOptions& options = {});
   /// A history field. `values` is borrowed, and read at every step.
@@ -127,7 +130,7 @@ class Recorder {
 
   // Running.
 
-  /// Whether the next step() will write a restart, by `restart_option`.
+  /// Whether the next step() will write a restart, by `restart_option`. Never true for `end`.
   [[nodiscard]] bool restart_due() const;
   /// Collective. Samples step `n`, which must be nstep() + 1, then writes what is due.
   /// Step 0 of a startup run is ignored.
@@ -138,7 +141,8 @@ class Recorder {
   void write_restart(const std::string& path);
   /// Collective. Waits for records that `pio_async` is still writing.
   void flush();
-  /// Collective. Finishes all files. An unfinished interval is not written.
+  /// Collective. Finishes all files. An unfinished interval is not written. This is where
+  /// `restart_option: end` writes, unless the last step was refused, so put before it.
   void close();
 
   // Inquiries.

@@ -24,12 +24,12 @@ struct Axis {
   std::int64_t size = 0;
 };
 
-/// `bool` and other one-byte integers are logicals.
+/// `bool`, `char` and `uint8_t` are logicals.
 template <class T>
-concept Element = std::is_same_v<T, double> || std::is_same_v<T, float> ||
-                  (std::is_integral_v<T>&& std::is_signed_v<T> &&
-                   (sizeof(T) == 4 || sizeof(T) == 8)) ||
-                  (std::is_integral_v<T> && sizeof(T) == 1);
+concept Element =
+    std::is_same_v<T, double> || std::is_same_v<T, float> ||
+    (std::is_integral_v<T>&& std::is_signed_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) ||
+    std::is_same_v<T, bool> || std::is_same_v<T, char> || std::is_same_v<T, std::uint8_t>;
 
 /// A view of the host's memory: one value per point and per position on up to two axes.
 /// It converts from any contiguous container that is not a temporary.
@@ -59,10 +59,7 @@ class Array {
   template <class Range>
   requires std::ranges::contiguous_range<Range> && std::ranges::borrowed_range<Range> &&
       Element<std::ranges::range_value_t<Range>>
-      Array(
-          Range&&
-              values)  // NOLINT(google-explicit-constructor,bugprone-forwarding-reference-overload)
-      : Array(std::ranges::data(values), std::ranges::ssize(values)) {}
+      Array(Range&& values) : Array(std::ranges::data(values), std::ranges::ssize(values)) {}
 
   /// Adds an axis whose positions lie `stride` bytes apart. Axes keep this order in files.
   [[nodiscard]] Array along(Axis axis, std::ptrdiff_t stride) const {

@@ -61,6 +61,7 @@ struct FieldOptions {
 struct StateOptions {
   std::string units{};
   std::string long_name{};
+  // These two matter to add_state alone.
   /// A continue run keeps the array's values if the restart lacks it, instead of failing.
   bool optional = false;
   std::vector<std::string> former_names{};  ///< Tried in order if the restart lacks the name.

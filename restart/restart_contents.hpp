@@ -1,0 +1,31 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "decomp/weights.hpp"
+#include "restart/restart_set.hpp"
+#include "restart/state.hpp"
+
+namespace landio {
+
+/// What one tape adds to a restart set.
+struct TapeCheckpoint {
+  int tape = 1;
+  Dataset buffers;
+  std::string history_file;  ///< Its part-filled file, if any.
+};
+
+/// The `.r.` file, before its set's members are listed in it. Needs no MPI.
+Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
+                         std::int64_t nstep);
+
+/// ELM's tables of each tape's files, which archiving scripts read.
+void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
+                    const std::vector<SetMember>& members);
+
+/// Throws unless a restart has room for `added` beside the declared `states`.
+void check_can_hold(const Model& model, std::span<const State> states, const FieldInfo& added);
+
+}  // namespace landio
