@@ -187,6 +187,8 @@ void OutputFile::close(std::int64_t records) {
   if (file_) file_->close();
   agree();
   check_size(records);
+  // MPI-IO may have lost PnetCDF's write of the count, which would hide the records.
+  if (records > 0) bridge_.comm().on_root([&] { set_record_count(path_, version_, records); });
 }
 
 }  // namespace landio

@@ -61,6 +61,14 @@ class CrashTest(unittest.TestCase):
             if not call.startswith("close") and call != "write c.elm.h0.nc":
                 self.assertNotIn("", run.errors, f"{call} failed unnoticed")
 
+    def test_each_failed_write_to_a_file_of_one_record(self):
+        # One of them is the count of records, which no later record would put right.
+        trials = self.trials(ranks=1)
+        name = "c.elm.h1.2000-01-01-32400.nc"
+        calls = trials.calls[0][:trials.calls[0].index(f"rename {name}")]
+        writes = [n for n, call in enumerate(calls) if call == f"write {name}.tmp"]
+        self.survive(trials, [Fault("once", 0, n) for n in writes[::STRIDE]])
+
     def test_full_disk(self):
         trials = self.trials()
         faults = only(trials, trials.every_stage("full"), "write c.elm.r", "write c.elm.h0",
