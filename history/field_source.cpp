@@ -35,29 +35,29 @@ void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use)
 }  // namespace
 
 void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
-                 LocalIndex begin, int points, Tile& out) {
+                 std::size_t tile, Tile& out) {
+  Tile sum{};
+  Tile total{};
   with_sampler(source, plane, [&](const auto& sample) {
-    for (int t = 0; t < points; ++t) {
-      double sum = 0;
-      double total = 0;
-      for (auto k = stencil.first[begin + t]; k < stencil.first[begin + t + 1]; ++k) {
-        const double x = sample(stencil.child[k]);
+    std::size_t k = stencil.tiles[tile].child;
+    for (const Stencil::Segment& segment : stencil.segments_of(tile)) {
+      for (LocalIndex c = 0; c < segment.count; ++c, ++k) {
+        const double x = sample(segment.point + c);
         if (x == missing) continue;
-        sum += x * stencil.factors()[k];
-        total += stencil.weight[k];
+        sum[segment.target] += x * stencil.factors()[k];
+        total[segment.target] += stencil.weight[k];
       }
-      out[t] = total != 0 ? sum / total : missing;
     }
   });
+  for (int t = 0; t < tile_points; ++t) out[t] = total[t] != 0 ? sum[t] / total[t] : missing;
 }
 
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
-              LocalIndex begin, int points, Tile& out) {
+              std::size_t tile, Tile& out) {
+  out.fill(missing);
   with_sampler(source, plane, [&](const auto& sample) {
-    for (int t = 0; t < points; ++t) {
-      const auto k = stencil.first[begin + t];
-      out[t] = k < stencil.first[begin + t + 1] ? sample(stencil.child[k]) : missing;
-    }
+    for (const Stencil::Segment& segment : stencil.segments_of(tile))
+      out[segment.target] = sample(segment.point);
   });
 }
 

@@ -22,8 +22,8 @@ struct FieldSource {
 /// The general forms of a tile's samples, for any element type and for layers that come and go.
 /// The first averages as Kernels::average does; the second takes each target's one child as it is.
 void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
-                 LocalIndex begin, int points, Tile& out);
+                 std::size_t tile, Tile& out);
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
-              LocalIndex begin, int points, Tile& out);
+              std::size_t tile, Tile& out);
 
 }  // namespace landio

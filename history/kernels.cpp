@@ -1,52 +1,113 @@
 #include "history/kernels.hpp"
 
+#include <cstring>
+
 namespace landio {
 namespace {
 
 using Doubles2 [[gnu::vector_size(16)]] = double;
 using Doubles4 [[gnu::vector_size(32)]] = double;
 
-// The bodies are inlined into one function per instruction set, and compiled for it there.
+// Everything here is inlined into one function per instruction set, and compiled for it there.
+// A vector's lanes hold one child's values in several planes.
 template <class Vector>
-[[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock& planes,
-                                                LocalIndex begin, int points, Tile* out) {
-  constexpr int lanes = sizeof(Vector) / sizeof(double);
-  constexpr int vectors = block_planes / lanes;
-  const Vector zero{};
-  const auto data = planes.data;
-  const std::ptrdiff_t stride = planes.stride;
-  const std::int64_t* first = &stencil.first[begin];
-  const LocalIndex* child = stencil.child.data();
-  const double* weight = stencil.weight.data();
-  const double* factor = stencil.factors();
+struct Means {
+  static constexpr int lanes = sizeof(Vector) / sizeof(double);
+  static constexpr int vectors = block_planes / lanes;
+  using Planes = std::array<const char*, block_planes>;
 
-  for (int t = 0; t < points; ++t) {
-    std::array<Vector, vectors> sum{};
-    std::array<Vector, vectors> total{};
-    for (std::int64_t k = first[t]; k < first[t + 1]; ++k) {
-      const std::ptrdiff_t offset = child[k] * stride;
-#pragma GCC unroll 4
-      for (int v = 0; v < vectors; ++v) {
-        const auto at = [&](int lane) {
-          return *reinterpret_cast<const double*>(data[v * lanes + lane] + offset);
-        };
-        Vector x;
-        if constexpr (lanes == 4) {
-          x = Vector{at(0), at(1), at(2), at(3)};
-        } else {
-          x = Vector{at(0), at(1)};
-        }
-        const auto valid = x != missing;
-        sum[v] += valid ? x * factor[k] : zero;
-        total[v] += valid ? weight[k] - zero : zero;
-      }
-    }
+  std::array<Vector, vectors> sum;
+  std::array<Vector, vectors> total;
+
+  // Vector by vector, since a plain copy would go through memory in halves.
+  [[gnu::always_inline]] void assign(const Means& other) {
 #pragma GCC unroll 4
     for (int v = 0; v < vectors; ++v) {
-      const Vector mean = total[v] != 0 ? sum[v] / total[v] : missing - zero;
-      for (int lane = 0; lane < lanes; ++lane) out[v * lanes + lane][t] = mean[lane];
+      sum[v] = other.sum[v];
+      total[v] = other.total[v];
     }
   }
+
+  [[gnu::always_inline]] void add(int v, const Vector& x, double factor, double weight) {
+    const Vector zero{};
+    const auto valid = x != missing;
+    sum[v] += valid ? x * factor : zero;
+    total[v] += valid ? weight - zero : zero;
+  }
+
+  [[gnu::always_inline]] void add_one(const Planes& planes, std::ptrdiff_t offset, double factor,
+                                      double weight) {
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; ++v) {
+      const auto at = [&](int lane) {
+        return *reinterpret_cast<const double*>(planes[v * lanes + lane] + offset);
+      };
+      if constexpr (lanes == 4) {
+        add(v, Vector{at(0), at(1), at(2), at(3)}, factor, weight);
+      } else {
+        add(v, Vector{at(0), at(1)}, factor, weight);
+      }
+    }
+  }
+
+  // Two children that are neighbours in memory take half the loads.
+  [[gnu::always_inline]] void add_two(const Planes& planes, std::ptrdiff_t offset,
+                                      const double* factor, const double* weight) {
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; ++v) {
+      const auto at = [&](int lane) {
+        Doubles2 pair;
+        std::memcpy(&pair, planes[v * lanes + lane] + offset, sizeof(pair));
+        return pair;
+      };
+      if constexpr (lanes == 4) {
+        const Vector even = __builtin_shufflevector(at(0), at(2), 0, 1, 2, 3);
+        const Vector odd = __builtin_shufflevector(at(1), at(3), 0, 1, 2, 3);
+        add(v, __builtin_shufflevector(even, odd, 0, 4, 2, 6), factor[0], weight[0]);
+        add(v, __builtin_shufflevector(even, odd, 1, 5, 3, 7), factor[1], weight[1]);
+      } else {
+        add(v, __builtin_shufflevector(at(0), at(1), 0, 2), factor[0], weight[0]);
+        add(v, __builtin_shufflevector(at(0), at(1), 1, 3), factor[1], weight[1]);
+      }
+    }
+  }
+
+  [[gnu::always_inline]] void store(Tile* out, int target) const {
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; ++v) {
+      const Vector mean = total[v] != 0 ? sum[v] / total[v] : missing - Vector{};
+      for (int lane = 0; lane < lanes; ++lane) out[v * lanes + lane][target] = mean[lane];
+    }
+  }
+};
+
+template <class Vector, bool adjacent>
+[[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock& block,
+                                                std::size_t tile, int points, Tile* out) {
+  const auto planes = block.data;
+  const std::ptrdiff_t stride = adjacent ? sizeof(double) : block.stride;
+  const double* weight = stencil.weight.data() + stencil.tiles[tile].child;
+  const double* factor = stencil.factors() + stencil.tiles[tile].child;
+  std::array<Means<Vector>, tile_points> targets;
+  std::memset(targets.data(), 0, points * sizeof(targets[0]));
+
+  for (const Stencil::Segment& segment : stencil.segments_of(tile)) {
+#pragma GCC unroll 8
+    for (const char* plane : planes) __builtin_prefetch(plane + segment.ahead * stride);
+    Means<Vector> means;
+    means.assign(targets[segment.target]);
+    std::ptrdiff_t offset = segment.point * stride;
+    const double* const end = weight + segment.count;
+    if constexpr (adjacent) {
+      for (; end - weight >= 2; weight += 2, factor += 2, offset += 2 * stride)
+        means.add_two(planes, offset, factor, weight);
+      if (weight != end) means.add_one(planes, offset, *factor++, *weight++);
+    } else {
+      for (; weight != end; offset += stride) means.add_one(planes, offset, *factor++, *weight++);
+    }
+    targets[segment.target].assign(means);
+  }
+  for (int t = 0; t < points; ++t) targets[t].store(out, t);
 }
 
 // `next(value, count, sample)` is a point's new value. It is computed for every point and kept
@@ -109,9 +170,11 @@ void add_weighted(const double* samples, const SumsTile& sums) {
   }
 }
 
-void average_portable(const Stencil& stencil, const PlaneBlock& planes, LocalIndex begin,
+void average_portable(const Stencil& stencil, const PlaneBlock& planes, std::size_t tile,
                       int points, Tile* out) {
-  average_body<Doubles2>(stencil, planes, begin, points, out);
+  if (planes.stride == sizeof(double))
+    return average_body<Doubles2, true>(stencil, planes, tile, points, out);
+  average_body<Doubles2, false>(stencil, planes, tile, points, out);
 }
 
 void accumulate_portable(Reduction::Kind kind, const double* samples, const SumsTile& sums) {
@@ -120,8 +183,10 @@ void accumulate_portable(Reduction::Kind kind, const double* samples, const Sums
 
 #ifdef __x86_64__
 [[gnu::target("avx2")]] void average_avx2(const Stencil& stencil, const PlaneBlock& planes,
-                                          LocalIndex begin, int points, Tile* out) {
-  average_body<Doubles4>(stencil, planes, begin, points, out);
+                                          std::size_t tile, int points, Tile* out) {
+  if (planes.stride == sizeof(double))
+    return average_body<Doubles4, true>(stencil, planes, tile, points, out);
+  average_body<Doubles4, false>(stencil, planes, tile, points, out);
 }
 
 [[gnu::target("avx2")]] void accumulate_avx2(Reduction::Kind kind, const double* samples,

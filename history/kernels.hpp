@@ -12,8 +12,6 @@ namespace landio {
 
 /// Planes averaged in one pass over the children.
 inline constexpr int block_planes = 8;
-/// Target points whose samples stay in the first-level cache between the two kernels.
-inline constexpr int tile_points = 256;
 
 using Tile = std::array<double, tile_points>;
 
@@ -33,8 +31,8 @@ struct SumsTile {
 };
 
 struct Kernels {
-  /// Gives targets [begin, begin + points) of each plane their weighted mean, or `missing`.
-  void (*average)(const Stencil& stencil, const PlaneBlock& planes, LocalIndex begin, int points,
+  /// Gives the first `points` targets of a tile, in each plane, their weighted mean, or `missing`.
+  void (*average)(const Stencil& stencil, const PlaneBlock& planes, std::size_t tile, int points,
                   Tile* out);
   /// Adds the samples that are not `missing`.
   void (*accumulate)(Reduction::Kind kind, const double* samples, const SumsTile& sums);

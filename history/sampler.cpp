@@ -68,10 +68,10 @@ class Sampler::Pass {
         continue;
       }
       if (averages_ && source.is_plain()) {
-        kernels_.average(group_.stencil, input, begin, points, tiles.data());
+        kernels_.average(group_.stencil, input, next / tile_points, points, tiles.data());
       } else {
-        (averages_ ? average_any : pick_any)(source, planes.front().plane, group_.stencil, begin,
-                                             points, tiles[0]);
+        (averages_ ? average_any : pick_any)(source, planes.front().plane, group_.stencil,
+                                             next / tile_points, tiles[0]);
       }
       for (std::size_t p = 0; p < planes.size(); ++p)
         feed(planes[p], tiles[p].data(), begin, points);

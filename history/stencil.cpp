@@ -62,36 +62,54 @@ void Stencil::rebuild(const AveragingRule& rule, const Hierarchy& hierarchy,
     return std::binary_search(rule.landunit_types.begin(), rule.landunit_types.end(),
                               (*hierarchy.levels[Level::landunit]->type)[landunit]);
   };
-  const auto for_each_child = [&](const auto& visit) {
-    for (std::size_t m = 0; m < children.members.size(); ++m) {
-      const LocalIndex point = children.members[m];
-      if (weights.active[rule.source][point] == 0) continue;
-      const double share = weights.share(hierarchy, rule.source, point, rule.target);
-      if (share == 0 || !admitted(point)) continue;
-      const LocalIndex above = hierarchy.ancestor(rule.source, point, rule.target);
-      visit(target_at[slot_start[children.slots[m]] + order[above]], point, share);
-    }
-  };
+  std::vector<Child> counted;
+  for (std::size_t m = 0; m < children.members.size(); ++m) {
+    const LocalIndex point = children.members[m];
+    if (weights.active[rule.source][point] == 0) continue;
+    const double share = weights.share(hierarchy, rule.source, point, rule.target);
+    if (share == 0 || !admitted(point)) continue;
+    const LocalIndex above = hierarchy.ancestor(rule.source, point, rule.target);
+    counted.push_back({point, target_at[slot_start[children.slots[m]] + order[above]], share});
+  }
+  assign(counted, targets.members.size());
+}
 
-  // Counting two places on lets the second pass leave each target's start behind it.
-  first.assign(targets.members.size() + 2, 0);
-  for_each_child([&](LocalIndex target, LocalIndex, double) { ++first[target + 2]; });
-  std::partial_sum(first.begin(), first.end(), first.begin());
-  child.assign(first.back() + padding, 0);
-  weight.resize(first.back());
-  first.pop_back();
-  for_each_child([&](LocalIndex target, LocalIndex point, double share) {
-    const std::int64_t k = first[target + 1]++;
-    child[k] = point;
-    weight[k] = share;
-  });
+void Stencil::assign(std::span<const Child> children, std::size_t targets) {
+  constexpr std::size_t lookahead = 64;
+  const std::size_t tile_count = (targets + tile_points - 1) / tile_points;
+  std::vector<std::size_t> next(tile_count + 1);
+  for (const Child& child : children) ++next[child.target / tile_points + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<Child> by_tile(children.size());
+  for (const Child& child : children) by_tile[next[child.target / tile_points]++] = child;
+
+  tiles.clear();
+  segments.clear();
+  weight.clear();
+  for (std::size_t tile = 0, k = 0; tile < tile_count; ++tile) {
+    tiles.push_back({segments.size(), k});
+    for (; k < next[tile]; ++k) {
+      const Child& child = by_tile[k];
+      if (k == 0 || by_tile[k - 1].target != child.target ||
+          by_tile[k - 1].point + 1 != child.point) {
+        const LocalIndex ahead = by_tile[std::min(k + lookahead, by_tile.size() - 1)].point;
+        segments.push_back({child.point, 0, child.target % tile_points, ahead});
+      }
+      ++segments.back().count;
+      weight.push_back(child.weight);
+    }
+  }
+  tiles.push_back({segments.size(), weight.size()});
 }
 
 void Stencil::rescale(const AveragingRule& rule, const Hierarchy& hierarchy) {
   const Values<double> scale(rule.column_scale);
   scaled.resize(weight.size());
-  for (std::size_t k = 0; k < weight.size(); ++k) {
-    scaled[k] = scale[hierarchy.ancestor(rule.source, child[k], Level::column)] * weight[k];
+  std::size_t k = 0;
+  for (const Segment& segment : segments) {
+    for (LocalIndex point = segment.point; point < segment.point + segment.count; ++point, ++k) {
+      scaled[k] = scale[hierarchy.ancestor(rule.source, point, Level::column)] * weight[k];
+    }
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "decomp/weights.hpp"
@@ -19,14 +20,32 @@ struct AveragingRule {
 /// The types that a landunit mask admits, sorted; empty for "unity". Throws a usage error.
 std::vector<std::int32_t> landunit_types_of(const std::string& mask);
 
-/// For each target point, the children that count, in memory order. Nothing else is ever read.
-struct Stencil {
-  /// `child` has this many entries beyond its end, so that kernels can look ahead.
-  static constexpr int padding = 64;
+/// Target points that are averaged together, so that their sums stay in the cache.
+inline constexpr int tile_points = 256;
 
-  std::vector<std::int64_t> first;  ///< Where each target's children begin; then their total.
-  std::vector<LocalIndex> child;
-  std::vector<double> weight;
+/// The children that count in each target point's mean. Nothing else is ever read.
+/// They are listed tile by tile and then in memory order, so that each plane is read as a stream.
+struct Stencil {
+  struct Child {
+    LocalIndex point;
+    LocalIndex target;
+    double weight;
+  };
+  /// Children of one target that are adjacent in memory.
+  struct Segment {
+    LocalIndex point;
+    LocalIndex count;
+    LocalIndex target;  ///< Within the tile.
+    LocalIndex ahead;   ///< A point that will be needed soon.
+  };
+  struct TileStart {
+    std::size_t segment;
+    std::size_t child;
+  };
+
+  std::vector<TileStart> tiles;  ///< And one for the end.
+  std::vector<Segment> segments;
+  std::vector<double> weight;  ///< Per child.
   std::vector<double> scaled;  ///< Weight times column scale, if the rule has one.
 
   /// What each child's value is multiplied by.
@@ -34,6 +53,12 @@ struct Stencil {
     return scaled.empty() ? weight.data() : scaled.data();
   }
 
+  [[nodiscard]] std::span<const Segment> segments_of(std::size_t tile) const {
+    return {segments.data() + tiles[tile].segment, segments.data() + tiles[tile + 1].segment};
+  }
+
+  /// `children` are in memory order.
+  void assign(std::span<const Child> children, std::size_t targets);
   void rebuild(const AveragingRule& rule, const Hierarchy& hierarchy, const Selection& selection,
                const Weights& weights);
   /// Reads the rule's column scale again.

@@ -6,6 +6,7 @@
 #include <random>
 #include <vector>
 
+#include "core/views.hpp"
 #include "history/field_source.hpp"
 
 namespace landio {
@@ -21,18 +22,19 @@ std::vector<double> random_values(std::mt19937& random, std::size_t count) {
   return values;
 }
 
+// Runs of neighbours of every length, with gaps, scattered over the targets.
 Stencil random_stencil(std::mt19937& random) {
-  Stencil stencil;
-  for (int target = 0; target < tile_points; ++target) {
-    stencil.first.push_back(std::ssize(stencil.child));
-    for (auto left = random() % 12; left > 0; --left) {
-      stencil.child.push_back(static_cast<LocalIndex>(random() % children));
-      stencil.weight.push_back(std::uniform_real_distribution(0.01, 0.1)(random));
-      stencil.scaled.push_back(stencil.weight.back() * static_cast<double>(1 + random() % 3));
-    }
+  std::vector<Stencil::Child> counted;
+  LocalIndex target = 0;
+  for (LocalIndex point = 0; point < children; ++point) {
+    if (random() % 4 == 0) target = static_cast<LocalIndex>(random() % tile_points);
+    if (random() % 8 == 0) continue;
+    counted.push_back({point, target, std::uniform_real_distribution(0.01, 0.1)(random)});
   }
-  stencil.first.push_back(std::ssize(stencil.child));
-  stencil.child.resize(stencil.child.size() + Stencil::padding);
+  Stencil stencil;
+  stencil.assign(counted, tile_points);
+  for (const double weight : stencil.weight)
+    stencil.scaled.push_back(weight * static_cast<double>(1 + random() % 3));
   return stencil;
 }
 
@@ -45,17 +47,16 @@ TEST(Kernels, EveryPathAveragesToTheSameBits) {
   for (int round = 0; round < 10; ++round) {
     const Stencil stencil = random_stencil(random);
     const auto values = random_values(random, std::size_t{children} * block_planes);
-    const FieldSource source{layered(values, {0, block_planes})};
-    PlaneBlock block{{}, sizeof(double)};
-    for (std::size_t p = 0; p < block_planes; ++p) {
-      block.data[p] = reinterpret_cast<const char*>(&values[p * children]);
-    }
+    const Axis axis{0, block_planes};
+    const FieldSource source{round % 2 == 0 ? layered(values, axis) : interleaved(values, axis)};
+    PlaneBlock block{{}, source.values.stride()};
+    for (int p = 0; p < block_planes; ++p) block.data[p] = plane_of(source.values, p).data;
     for (const Kernels& kernels : {portable_kernels(), best_kernels()}) {
       std::array<Tile, block_planes> means{};
       kernels.average(stencil, block, 0, tile_points, means.data());
       for (int p = 0; p < block_planes; ++p) {
         Tile scalar{};
-        average_any(source, p, stencil, 0, tile_points, scalar);
+        average_any(source, p, stencil, 0, scalar);
         EXPECT_EQ(bits_of(means[p]), bits_of(scalar)) << "plane " << p;
       }
     }
