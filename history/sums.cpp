@@ -4,6 +4,8 @@
 #include <cmath>
 #include <limits>
 
+#include "core/vectorised.hpp"
+
 namespace landio {
 namespace {
 
@@ -11,7 +13,8 @@ using Kind = Reduction::Kind;
 
 // `index(i)` is where the i-th value is kept. The loops have no branches, so they vectorise.
 template <class T, class Index>
-void finish(const Sums& sums, std::int64_t plane, std::int64_t n, const Index& index, T* out) {
+LANDIO_VECTORISED void finish(const Sums& sums, std::int64_t plane, std::int64_t n,
+                              const Index& index, T* out) {
   const double* value = sums.value.data() + plane * sums.points;
   const std::int32_t* count = sums.count.data() + plane * sums.points;
   const auto each = [&](const auto& result) {
@@ -32,7 +35,7 @@ void finish(const Sums& sums, std::int64_t plane, std::int64_t n, const Index& i
 }
 
 template <class T>
-bool all_finite(const T* values, std::int64_t n) {
+LANDIO_VECTORISED bool all_finite(const T* values, std::int64_t n) {
   int outside = 0;
   for (std::int64_t i = 0; i < n; ++i) {
     outside |= std::abs(values[i]) <= std::numeric_limits<T>::max() ? 0 : 1;

@@ -30,14 +30,6 @@ std::int64_t message_bytes(const Runs& runs, const Batch& batch) {
   return bytes;
 }
 
-template <class Action>
-void with_width(std::int64_t width, const Action& action) {
-  if (width == 8) return action(std::uint64_t{});
-  if (width == 4) return action(std::uint32_t{});
-  if (width == 2) return action(std::uint16_t{});
-  action(std::uint8_t{});
-}
-
 // Moves one owner's part of a piece between its message and the piece's image of the file.
 template <Direction direction, class Word>
 void place(const Runs& runs, const Piece& piece, Word* part, Word* image) {
@@ -195,7 +187,7 @@ class Round {
       std::int64_t holes = piece.end - piece.begin;
       for (const auto& owner : plan_.owners) holes -= count_in(owner.runs, piece);
       if (holes == 0) continue;
-      with_width(piece.cargo->width, [&](auto zero) {
+      with_word_of(piece.cargo->width, [&](auto zero) {
         using Word = decltype(zero);
         std::fill_n(reinterpret_cast<Word*>(images_[p]), (piece.end - piece.begin) * piece.planes,
                     static_cast<Word>(piece.cargo->fill));
@@ -209,7 +201,7 @@ class Round {
       const Runs& runs = plan_.owners[o].runs;
       char* part = parts_[o];
       for (std::size_t p = 0; p < mine_.size(); ++p) {
-        with_width(mine_[p].cargo->width, [&](auto zero) {
+        with_word_of(mine_[p].cargo->width, [&](auto zero) {
           using Word = decltype(zero);
           place<direction>(runs, mine_[p], reinterpret_cast<Word*>(part),
                            reinterpret_cast<Word*>(images_[p]));

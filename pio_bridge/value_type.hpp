@@ -55,6 +55,15 @@ decltype(auto) with_value_type(ValueType type, Action&& action) {
   // NOLINTEND(bugprone-branch-clone)
 }
 
+/// Calls `action` with an unsigned zero of `width` bytes.
+template <class Action>
+decltype(auto) with_word_of(std::int64_t width, Action&& action) {
+  if (width == 8) return action(std::uint64_t{});
+  if (width == 4) return action(std::uint32_t{});
+  if (width == 2) return action(std::uint16_t{});
+  return action(std::uint8_t{});
+}
+
 /// For the types that landio writes.
 template <class T>
 constexpr ValueType value_type_of() {
