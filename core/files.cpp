@@ -112,6 +112,15 @@ void sync_path(const std::string& path) {
   Descriptor(path, O_RDONLY).sync();
 }
 
+void start_writeback([[maybe_unused]] const std::string& path) {
+#ifdef __linux__
+  const int fd = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (fd < 0) return;
+  ::sync_file_range(fd, 0, 0, SYNC_FILE_RANGE_WRITE);
+  ::close(fd);
+#endif
+}
+
 void rename_file(const std::string& from, const std::string& to) {
   if (std::rename(from.c_str(), to.c_str()) != 0) fail_on("move a finished file to", to);
 }

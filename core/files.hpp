@@ -21,6 +21,8 @@ void make_directories(const std::string& path);
 
 /// Forces a file or directory to disk.
 void sync_path(const std::string& path);
+/// Lets the disk begin on what was written so far, to shorten a later sync. Only a hint.
+void start_writeback(const std::string& path);
 /// Atomic. The new name is durable once its directory is synced.
 void rename_file(const std::string& from, const std::string& to);
 /// Replaces the file atomically and durably.

@@ -7,6 +7,7 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
+#include "core/stopwatch.hpp"
 #include "pio_bridge/checksum.hpp"
 #include "pio_bridge/transfer.hpp"
 
@@ -78,6 +79,13 @@ void OutputFile::store(const std::vector<Extent>& extents) {
     probes_.push_back(*probe);
   }
   file_->write(extents);
+  constexpr std::int64_t writeback_bytes = 16 << 20;
+  if (!bytes_since_writeback_ ||
+      (*bytes_since_writeback_ += bridge_.batch_bytes()) < writeback_bytes)
+    return;
+  const Stopwatch watch(bridge_.meters.verify);
+  start_writeback(path_);
+  bytes_since_writeback_ = 0;
 }
 
 // Rank 0 writes them. The other writers take the same steps with empty hands.

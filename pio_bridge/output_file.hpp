@@ -36,6 +36,8 @@ class OutputFile {
   /// Takes `schema`, in which only the values of these two attributes differ from the file's.
   void rewrite_attributes(Schema schema, const std::string& of_variables,
                           const std::string& of_file);
+  /// Says that sync() will follow, so that the disk can work while later batches are made.
+  void expect_sync() { bytes_since_writeback_ = 0; }
   void sync();
   /// Also checks that the file is long enough for `records`.
   void close(std::int64_t records = 0);
@@ -59,6 +61,7 @@ class OutputFile {
   ClassicVersion version_;
   std::optional<ParallelFile> file_;  ///< On writers.
   std::vector<Probe> probes_;
+  std::optional<std::int64_t> bytes_since_writeback_;
   std::vector<std::uint64_t> checksums_;  ///< Empty unless they are wanted.
 };
 

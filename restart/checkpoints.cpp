@@ -71,6 +71,7 @@ std::string Checkpoints::write_sealed(const std::string& path, Dataset dataset) 
   seal(schema, std::vector<std::uint64_t>(schema.variables().size()));
   {
     OutputFile file(bridge_, temporary, schema);
+    if (durable_) file.expect_sync();
     check_global_state(bridge_.comm(), dataset);
     seal(schema, file.write_with_checksums(dataset.bindings));
     file.rewrite_attributes(schema, checksum_attribute, header_checksum_attribute);
