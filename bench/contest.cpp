@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "bench/floors.hpp"
 #include "core/errors.hpp"
 
 namespace landio::bench {
@@ -65,7 +66,8 @@ void check_result(Runner& runner) {
 
 }  // namespace
 
-void compete(const Bench& bench, const std::vector<Entry>& entries, Report& report) {
+void compete(const Bench& bench, const std::vector<Entry>& entries, Report& report,
+             std::int64_t warm_bytes) {
   std::vector<Runner> runners;
   runners.reserve(entries.size());
   for (const Entry& entry : entries) {
@@ -79,6 +81,7 @@ void compete(const Bench& bench, const std::vector<Entry>& entries, Report& repo
 
   for (int round = 1; round <= bench.options().repeats; ++round) {
     for (Runner& runner : runners) {
+      if (warm_bytes > 0) warm_page_cache(bench, warm_bytes);
       runner.seconds.push_back(bench.largest(runner.contender->run()));
       if (round == bench.options().repeats) check_result(runner);
       runner.contender->clean();

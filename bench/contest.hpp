@@ -47,6 +47,9 @@ struct Entry {
 
 /// Finds the best settings of each entry that the user wants, runs the entries in turn, checks
 /// their last results, and reports the median seconds of the slowest rank under their names.
-void compete(const Bench& bench, const std::vector<Entry>& entries, Report& report);
+/// Before each run, `warm_bytes` are written and removed: a virtual machine hands idle memory back
+/// to its host, and whoever needs it next would pay for that.
+void compete(const Bench& bench, const std::vector<Entry>& entries, Report& report,
+             std::int64_t warm_bytes = 0);
 
 }  // namespace landio::bench

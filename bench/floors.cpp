@@ -138,6 +138,12 @@ Entry write_floor(const Bench& bench, std::int64_t bytes, std::int64_t trial_byt
           {{"buffer_bytes", {"1048576", "262144", "4194304"}}}};
 }
 
+void warm_page_cache(const Bench& bench, std::int64_t bytes) {
+  PlainWrite scratch(bench, bytes, 1 << 20, Sync::no);
+  scratch.run();
+  scratch.clean();
+}
+
 Entry read_floor(const Bench& bench, const Model& model) {
   return {"floor",
           [&](const Choice& choice, Size) {

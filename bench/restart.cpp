@@ -112,7 +112,7 @@ void measure_writing(const Bench& bench, Model& model, Model& trial, Sync sync, 
 #ifdef LANDIO_BENCH_PEER
   if (sync == Sync::no) entries.push_back(peer_write(bench, model, trial, Role::state));
 #endif
-  compete(bench, entries, report);
+  compete(bench, entries, report, model.array_bytes());
 }
 
 void measure_reading(const Bench& bench, Model& model, Model& trial, Report& report) {

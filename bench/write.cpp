@@ -24,7 +24,7 @@ void measure_write(const Bench& bench, Report& report) {
 #ifdef LANDIO_BENCH_PEER
   entries.push_back(peer_write(bench, model, trial, Role::history));
 #endif
-  compete(bench, entries, report);
+  compete(bench, entries, report, model.record_bytes());
   report.set_text("method",
                   "Seconds for one record, create to close. landio: the step that writes it, less "
                   "that step's sampling. floor: pwrite of the fields' bytes.");
@@ -63,7 +63,7 @@ void measure_scale(const Bench& bench, Report& report) {
                        tape_entry("ten_times_cells", bench, more_cells, span),
                        tape_entry("ten_times_fields", bench, more_fields, span)};
   };
-  compete(bench, entries(Tape::Span::writing), report);
+  compete(bench, entries(Tape::Span::writing), report, more_cells.record_bytes());
   compete(bench, entries(Tape::Span::set_up), report.section("set_up"));
   report.set_text("method",
                   "Seconds to write one record, less sampling. set_up: from making the Recorder to "

@@ -10,7 +10,7 @@ using Doubles4 [[gnu::vector_size(32)]] = double;
 
 // Everything here is inlined into one function per instruction set, and compiled for it there.
 // A vector's lanes hold one child's values in several planes.
-template <class Vector>
+template <class Vector, bool scaled>
 struct Means {
   static constexpr int lanes = sizeof(Vector) / sizeof(double);
   static constexpr int vectors = block_planes / lanes;
@@ -31,8 +31,10 @@ struct Means {
   [[gnu::always_inline]] void add(int v, const Vector& x, double factor, double weight) {
     const Vector zero{};
     const auto valid = x != missing;
-    sum[v] += valid ? x * factor : zero;
-    total[v] += valid ? weight - zero : zero;
+    // A missing value is finite, so with a weight of 0 it adds nothing.
+    const Vector share = valid ? weight - zero : zero;
+    sum[v] += x * (!scaled ? share : valid ? factor - zero : zero);
+    total[v] += share;
   }
 
   [[gnu::always_inline]] void add_one(const Planes& planes, std::ptrdiff_t offset, double factor,
@@ -81,20 +83,20 @@ struct Means {
   }
 };
 
-template <class Vector, bool adjacent>
+template <class Vector, bool adjacent, bool scaled>
 [[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock& block,
                                                 std::size_t tile, int points, Tile* out) {
   const auto planes = block.data;
   const std::ptrdiff_t stride = adjacent ? sizeof(double) : block.stride;
   const double* weight = stencil.weight.data() + stencil.tiles[tile].child;
   const double* factor = stencil.factors() + stencil.tiles[tile].child;
-  std::array<Means<Vector>, tile_points> targets;
+  std::array<Means<Vector, scaled>, tile_points> targets;
   std::memset(targets.data(), 0, points * sizeof(targets[0]));
 
   for (const Stencil::Segment& segment : stencil.segments_of(tile)) {
 #pragma GCC unroll 8
     for (const char* plane : planes) __builtin_prefetch(plane + segment.ahead * stride);
-    Means<Vector> means;
+    Means<Vector, scaled> means;
     means.assign(targets[segment.target]);
     std::ptrdiff_t offset = segment.point * stride;
     const double* const end = weight + segment.count;
@@ -108,6 +110,18 @@ template <class Vector, bool adjacent>
     targets[segment.target].assign(means);
   }
   for (int t = 0; t < points; ++t) targets[t].store(out, t);
+}
+
+template <class Vector>
+[[gnu::always_inline]] inline void average_with(const Stencil& stencil, const PlaneBlock& block,
+                                                std::size_t tile, int points, Tile* out) {
+  if (block.stride != sizeof(double)) {
+    average_body<Vector, false, true>(stencil, block, tile, points, out);
+  } else if (stencil.scaled.empty()) {
+    average_body<Vector, true, false>(stencil, block, tile, points, out);
+  } else {
+    average_body<Vector, true, true>(stencil, block, tile, points, out);
+  }
 }
 
 // `next(value, count, sample)` is a point's new value. It is computed for every point and kept
@@ -172,9 +186,7 @@ void add_weighted(const double* samples, const SumsTile& sums) {
 
 void average_portable(const Stencil& stencil, const PlaneBlock& planes, std::size_t tile,
                       int points, Tile* out) {
-  if (planes.stride == sizeof(double))
-    return average_body<Doubles2, true>(stencil, planes, tile, points, out);
-  average_body<Doubles2, false>(stencil, planes, tile, points, out);
+  average_with<Doubles2>(stencil, planes, tile, points, out);
 }
 
 void accumulate_portable(Reduction::Kind kind, const double* samples, const SumsTile& sums) {
@@ -184,9 +196,7 @@ void accumulate_portable(Reduction::Kind kind, const double* samples, const Sums
 #ifdef __x86_64__
 [[gnu::target("avx2")]] void average_avx2(const Stencil& stencil, const PlaneBlock& planes,
                                           std::size_t tile, int points, Tile* out) {
-  if (planes.stride == sizeof(double))
-    return average_body<Doubles4, true>(stencil, planes, tile, points, out);
-  average_body<Doubles4, false>(stencil, planes, tile, points, out);
+  average_with<Doubles4>(stencil, planes, tile, points, out);
 }
 
 [[gnu::target("avx2")]] void accumulate_avx2(Reduction::Kind kind, const double* samples,

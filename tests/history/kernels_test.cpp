@@ -45,7 +45,8 @@ auto bits_of(const Tile& tile) {
 TEST(Kernels, EveryPathAveragesToTheSameBits) {
   std::mt19937 random(4);
   for (int round = 0; round < 10; ++round) {
-    const Stencil stencil = random_stencil(random);
+    Stencil stencil = random_stencil(random);
+    if (round % 3 == 0) stencil.scaled.clear();
     const auto values = random_values(random, std::size_t{children} * block_planes);
     const Axis axis{0, block_planes};
     const FieldSource source{round % 2 == 0 ? layered(values, axis) : interleaved(values, axis)};
