@@ -62,6 +62,16 @@ void show_progress(const landio::Recorder& io, std::int64_t done, std::int64_t s
                                  now.second / 3600, now.second / 60 % 60));
 }
 
+void show_timers(const landio::Timers& spent) {
+  print_once(stdout,
+             fmt::format(
+                 "Rank 0 spent {:.2f} s sampling, {:.2f} s exchanging, {:.2f} s writing {:.1f} MB, "
+                 "{:.2f} s verifying and {:.2f} s compressing.\n",
+                 spent.sample_seconds, spent.exchange_seconds, spent.write_seconds,
+                 static_cast<double>(spent.bytes_written) / 1e6, spent.verify_seconds,
+                 spent.compress_seconds));
+}
+
 void list_files(const landio::Recorder& io) {
   std::string list;
   for (const std::string& file : io.files()) list += fmt::format("  {}\n", file);
@@ -104,6 +114,7 @@ void run(const Arguments& arguments) {
   }
   put_cohorts(io, model.plants);  // For `restart_option: end`.
   io.close();
+  show_timers(io.timers());
   list_files(io);
 }
 

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+
+#include "history/tape_layout.hpp"
+
+namespace landio {
+
+/// In UTC, by a format of strftime.
+std::string wall_clock_text(std::int64_t seconds, const char* format);
+
+/// Whether the tape mixes `I` fields with others, so that they need `time_instant`.
+bool needs_instant_axis(const TapeSpec& spec);
+
+/// Adds a record's time, its bounds, ELM's date variables and the wall-clock stamps.
+void add_times(Dataset& dataset, const TapeLayout& layout, Interval interval,
+               std::int64_t wall_clock);
+
+}  // namespace landio
