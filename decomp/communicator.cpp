@@ -171,7 +171,7 @@ std::vector<std::string> Communicator::list_from_root(
 }
 
 void Communicator::require_same(const std::vector<std::string>& lines) const {
-  const std::string own = joined(lines, std::string_view("\0", 1)) + '\0';
+  std::string own = joined(lines, std::string_view("\0", 1)) + '\0';
   if (all_same(hash_of(own))) return;
   const std::string first = from_root([&] { return own; });
   together([&] {
