@@ -22,8 +22,8 @@ struct Runner {
 double trial_seconds(const Bench& bench, const Entry& entry, const Choice& choice) {
   const std::unique_ptr<Contender> contender = entry.make(choice, Size::trial);
   double best = std::numeric_limits<double>::infinity();
-  // The first run is cold.
-  for (int run = 0; run < 2; ++run) {
+  // The first run is cold, and any other may be disturbed.
+  for (int run = 0; run < 4; ++run) {
     best = std::min(best, bench.largest(contender->run()));
     contender->clean();
   }
@@ -81,7 +81,7 @@ void compete(const Bench& bench, const std::vector<Entry>& entries, Report& repo
 
   for (int round = 1; round <= bench.options().repeats; ++round) {
     for (Runner& runner : runners) {
-      if (warm_bytes > 0) warm_page_cache(bench, warm_bytes);
+      if (warm_bytes > 0) warm_free_pages(bench, warm_bytes);
       runner.seconds.push_back(bench.largest(runner.contender->run()));
       if (round == bench.options().repeats) check_result(runner);
       runner.contender->clean();

@@ -1,6 +1,7 @@
 #include "bench/floors.hpp"
 
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -138,10 +139,14 @@ Entry write_floor(const Bench& bench, std::int64_t bytes, std::int64_t trial_byt
           {{"buffer_bytes", {"1048576", "262144", "4194304"}}}};
 }
 
-void warm_page_cache(const Bench& bench, std::int64_t bytes) {
-  PlainWrite scratch(bench, bytes, 1 << 20, Sync::no);
-  scratch.run();
-  scratch.clean();
+// A virtual machine hands a part of its free pages back every two seconds, and a page that has to
+// be fetched again costs more than writing it. The surplus outlasts two such losses.
+void warm_free_pages(const Bench& bench, std::int64_t bytes) {
+  const std::size_t share = 3 * bytes / bench.comm().size();
+  void* pages = mmap(nullptr, share, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);
+  MPI_Barrier(bench.comm().handle());
+  if (pages != MAP_FAILED) munmap(pages, share);
 }
 
 Entry read_floor(const Bench& bench, const Model& model) {

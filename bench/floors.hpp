@@ -17,7 +17,7 @@ Entry write_floor(const Bench& bench, std::int64_t bytes, std::int64_t trial_byt
 /// One vectorised read of all of the model's arrays.
 Entry read_floor(const Bench& bench, const Model& model);
 
-/// Writes that many bytes and removes them.
-void warm_page_cache(const Bench& bench, std::int64_t bytes);
+/// Leaves enough recently used pages free for a file of that many bytes.
+void warm_free_pages(const Bench& bench, std::int64_t bytes);
 
 }  // namespace landio::bench

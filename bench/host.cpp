@@ -65,9 +65,8 @@ Recorder start_recorder(const Bench& bench, Model& model, Role role, const Folde
 }
 
 std::vector<Knob> landio_knobs(const Bench& bench) {
-  std::vector<Knob> knobs{{"pio_buffer_size_limit", {"default", "1048576", "4194304", "16777216"}}};
-  const int ranks = bench.comm().size();
-  if (ranks > 1) knobs.push_back({"pio_numiotasks", {"default", "1", std::to_string(ranks)}});
+  std::vector<Knob> knobs{{"pio_buffer_size_limit", {"default", "524288", "4194304", "16777216"}}};
+  if (bench.comm().size() > 1) knobs.push_back({"pio_numiotasks", {"default", "1"}});
   return knobs;
 }
 
