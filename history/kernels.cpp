@@ -138,6 +138,18 @@ template <class Next>
   }
 }
 
+// A sum is never -0, so adding 0 keeps its bits. That spares the masked stores of `fold`, which
+// are slow on AMD's processors.
+[[gnu::always_inline]] inline void add_to_sum(const double* __restrict samples,
+                                              double* __restrict value,
+                                              std::int32_t* __restrict count, int points) {
+  for (int i = 0; i < points; ++i) {
+    const bool valid = samples[i] != missing;
+    value[i] += valid ? samples[i] : 0.0;
+    count[i] += valid ? 1 : 0;
+  }
+}
+
 // Welford's update, which loses nothing to a large mean.
 void add_to_deviation(const double* samples, const SumsTile& sums) {
   for (int i = 0; i < sums.points; ++i) {
@@ -165,8 +177,7 @@ void add_weighted(const double* samples, const SumsTile& sums) {
   switch (kind) {
     case Kind::mean:
     case Kind::sum:
-      return fold(samples, value, count, sums.points,
-                  [](double v, int, double x) { return v + x; });
+      return add_to_sum(samples, value, count, sums.points);
     case Kind::instant:
       return fold(samples, value, count, sums.points, [](double, int, double x) { return x; });
     case Kind::maximum:

@@ -22,6 +22,21 @@ To converted(From value) {
   return static_cast<To>(value);
 }
 
+// Calls visit(i, points[i]). A cell's points lie scattered in the host's memory, in more streams
+// than the processor follows by itself.
+template <class Visit>
+void for_each_point(const Plane plane, const std::span<const LocalIndex> points,
+                    const Visit visit) {
+  constexpr std::size_t ahead = 256;
+  constexpr std::size_t stretch = 4;
+  std::size_t i = 0;
+  while (i + ahead < points.size()) {
+    __builtin_prefetch(plane.data + points[i + ahead] * plane.stride);
+    for (std::size_t k = 0; k < stretch; ++k, ++i) visit(i, points[i]);
+  }
+  for (; i < points.size(); ++i) visit(i, points[i]);
+}
+
 }  // namespace
 
 void Dataset::add(Variable variable, DistributionPtr where, PlaneCopy copy, bool point_major) {
@@ -71,10 +86,13 @@ PlaneCopy packing(const Array& array) {
       const Plane from = plane_of(array, plane);
       if (is_logical(array.type())) {
         auto* out = static_cast<std::int32_t*>(packed);
-        for (const LocalIndex point : list.points) *out++ = from.get<T>(point) != 0 ? 1 : 0;
+        for_each_point(from, list.points, [=](std::size_t i, LocalIndex point) {
+          out[i] = from.get<T>(point) != 0 ? 1 : 0;
+        });
       } else {
         T* out = static_cast<T*>(packed);
-        for (const LocalIndex point : list.points) *out++ = from.get<T>(point);
+        for_each_point(from, list.points,
+                       [=](std::size_t i, LocalIndex point) { out[i] = from.get<T>(point); });
       }
     };
   });
@@ -88,9 +106,13 @@ PlaneCopy unpacking(const Array& array, ValueType stored) {
       with_element_type(array.type(), [&](auto zero) {
         using T = decltype(zero);
         if (is_logical(array.type())) {
-          for (const LocalIndex point : list.points) to.set<T>(point, *in++ != 0 ? 1 : 0);
+          for_each_point(to, list.points, [=](std::size_t i, LocalIndex point) {
+            to.set<T>(point, in[i] != 0 ? 1 : 0);
+          });
         } else {
-          for (const LocalIndex point : list.points) to.set(point, converted<T>(*in++));
+          for_each_point(to, list.points, [=](std::size_t i, LocalIndex point) {
+            to.set(point, converted<T>(in[i]));
+          });
         }
       });
     });

@@ -14,10 +14,9 @@ class Hints {
   explicit Hints(const std::map<std::string, std::string>& from_user) {
     // Writers already hold large contiguous pieces, so MPI-IO need not regroup or sieve them.
     std::map<std::string, std::string> hints{
-        {"nc_in_place_swap", "enable"},   {"nc_hash_size_var", "2048"},
-        {"romio_cb_write", "disable"},    {"romio_cb_read", "disable"},
-        {"romio_ds_write", "disable"},    {"romio_ds_read", "disable"},
-        {"collective_buffering", "false"}};
+        {"nc_hash_size_var", "2048"}, {"romio_cb_write", "disable"},
+        {"romio_cb_read", "disable"}, {"romio_ds_write", "disable"},
+        {"romio_ds_read", "disable"}, {"collective_buffering", "false"}};
     for (const auto& [key, value] : from_user) hints[key] = value;
     MPI_Info_create(&info_);
     for (const auto& [key, value] : hints) MPI_Info_set(info_, key.c_str(), value.c_str());
@@ -97,8 +96,22 @@ int ParallelFile::define() {
   return status.value;
 }
 
+// PnetCDF swaps bytes one value at a time. After a copy into its pool it does so once, and in the
+// caller's buffer twice, which costs more than the copy.
+int ParallelFile::make_room_in_pool(const std::vector<Extent>& extents) {
+  std::int64_t bytes = 0;
+  for (const Extent& extent : extents) {
+    bytes += extent.count * size_of(schema_.variables()[extent.variable].type);
+  }
+  if (bytes <= pool_bytes_) return NC_NOERR;
+  if (pool_bytes_ > 0) ncmpi_buffer_detach(*id_);
+  pool_bytes_ = bytes;
+  return ncmpi_buffer_attach(*id_, bytes);
+}
+
 int ParallelFile::post_and_wait(const std::vector<Extent>& extents, bool writing) {
   FirstStatus status;
+  if (writing) status(make_room_in_pool(extents));
   for (const Extent& extent : extents) {
     const Variable& variable = schema_.variables()[extent.variable];
     char* data = extent.data;
@@ -107,7 +120,7 @@ int ParallelFile::post_and_wait(const std::vector<Extent>& extents, bool writing
       const std::vector<MPI_Offset> count(slab.count.begin(), slab.count.end());
       int request = 0;
       // A null type means the variable's own, so PnetCDF neither converts nor copies.
-      status(writing ? ncmpi_iput_vara(*id_, extent.variable, start.data(), count.data(), data, 0,
+      status(writing ? ncmpi_bput_vara(*id_, extent.variable, start.data(), count.data(), data, 0,
                                        MPI_DATATYPE_NULL, &request)
                      : ncmpi_iget_vara(*id_, extent.variable, start.data(), count.data(), data, 0,
                                        MPI_DATATYPE_NULL, &request));

@@ -30,7 +30,7 @@ class ParallelFile {
   ParallelFile& operator=(const ParallelFile&) = delete;
   ~ParallelFile();
 
-  /// One batch, in file order. PnetCDF swaps the bytes in place meanwhile, and swaps them back.
+  /// One batch, in file order.
   void write(const std::vector<Extent>& extents);
   void read(const std::vector<Extent>& extents);
   /// Stores the schema's attributes of these names again. Their sizes must not have changed.
@@ -42,6 +42,7 @@ class ParallelFile {
 
  private:
   int define();
+  int make_room_in_pool(const std::vector<Extent>& extents);
   int post_and_wait(const std::vector<Extent>& extents, bool writing);
   void settle(int status, std::string_view action);
 
@@ -49,6 +50,7 @@ class ParallelFile {
   std::string path_;
   const Schema& schema_;
   std::optional<int> id_;
+  std::int64_t pool_bytes_ = 0;
   std::optional<Error> error_;
 };
 

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/stopwatch.hpp"
+#include "core/vectorised.hpp"
 #include "decomp/messages.hpp"
 
 namespace landio {
@@ -28,6 +29,11 @@ std::int64_t message_bytes(const Runs& runs, const Batch& batch) {
   std::int64_t bytes = 0;
   for (const Piece& piece : batch) bytes += part_bytes(runs, piece);
   return bytes;
+}
+
+template <class Word>
+LANDIO_VECTORISED void fill_words(Word* words, std::int64_t count, Word value) {
+  std::fill_n(words, count, value);
 }
 
 // Moves one owner's part of a piece between its message and the piece's image of the file.
@@ -189,8 +195,8 @@ class Round {
       if (holes == 0) continue;
       with_word_of(piece.cargo->width, [&](auto zero) {
         using Word = decltype(zero);
-        std::fill_n(reinterpret_cast<Word*>(images_[p]), (piece.end - piece.begin) * piece.planes,
-                    static_cast<Word>(piece.cargo->fill));
+        fill_words(reinterpret_cast<Word*>(images_[p]), (piece.end - piece.begin) * piece.planes,
+                   static_cast<Word>(piece.cargo->fill));
       });
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <deque>
 
 #include "core/errors.hpp"
@@ -44,6 +45,9 @@ struct Comparison {
     with_value_type(expected_type, [&](auto zero) {
       std::vector<decltype(zero)> wanted(list.points.size());
       expected->copy(0, list, wanted.data());
+      if (stored_type == expected_type &&
+          std::memcmp(wanted.data(), packed, wanted.size() * sizeof(zero)) == 0)
+        return;
       with_value_type(stored_type, [&](auto stored_zero) {
         const auto* stored = static_cast<const decltype(stored_zero)*>(packed);
         for (std::size_t i = 0; i < wanted.size() && !difference; ++i) {
