@@ -44,7 +44,8 @@ landio_status landio_read_domain(landio_recorder* io, const char* path, landio_d
   return landio::c::collectively(io, error, [&](const landio::Recorder& recorder) {
     auto read = recorder.read_domain(landio::c::text(path));
     std::unique_ptr<OwnedDomain> owned;
-    io->comm.together([&] { owned = std::make_unique<OwnedDomain>(std::move(read)); });
+    landio::CAccess::session_of(*io).comm().together(
+        [&] { owned = std::make_unique<OwnedDomain>(std::move(read)); });
     if (domain != nullptr) *domain = owned.release();
   });
 }

@@ -1,7 +1,6 @@
 #include "api/c_handles.hpp"
 
 #include <new>
-#include <utility>
 
 #include "core/errors.hpp"
 
@@ -10,10 +9,6 @@ namespace landio::c {
 landio_status reported(const std::optional<Error>& failure, landio_error** error) noexcept {
   if (error != nullptr) *error = failure ? new (std::nothrow) landio_error{*failure} : nullptr;
   return failure ? static_cast<landio_status>(failure->kind()) : LANDIO_OK;
-}
-
-void raise_mistakes(landio_recorder& io) {
-  io.comm.agree(std::exchange(io.mistake, std::nullopt));
 }
 
 landio_recorder& existing(landio_recorder* io) {

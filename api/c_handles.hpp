@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "decomp/communicator.hpp"
+#include "api/session.hpp"
 #include "landio/landio.h"
 #include "landio/landio.hpp"
 
@@ -15,10 +15,9 @@ struct landio_error {  // NOLINT(readability-identifier-naming)
 };
 
 struct landio_recorder {  // NOLINT(readability-identifier-naming)
-  /// For agreeing on mistakes that never reach the Recorder, such as a bad struct_size.
-  landio::Communicator comm;
+
   landio::Recorder recorder;
-  std::optional<landio::Error> mistake{};
+
   std::vector<std::string> files{};
   std::vector<const char*> file_list{};
 };
@@ -26,13 +25,20 @@ struct landio_recorder {  // NOLINT(readability-identifier-naming)
 /// For the Fortran module, whose compiled copies call it: as fixed as landio.h.
 extern "C" void landio_keep_mistake(landio_recorder* io, const char* message);
 
+namespace landio {
+
+/// Lets mistakes that only C can make, such as a bad struct_size, take the way of all others.
+class CAccess {
+ public:
+  static auto& session_of(landio_recorder& io) { return *io.recorder.impl_; }
+};
+
+}  // namespace landio
+
 namespace landio::c {
 
 /// Turns `failure` into a status, and a handle for the caller.
 landio_status reported(const std::optional<Error>& failure, landio_error** error) noexcept;
-
-/// Throws, on all ranks, the first mistake of the lowest rank that has one.
-void raise_mistakes(landio_recorder& io);
 
 /// Throws a usage error if `io` is null.
 landio_recorder& existing(landio_recorder* io);
@@ -47,17 +53,13 @@ template <class Action>
 void locally(landio_recorder* io, Action action) noexcept {
   if (io == nullptr) return;
   auto call = [&] { action(io->recorder); };
-  const auto failure = attempt(std::ref(call));
-  if (!io->mistake) io->mistake = failure;
+  CAccess::session_of(*io).keep_mistake(attempt(std::ref(call)));
 }
 
-/// Runs `action(recorder)` if no rank has made a mistake.
+/// Runs `action(recorder)` and reports what it throws.
 template <class Action>
 landio_status collectively(landio_recorder* io, landio_error** error, Action action) noexcept {
-  return status_of(error, [&] {
-    raise_mistakes(existing(io));
-    action(io->recorder);
-  });
+  return status_of(error, [&] { action(existing(io).recorder); });
 }
 
 }  // namespace landio::c

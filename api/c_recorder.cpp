@@ -26,7 +26,7 @@ void describing(landio_recorder* io, const char* name, Action action) noexcept {
   });
 }
 
-// Converts the arguments first, so that no rank enters `get` unless all do.
+// A mistake in the arguments is kept, for `get` to raise on all ranks.
 template <class Get>
 landio_status getting(landio_recorder* io, const char* name, landio_level level,
                       const landio_array& values, bool* found, landio_error** error,
@@ -72,7 +72,7 @@ landio_status landio_create(landio_recorder** io, MPI_Comm comm, const landio_co
                             landio_error** error) {
   if (io != nullptr) *io = nullptr;
   return c::status_of(error, [&] {
-    landio::Communicator ranks(comm);
+    const landio::Communicator ranks(comm);
     landio::Config source;
     landio::Clock host_clock;
     ranks.together([&] {
@@ -82,8 +82,7 @@ landio_status landio_create(landio_recorder** io, MPI_Comm comm, const landio_co
       source = c::config(config);
       host_clock = c::clock(clock);
     });
-    Recorder recorder(ranks.handle(), source, host_clock, c_log_sink(log, log_context));
-    *io = new landio_recorder{std::move(ranks), std::move(recorder)};
+    *io = new landio_recorder{Recorder(comm, source, host_clock, c_log_sink(log, log_context))};
   });
 }
 
@@ -224,12 +223,7 @@ landio_status landio_flush(landio_recorder* io, landio_error** error) {
 }
 
 landio_status landio_close(landio_recorder* io, landio_error** error) {
-  // As in C++, a kept mistake does not leave files open.
-  return c::status_of(error, [io] {
-    const auto failure = landio::attempt([io] { c::existing(io).recorder.close(); });
-    c::raise_mistakes(c::existing(io));
-    if (failure) throw landio::Error(*failure);
-  });
+  return c::collectively(io, error, [](Recorder& recorder) { recorder.close(); });
 }
 
 landio_start_type landio_start_type_of(landio_recorder* io) {

@@ -74,18 +74,20 @@ Recorder::Impl::~Impl() {
 void Recorder::Impl::describe(std::string_view call,
                               const std::function<void(Description&)>& action) {
   const NoTraps no_traps;
-  const auto error = attempt([&] {
+  keep_mistake(attempt([&] {
     if (!description_)
       fail(ErrorKind::usage, "{} was called after start; describe the model first", call);
     action(*description_);
-  });
-  if (error) mistakes_.error("", error->what());
+  }));
 }
 
 void Recorder::Impl::put(const std::function<void(Run&)>& action) {
   const NoTraps no_traps;
-  if (const auto error = attempt([&] { action(running("put")); }))
-    mistakes_.error("", error->what());
+  keep_mistake(attempt([&] { action(running("put")); }));
+}
+
+void Recorder::Impl::keep_mistake(const std::optional<Error>& error) {
+  if (error) mistakes_.error("", error->what());
 }
 
 // Runs begin and end on all ranks at once, so this throws on all or none.
@@ -95,8 +97,11 @@ Run& Recorder::Impl::running(std::string_view call) {
   fail(ErrorKind::usage, "{} was called after {}; make a new Recorder", call, why_ended_);
 }
 
-void Recorder::Impl::raise_mistakes() {
-  std::exchange(mistakes_, {}).raise(ErrorKind::usage);
+void Recorder::Impl::raise_mistakes(const std::function<void()>& check) {
+  comm_.together([&] {
+    std::exchange(mistakes_, {}).raise(ErrorKind::usage);
+    check();
+  });
 }
 
 void Recorder::Impl::end_run() {
@@ -118,7 +123,7 @@ void Recorder::Impl::start() {
   if (!description_) fail(ErrorKind::usage, "start was called twice; make a new Recorder");
   Description description = *std::exchange(description_, std::nullopt);
   or_end_run([&] {
-    comm_.together([&] { raise_mistakes(); });
+    raise_mistakes();
     run_.emplace(Run::Services{comm_, bridge_, root_log_}, settings_, config_findings_,
                  moment_.clock, std::move(description));
   });
@@ -130,7 +135,7 @@ bool Recorder::Impl::get(const std::function<std::string(Run&, const RestartInpu
   Run& run = running("get");
   RestartInput* input = run.input();
   std::string request;
-  comm_.together([&] { request = prepare(run, input); });
+  raise_mistakes([&] { request = prepare(run, input); });
   comm_.require_same({request});
   return input != nullptr && read(run, *input);
 }
@@ -140,10 +145,7 @@ void Recorder::Impl::step(std::int64_t n) {
   Run& run = running("step");
   bool counts = false;
   state_in_doubt_ = "the last step was refused, so the state may be ahead of the clock";
-  comm_.together([&] {
-    raise_mistakes();
-    counts = run.check_step(n);
-  });
+  raise_mistakes([&] { counts = run.check_step(n); });
   if (run.nstep() == 0) comm_.require_same({fmt::format("step {}", n)});  // Both 0 and 1 pass.
   state_in_doubt_ = {};
   if (!counts) return;
@@ -155,7 +157,10 @@ void Recorder::Impl::step(std::int64_t n) {
 void Recorder::Impl::write_restart(const std::optional<std::string>& path) {
   const NoTraps no_traps;
   Run& run = running("write_restart");
-  comm_.together([&] { raise_mistakes(); });
+  const std::string_view earlier_doubt =
+      std::exchange(state_in_doubt_, "the last restart was refused, so a put may be missing");
+  raise_mistakes();
+  state_in_doubt_ = earlier_doubt;
   flush();
   run.write_restart(path);
 }
@@ -170,16 +175,19 @@ void Recorder::Impl::close() {
   const NoTraps no_traps;
   if (!run_) return;
   const auto error = attempt([&] {
-    comm_.together([&] { raise_mistakes(); });
+    raise_mistakes();
     if (!run_->owes_final_restart()) return;
     if (state_in_doubt_.empty()) return write_restart(std::nullopt);
     root_log_(Severity::warning,
               fmt::format("no restart is written at the end: {}", state_in_doubt_));
   });
-  if (run_) or_end_run([&] { run_->close_history(); });
+  const auto history_error = attempt([&] {
+    if (run_) run_->close_history();
+  });
   why_ended_ = "close";
   end_run();
-  if (error) throw Error(*error);
+  if (error && history_error) fail(error->kind(), "{}\n{}", error->what(), history_error->what());
+  if (error || history_error) throw Error(error ? *error : *history_error);
 }
 
 Moment Recorder::Impl::moment() const {

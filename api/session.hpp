@@ -19,6 +19,7 @@ class Recorder::Impl {
   /// These run a local action, and keep its error for the next collective call.
   void describe(std::string_view call, const std::function<void(Description&)>& action);
   void put(const std::function<void(Run&)>& action);
+  void keep_mistake(const std::optional<Error>& error);
 
   /// Collective. All ranks run `prepare`, which is local and says what they are about to read,
   /// and must agree on that. Then they `read`, if there is a restart.
@@ -42,7 +43,8 @@ class Recorder::Impl {
 
  private:
   Run& running(std::string_view call);
-  void raise_mistakes();
+  /// Collective. Throws the kept mistakes if any rank has some, or else what `check` throws.
+  void raise_mistakes(const std::function<void()>& check = [] {});
   /// Runs an action that cannot be taken up again if it fails, and ends the run if it does.
   void or_end_run(const std::function<void()>& action);
   void end_run();

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <filesystem>
 #include <memory>
 
 #include "landio/landio.h"
@@ -28,7 +29,8 @@ class CInterface : public testing::Test {
   }
 
   std::string yaml(const std::string& folder) const {
-    return "{hist_nhtfrq: 1, hist_ndens: 1, output_dir: " + (scratch / folder) + "}";
+    return "{hist_nhtfrq: 1, hist_ndens: 1, restart_option: end, output_dir: " +
+           (scratch / folder) + "}";
   }
 
   void create() {
@@ -212,6 +214,26 @@ TEST_F(CInterface, PointsAGridAtADomain) {
   EXPECT_EQ(grid.ids.data, owned.data());
   EXPECT_EQ(grid.ids.type, LANDIO_INT64);
   EXPECT_FALSE(grid.area.given);
+}
+
+TEST_F(CInterface, NoFinalRestartFollowsABadPut) {
+  const std::vector<std::function<landio_status()>> next_calls{
+      [&] { return landio_step(io, 2, &error); },
+      [&] { return landio_write_restart(io, nullptr, &error); },
+      [&] { return landio_close(io, &error); }};
+  for (const auto& next_call : next_calls) {
+    create();
+    ASSERT_EQ(landio_start(io, &error), LANDIO_OK) << landio_error_message(error);
+    ASSERT_EQ(landio_step(io, 1, &error), LANDIO_OK);
+    landio_put(io, "P", is_root() ? 9 : LANDIO_GRIDCELL, per_cell(), nullptr);
+    expect_usage_error(next_call(), "P: 9 is not a level");
+    EXPECT_EQ(landio_close(io, nullptr), LANDIO_OK);
+    landio_destroy(std::exchange(io, nullptr));
+    on_root([&] {
+      EXPECT_THAT(names_in(scratch / "c"), ElementsAre(HasSubstr(".h0.")));
+      std::filesystem::remove_all(scratch / "c");
+    });
+  }
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
  *
  * Calls that return a landio_status are collective, and give the same status and message on all
  * ranks. The others never communicate and never fail: a mistake in one is kept, and returned on
- * all ranks by a later collective call, at the latest by the next start, step or restart.
+ * all ranks by the next start, get, step, write_restart or close.
  *
  * Start each struct that has a `struct_size` from its LANDIO_*_INIT, then set members by name.
  * Such structs grow beyond their old size, padding included, so older programs keep working. A null

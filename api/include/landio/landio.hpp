@@ -62,8 +62,8 @@ struct Domain {
 ///
 /// Every rank makes the same calls. Calls marked "collective" communicate, and throw the same
 /// Error on all ranks. The others never communicate: a mistake in one is kept, and thrown on all
-/// ranks by the next start(), step() or write_restart(). Only one thread of a process may be
-/// inside landio at a time, since NetCDF is not thread-safe.
+/// ranks by the next start(), get, step(), write_restart() or close(). Only one thread of a process
+/// may be inside landio at a time, since NetCDF is not thread-safe.
 class Recorder {
  public:
   /// Collective. A continue or branch run takes its start and reference dates from the restart;
@@ -142,7 +142,7 @@ class Recorder {
   /// Collective. Waits for records that `pio_async` is still writing.
   void flush();
   /// Collective. Finishes all files. An unfinished interval is not written. This is where
-  /// `restart_option: end` writes, unless the last step was refused, so put before it.
+  /// `restart_option: end` writes, unless the last step or restart was refused, so put before it.
   void close();
 
   // Inquiries.
@@ -157,6 +157,7 @@ class Recorder {
   [[nodiscard]] Timers timers() const;
 
  private:
+  friend class CAccess;
   class Impl;
   std::unique_ptr<Impl> impl_;
 };
