@@ -138,6 +138,11 @@ StateOptions options(const landio_state_options* given) {
   return result;
 }
 
+PutOptions options(const landio_put_options* given) {
+  const auto from = loaded(given, "landio_put_options");
+  return {.units = text(from.units), .long_name = text(from.long_name)};
+}
+
 landio_axis exported(const Axis& axis) {
   return {axis.id, axis.size};
 }

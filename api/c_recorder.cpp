@@ -178,7 +178,7 @@ landio_status landio_get_items(landio_recorder* io, const char* name, const char
 }
 
 void landio_put(landio_recorder* io, const char* name, landio_level level, landio_array values,
-                const landio_state_options* options) {
+                const landio_put_options* options) {
   describing(io, name, [&](Recorder& recorder, const char* text) {
     recorder.put(text, c::level(level), c::array(values), c::options(options));
   });
@@ -192,7 +192,7 @@ void landio_put_counts(landio_recorder* io, const char* items, landio_level leve
 }
 
 void landio_put_items(landio_recorder* io, const char* name, const char* items, landio_array values,
-                      const landio_state_options* options) {
+                      const landio_put_options* options) {
   describing(io, name, [&](Recorder& recorder, const char* text) {
     recorder.put_items(text, c::text(items), c::array(values), c::options(options));
   });

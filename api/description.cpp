@@ -13,6 +13,9 @@ namespace {
 constexpr std::int64_t max_planes = 1 << 24;
 
 void check_name(std::string_view name) {
+  if (name.starts_with("landio_")) {
+    fail(ErrorKind::usage, "names that start with landio_ are landio's; rename '{}'", name);
+  }
   if (is_valid_name(name)) return;
   fail(ErrorKind::usage,
        "'{}' cannot be a name; use up to 128 letters, digits and _ . + -, starting with a letter "
@@ -93,6 +96,21 @@ FieldInfo describe_array(const Catalogue& catalogue, std::string_view name, Leve
     fail(ErrorKind::usage, "'{}' has more than {} values per point; split it", name, max_planes);
   }
   return info;
+}
+
+State describe_state(const Catalogue& catalogue, std::string_view name, Level level,
+                     const Array& values, const PutOptions& texts) {
+  State state{describe_array(catalogue, name, level, values), values};
+  state.info.units = texts.units;
+  state.info.long_name = texts.long_name;
+  return state;
+}
+
+void check_restorable(const State& state) {
+  if (state.values.points() <= 0 || state.values.writable()) return;
+  fail(ErrorKind::usage,
+       "the array for '{}' is const, so it cannot be restored; give a writable one",
+       state.info.name);
 }
 
 void check_on_level(const Hierarchy& hierarchy, const FieldInfo& info, const Array& values) {
@@ -176,20 +194,20 @@ void Description::add_field(std::string_view name, Level level, const Array& val
 
 void Description::add_constant(std::string_view name, Level level, const Array& values,
                                const FieldOptions& options) {
+  if (options.avgflag != FieldOptions().avgflag || !options.default_on) {
+    fail(ErrorKind::usage,
+         "constant '{}' is in every file, as it is; leave out avgflag and default_on", name);
+  }
   add_sampled(describe_array(catalogue, name, level, values), values, options, catalogue.constants,
               constants, constant_index_);
 }
 
 void Description::add_state(std::string_view name, Level level, const Array& values,
                             const StateOptions& options) {
-  State state{describe_array(catalogue, name, level, values), values, options.optional,
-              options.former_names};
-  state.info.units = options.units;
-  state.info.long_name = options.long_name;
-  if (values.points() > 0 && !values.writable()) {
-    fail(ErrorKind::usage,
-         "state '{}' is const, so it cannot be restored; give a writable array, or use put", name);
-  }
+  State state = describe_state(catalogue, name, level, values, {options.units, options.long_name});
+  state.optional = options.optional;
+  state.former_names = options.former_names;
+  check_restorable(state);
   const auto [entry, is_new] = state_index_.emplace(name, states.size());
   if (is_new) {
     catalogue.states.push_back(state.info);
@@ -205,10 +223,6 @@ void Description::add_state(std::string_view name, Level level, const Array& val
 
 void Description::set_attribute(Attribute attribute) {
   check_name(attribute.name);
-  if (attribute.name.starts_with("landio_")) {
-    fail(ErrorKind::usage, "attribute names that start with landio_ are landio's; rename '{}'",
-         attribute.name);
-  }
   attributes.set(std::move(attribute));
 }
 

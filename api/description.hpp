@@ -15,6 +15,10 @@ void check_dimension_name(const Catalogue& catalogue, std::string_view name);
 /// Checks a level, a name and an array's axes against the catalogue, and describes the array.
 FieldInfo describe_array(const Catalogue& catalogue, std::string_view name, Level level,
                          const Array& values);
+State describe_state(const Catalogue& catalogue, std::string_view name, Level level,
+                     const Array& values, const PutOptions& texts = {});
+/// Throws a usage error if its array is const.
+void check_restorable(const State& state);
 /// Throws a usage error unless the model has that level, and `values` has its points.
 void check_on_level(const Hierarchy& hierarchy, const FieldInfo& info, const Array& values);
 

@@ -9,17 +9,9 @@
 namespace landio {
 namespace {
 
-State state_of(const Run& run, std::string_view name, Level level, const Array& values,
-               const StateOptions& options = {}) {
-  State state{describe_array(run.model().catalogue, name, level, values), values};
-  state.info.units = options.units;
-  state.info.long_name = options.long_name;
-  return state;
-}
-
 State state_on_level(const Run& run, std::string_view name, Level level, const Array& values,
-                     const StateOptions& options = {}) {
-  State state = state_of(run, name, level, values, options);
+                     const PutOptions& options = {}) {
+  State state = describe_state(run.model().catalogue, name, level, values, options);
   check_on_level(run.model().hierarchy, state.info, values);
   return state;
 }
@@ -34,9 +26,7 @@ State counts_state(const Run& run, std::string_view items, Level level, const Ar
 
 // What all ranks must agree on before they read it.
 std::string request_for(const State& state) {
-  if (state.values.points() > 0 && !state.values.writable()) {
-    fail(ErrorKind::usage, "the array for '{}' is const; give a writable one", state.info.name);
-  }
+  check_restorable(state);
   return fmt::format("a get of '{}' on {}({}) of type {}", state.info.name, point_dimension(state),
                      joined(state.info.axes, ", "), static_cast<int>(state.info.type));
 }
@@ -162,7 +152,7 @@ bool Recorder::get_items(std::string_view name, std::string_view items, const Ar
   State state;
   return impl_->get(
       [&](Run& run, const RestartInput* input) {
-        state = state_of(run, name, Level::gridcell, values);
+        state = describe_state(run.model().catalogue, name, Level::gridcell, values);
         state.items = items;
         if (input != nullptr && input->schema().find_variable(name) != nullptr) {
           state.item_places = input->item_places(state.items);
@@ -174,7 +164,7 @@ bool Recorder::get_items(std::string_view name, std::string_view items, const Ar
 }
 
 void Recorder::put(std::string_view name, Level level, const Array& values,
-                   const StateOptions& options) {
+                   const PutOptions& options) {
   impl_->put([&](Run& run) {
     const State state = state_on_level(run, name, level, values, options);
     run.puts_for(state.info).put(state.info, values);
@@ -191,9 +181,10 @@ void Recorder::put_counts(std::string_view items, Level level, const Array& coun
 }
 
 void Recorder::put_items(std::string_view name, std::string_view items, const Array& values,
-                         const StateOptions& options) {
+                         const PutOptions& options) {
   impl_->put([&](Run& run) {
-    const State state = state_of(run, name, Level::gridcell, values, options);
+    const State state =
+        describe_state(run.model().catalogue, name, Level::gridcell, values, options);
     Puts& puts = run.puts_for(state.info);
     check_points(values, puts.item_count(std::string(items)), fmt::format("'{}'", name));
     puts.put(state.info, values, std::string(items));

@@ -19,7 +19,7 @@ void describe_levels(Recorder& recorder, const Model& model) {
     recorder.add_level(level, {.parent = points.parent,
                                .weight = points.weight,
                                .type = points.type,
-                               .active = points.active,
+                               .active = logicals(points.active),
                                .weight_in_cell = points.weight_in_cell});
   }
 }

@@ -182,7 +182,7 @@ class CatalogueReader {
       read_axes(info, value);
     } else if (key == "type") {
       info.type = as_type(value);
-    } else if (key == "items" && is_state) {
+    } else if (key == "item_count" && is_state) {
       info.items = as_integer(value, 0, max_level_size);
     } else if (key == "avgflag") {
       info.reduction = as_reduction(value);

@@ -23,7 +23,7 @@ std::string variable_line(const FieldInfo& info, bool is_history_field) {
   if (info.type != Type::float64) {
     line += fmt::format(", type: {}", type_names.at(static_cast<std::size_t>(info.type)));
   }
-  if (info.items) line += fmt::format(", items: {}", *info.items);
+  if (info.items) line += fmt::format(", item_count: {}", *info.items);
   if (is_history_field) line += ", avgflag: " + flag_of(info.reduction);
   if (is_history_field && !info.default_on) line += ", default: false";
   line += optional_entry("units", info.units) + optional_entry("long_name", info.long_name) +

@@ -21,6 +21,15 @@ std::int64_t total_items(const std::string& items, std::span<const std::int64_t>
 }
 
 void Puts::put(const FieldInfo& info, const Array& values, const std::string& items) {
+  for (const auto& entry : item_counts_) {
+    if (info.name != counts_name(entry.first)) continue;
+    fail(ErrorKind::usage, "'{}' holds the counts of '{}'; choose another name", info.name,
+         entry.first);
+  }
+  keep_copy(info, values, items);
+}
+
+void Puts::keep_copy(const FieldInfo& info, const Array& values, const std::string& items) {
   const std::int64_t width = size_of(stored_type(values.type()));
   std::int64_t stride = values.points() * plane_count(values) * width;
   Copy copy{info, items, std::vector<std::uint64_t>(stride / 8 + 1), {}};
@@ -39,11 +48,11 @@ void Puts::put(const FieldInfo& info, const Array& values, const std::string& it
 void Puts::put_counts(const std::string& items, Level level, const Array& counts) {
   item_counts_[items] = total_items(items, to_vector<std::int64_t>(counts));
   const auto narrow = to_vector<std::int32_t>(counts);
-  put({.name = counts_name(items),
-       .level = level,
-       .type = Type::int32,
-       .long_name = fmt::format("items of {} at each point", items)},
-      narrow);
+  keep_copy({.name = counts_name(items),
+             .level = level,
+             .type = Type::int32,
+             .long_name = fmt::format("items of {} at each point", items)},
+            narrow, {});
 }
 
 std::int64_t Puts::item_count(const std::string& items) const {

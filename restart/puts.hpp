@@ -35,6 +35,8 @@ class Puts {
     Array view;
     bool written = false;
   };
+  void keep_copy(const FieldInfo& info, const Array& values, const std::string& items);
+
   std::map<std::string, Copy> copies_;  ///< By name, so that the order of calls does not matter.
   std::map<std::string, std::int64_t> item_counts_;
 };

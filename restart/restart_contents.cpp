@@ -9,9 +9,10 @@ namespace landio {
 namespace {
 
 // add_file_names() runs only at a commit, which would be late to find a clash.
-void check_not_own(const std::string& name) {
+// The subgrid's structure is compared with the model's at each start, so it must be landio's.
+void check_not_own(const Hierarchy& hierarchy, const std::string& name) {
   if (name == "locfnh" || name == "locfnhr" || name == "ntapes" || name == "max_chars" ||
-      is_clock_variable(name)) {
+      is_clock_variable(name) || is_subgrid_structure(hierarchy, name)) {
     fail(ErrorKind::usage, "restart files use the name '{}' themselves; choose another", name);
   }
 }
@@ -43,13 +44,14 @@ Dataset describe_restart(const Model& model, const Weights& weights, std::span<c
   for (const State& state : states) add_state(dataset, hierarchy, state);
   add_subgrid_structure(dataset, hierarchy, hierarchy.all, Naming::restart);
   add_subgrid_weights(dataset, hierarchy, hierarchy.all, weights, Naming::restart);
-  for (const Dimension& dimension : dataset.schema.dimensions()) check_not_own(dimension.name);
-  for (const State& state : states) check_not_own(state.info.name);
+  for (const Dimension& dimension : dataset.schema.dimensions())
+    check_not_own(hierarchy, dimension.name);
+  for (const State& state : states) check_not_own(hierarchy, state.info.name);
   return dataset;
 }
 
 void check_can_hold(const Model& model, std::span<const State> states, const FieldInfo& added) {
-  check_not_own(added.name);
+  check_not_own(model.hierarchy, added.name);
   for (const State& state : states) {
     if (state.info.name != added.name) continue;
     fail(ErrorKind::usage, "'{}' is both declared with add_state and put; do only one", added.name);

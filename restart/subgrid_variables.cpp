@@ -122,6 +122,16 @@ void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const S
   }
 }
 
+bool is_subgrid_structure(const Hierarchy& hierarchy, const std::string& name) {
+  if (name.find("1d_") == std::string::npos) return false;
+  Dataset structure;
+  for (const Level level : subgrid_levels) {
+    if (hierarchy.has(level)) structure.schema.define(Dimension{std::string(name_of(level)), 1});
+  }
+  add_subgrid_structure(structure, hierarchy, hierarchy.all, Naming::restart);
+  return structure.schema.find_variable(name) != nullptr;
+}
+
 void add_subgrid_weights(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
                          const Weights& weights, Naming naming) {
   for (const Level level : std::span(subgrid_levels).subspan(1)) {

@@ -13,6 +13,9 @@ enum class Naming { history, restart };
 void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
                            Naming naming);
 
+/// Whether that adds a variable of this name to a restart.
+bool is_subgrid_structure(const Hierarchy& hierarchy, const std::string& name);
+
 /// Likewise, adds those that hold weights and active flags.
 void add_subgrid_weights(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
                          const Weights& weights, Naming naming);

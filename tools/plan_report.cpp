@@ -88,7 +88,7 @@ std::string json_files(const std::vector<PlannedFile>& files) {
 
 std::string json_tape(const TapePlan& tape) {
   const auto show = [](const TapeField& field) {
-    return fmt::format(R"({{"name": {}, "flag": "{}", "level": "{}"}})", json_text(field.name),
+    return fmt::format(R"({{"name": {}, "avgflag": "{}", "level": "{}"}})", json_text(field.name),
                        flag_of(field.reduction), name_of(field.level));
   };
   return fmt::format(

@@ -170,6 +170,15 @@ contains
       view(io, 'layers_present of '//name, layers_present, c_int32)
   end function
 
+  function put_options(pool, units, long_name) result(options)
+    type(text_pool), intent(inout), target :: pool
+    character(*), intent(in), optional :: units, long_name
+    type(c_put_options) :: options
+    options%struct_size = c_sizeof(options)
+    options%units = kept(pool%texts(1), units)
+    options%long_name = kept(pool%texts(2), long_name)
+  end function
+
   function state_options(pool, units, long_name, optional, former_names) result(options)
     type(text_pool), intent(inout), target :: pool
     character(*), intent(in), optional :: units, long_name, former_names(:)

@@ -175,7 +175,7 @@ module landio_c_calls
       character(kind=c_char), intent(in) :: name(*)
       integer(c_int), value :: level
       type(c_array), value :: values
-      type(c_state_options), intent(in) :: options
+      type(c_put_options), intent(in) :: options
     end subroutine
     subroutine c_put_counts(io, items, level, counts) bind(c, name='landio_put_counts')
       import
@@ -189,7 +189,7 @@ module landio_c_calls
       type(c_ptr), value :: io
       character(kind=c_char), intent(in) :: name(*), items(*)
       type(c_array), value :: values
-      type(c_state_options), intent(in) :: options
+      type(c_put_options), intent(in) :: options
     end subroutine
     logical(c_bool) function c_restart_due(io) bind(c, name='landio_restart_due')
       import

@@ -57,10 +57,9 @@ module landio_c_types
     integer(c_size_t) :: struct_size = 0
     type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr, standard_name = c_null_ptr, &
       avgflag = c_null_ptr
-    logical(c_bool) :: default_on = .true.
+    logical(c_bool) :: default_on = .true., absent_as_zero = .false.
     type(c_ptr) :: landunit_mask = c_null_ptr
     type(c_array) :: column_scale, layers_present
-    logical(c_bool) :: absent_as_zero = .false.
   end type
 
   type, bind(c) :: c_state_options
@@ -68,6 +67,11 @@ module landio_c_types
     type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr
     logical(c_bool) :: optional = .false.
     type(c_ptr) :: former_names = c_null_ptr
+  end type
+
+  type, bind(c) :: c_put_options
+    integer(c_size_t) :: struct_size = 0
+    type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr
   end type
 
   type, bind(c) :: c_timers

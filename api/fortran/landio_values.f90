@@ -13,7 +13,8 @@ module landio_values
   integer, parameter :: landio_noleap = 0, landio_gregorian = 1, landio_all_leap = 2, &
     landio_day360 = 3
   integer, parameter :: landio_startup = 0, landio_continue_run = 1, landio_branch = 2
-  integer, parameter :: landio_note = 0, landio_warning = 1, landio_error = 2
+  integer, parameter :: landio_severity_note = 0, landio_severity_warning = 1, &
+    landio_severity_error = 2
 
   real(real64), parameter :: landio_missing = 1.0e36_real64
   integer, parameter :: landio_missing_int = -9999

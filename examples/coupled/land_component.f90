@@ -28,7 +28,7 @@ contains
     class(instance_log), intent(inout) :: self
     integer, intent(in) :: severity
     character(*), intent(in) :: message
-    write (merge(output_unit, error_unit, severity == landio_note), '(3a)') &
+    write (merge(output_unit, error_unit, severity == landio_severity_note), '(3a)') &
       self%label, ': ', message
   end subroutine
 

@@ -58,7 +58,7 @@ void describe_state(landio::Recorder& io, Model& model, const ModelAxes& axes) {
   Surface& surface = model.surface;
   io.add_state("LANDUNIT_SHARE", Level::landunit, surface.landunits.weight);
   io.add_state("PFT_SHARE", Level::pft, surface.pfts.weight);
-  io.add_state("PFT_ACTIVE", Level::pft, surface.pfts.active);
+  io.add_state("PFT_ACTIVE", Level::pft, landio::logicals(surface.pfts.active));
 }
 
 }  // namespace
@@ -71,7 +71,7 @@ ModelAxes describe_model(landio::Recorder& io, const landio::Domain& domain, Mod
     io.add_level(level, {.parent = points.parent,
                          .weight = points.weight,
                          .type = points.type,
-                         .active = points.active});
+                         .active = landio::logicals(points.active)});
   }
   io.set_attribute("model", "landio-demo");
   io.set_attribute("natpft_count", plant_types);

@@ -37,6 +37,10 @@ TEST(Array, TakesItsTypeAndLengthFromTheContainer) {
   EXPECT_EQ(Array(longs).type(), Type::int64);
   EXPECT_FALSE(Array(longs).writable());
   EXPECT_EQ(scalar(flag).type(), Type::logical8);
+  std::vector<std::uint8_t> bytes(3);
+  static_assert(!std::is_convertible_v<decltype(bytes)&, Array>, "codes would be saved as 0 or 1");
+  EXPECT_EQ(logicals(bytes).type(), Type::logical8);
+  EXPECT_TRUE(logicals(bytes).writable());
   EXPECT_EQ(scalar(count).type(), Type::int32);
 }
 

@@ -22,7 +22,8 @@ contains
     integer, intent(in) :: severity
     character(*), intent(in) :: message
     if (.not. associated(self%warnings)) return
-    if (severity /= landio_warning .or. index(message, 'hist_type1d_pertape') == 0) return
+    if (severity /= landio_severity_warning) return
+    if (index(message, 'hist_type1d_pertape') == 0) return
     self%warnings = self%warnings + 1
   end subroutine
 

@@ -176,7 +176,7 @@ void Host::describe(Recorder& io) {
     io.add_level(level, {.parent = mine.parent,
                          .weight = mine.weight,
                          .type = mine.type,
-                         .active = mine.active,
+                         .active = logicals(mine.active),
                          .weight_in_cell = given ? Array(mine.weight_in_cell) : Array(),
                          .first_index = first_index_});
   }

@@ -78,6 +78,12 @@ TEST_F(Misuse, BadArraysAndNames) {
       {"LONG"});
   expect_refused([&](Recorder& io, bool) { io.add_field("GPP", cell, values); }, {"GPP"});
   expect_refused([&](Recorder& io, bool) { io.add_field("a/b", cell, values); }, {"a/b"});
+  expect_refused([&](Recorder& io, bool) { io.add_state("landio_a", cell, values); }, {"landio_a"});
+  expect_refused(
+      [&](Recorder& io, bool) { io.add_constant("C", cell, values, {.default_on = false}); },
+      {"default_on"});
+  expect_refused([&](Recorder& io, bool) { io.add_state("grid1d_ixy", cell, values); },
+                 {"grid1d_ixy"});
   expect_refused([&](Recorder& io, bool) { io.add_field("time", cell, values); }, {"time"});
   expect_refused([&](Recorder& io, bool) { io.add_field("A", cell, values, {.avgflag = "Q"}); },
                  {"Q"});
@@ -116,6 +122,12 @@ TEST_F(Misuse, CallsOutOfOrder) {
   const std::vector<Hook> mistakes{
       [](Recorder& io, Host& host) { io.step(host.rank() == 1 ? 2 : 1); },
       [](Recorder& io, Host&) { io.start(); },
+      [](Recorder& io, Host& host) {
+        const std::vector<int> counts(host.points(Level::gridcell).size());
+        io.put_counts("cohort", Level::gridcell, counts);
+        io.put("cohort_count", Level::gridcell, counts);
+        io.step(1);
+      },
       [](Recorder& io, Host& host) {
         if (host.rank() == 1) io.add_field("LATE", Level::gridcell, scalar(missing));
         io.step(1);

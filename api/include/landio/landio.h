@@ -5,7 +5,7 @@
  * all ranks by the next start, get, step, write_restart or close.
  *
  * Start each struct that has a `struct_size` from its LANDIO_*_INIT, then set members by name.
- * Such structs grow beyond their old size, padding included, so older programs keep working. A null
+ * Such structs grow at their end, so older programs keep working. A null
  * pointer to options, or a null string in them, means the default. Strings are copied.
  */
 #ifndef LANDIO_LANDIO_H
@@ -124,7 +124,7 @@ typedef struct landio_config {
 } landio_config;
 
 typedef int landio_severity;
-enum { LANDIO_NOTE = 0, LANDIO_WARNING = 1, LANDIO_ERROR = 2 };
+enum { LANDIO_SEVERITY_NOTE = 0, LANDIO_SEVERITY_WARNING = 1, LANDIO_SEVERITY_ERROR = 2 };
 
 typedef void (*landio_log_sink)(void* context, landio_severity severity, const char* message);
 
@@ -151,10 +151,9 @@ typedef struct landio_axis_options {
 typedef struct landio_field_options {
   size_t struct_size;
   const char *units, *long_name, *standard_name, *avgflag;
-  bool default_on;
+  bool default_on, absent_as_zero;
   const char* landunit_mask;
   landio_array column_scale, layers_present;
-  bool absent_as_zero;
 } landio_field_options;
 
 typedef struct landio_state_options {
@@ -163,6 +162,11 @@ typedef struct landio_state_options {
   bool optional;
   const char* const* former_names; /* Ends with NULL. */
 } landio_state_options;
+
+typedef struct landio_put_options {
+  size_t struct_size;
+  const char *units, *long_name;
+} landio_put_options;
 
 typedef struct landio_timers {
   size_t struct_size;
@@ -190,6 +194,7 @@ typedef struct landio_domain {
 #define LANDIO_AXIS_OPTIONS_INIT {.struct_size = sizeof(landio_axis_options)}
 #define LANDIO_FIELD_OPTIONS_INIT {.struct_size = sizeof(landio_field_options), .default_on = true}
 #define LANDIO_STATE_OPTIONS_INIT {.struct_size = sizeof(landio_state_options)}
+#define LANDIO_PUT_OPTIONS_INIT {.struct_size = sizeof(landio_put_options)}
 #define LANDIO_TIMERS_INIT {.struct_size = sizeof(landio_timers)}
 /* clang-format on */
 
@@ -246,11 +251,11 @@ landio_status landio_get_items(landio_recorder* io, const char* name, const char
                                landio_array values, bool* found, landio_error** error);
 
 void landio_put(landio_recorder* io, const char* name, landio_level level, landio_array values,
-                const landio_state_options* options);
+                const landio_put_options* options);
 void landio_put_counts(landio_recorder* io, const char* items, landio_level level,
                        landio_array counts);
 void landio_put_items(landio_recorder* io, const char* name, const char* items, landio_array values,
-                      const landio_state_options* options);
+                      const landio_put_options* options);
 
 bool landio_restart_due(landio_recorder* io);
 landio_status landio_step(landio_recorder* io, int64_t n, landio_error** error);

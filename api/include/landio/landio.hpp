@@ -49,11 +49,11 @@ struct Domain {
   std::vector<double> lat;             ///< As in Grid.
   std::vector<double> lon;
   std::vector<std::int64_t> ids;  ///< From 0. This and the rest have one value per owned cell.
-  std::vector<double> area;       ///< km^2; empty if the file has none.
+  std::vector<double> area;       ///< km^2, if `has_area`.
   std::vector<double> frac;       ///< Land fraction.
   std::vector<double> cell_lat;
   std::vector<double> cell_lon;
-  bool has_area = false;
+  bool has_area = false;  ///< The same on all ranks, with or without cells.
 
   [[nodiscard]] Grid grid() const;
 };
@@ -97,12 +97,13 @@ class Recorder {
   void add_field(std::string_view name, Level level, const Array& values,
                  const FieldOptions& options = {});
   /// A field without a time axis, averaged to cells and put in every history file. Borrowed.
+  /// `avgflag` and `default_on` must keep their defaults.
   void add_constant(std::string_view name, Level level, const Array& values,
                     const FieldOptions& options = {});
   /// Restart state. `values` is borrowed: saved at each restart, and overwritten by start().
   void add_state(std::string_view name, Level level, const Array& values,
                  const StateOptions& options = {});
-  /// A global attribute of history and restart files.
+  /// A global attribute of history and `.r.` files. A later value replaces an earlier one.
   void set_attribute(std::string_view name, std::string_view text);
   void set_attribute(std::string_view name, int value);
   void set_attribute(std::string_view name, double value);
@@ -120,13 +121,12 @@ class Recorder {
 
   // Copying into the coming restart. A later put of the same name replaces an earlier one.
 
-  void put(std::string_view name, Level level, const Array& values,
-           const StateOptions& options = {});
+  void put(std::string_view name, Level level, const Array& values, const PutOptions& options = {});
   /// Declares a ragged set, such as cohorts, with `counts[p]` items at point p.
   void put_counts(std::string_view items, Level level, const Array& counts);
   /// One value per item: all items of the first point in memory, then those of the next.
   void put_items(std::string_view name, std::string_view items, const Array& values,
-                 const StateOptions& options = {});
+                 const PutOptions& options = {});
 
   // Running.
 

@@ -24,12 +24,11 @@ struct Axis {
   std::int64_t size = 0;
 };
 
-/// `bool`, `char` and `uint8_t` are logicals.
 template <class T>
-concept Element =
-    std::is_same_v<T, double> || std::is_same_v<T, float> ||
-    (std::is_integral_v<T>&& std::is_signed_v<T> && (sizeof(T) == 4 || sizeof(T) == 8)) ||
-    std::is_same_v<T, bool> || std::is_same_v<T, char> || std::is_same_v<T, std::uint8_t>;
+concept Element = std::is_same_v<T, double> || std::is_same_v<T, float> ||
+                  (std::is_integral_v<T>&& std::is_signed_v<T> &&
+                   (sizeof(T) == 4 || sizeof(T) == 8)) ||
+                  std::is_same_v<T, bool>;
 
 /// A view of the host's memory: one value per point and per position on up to two axes.
 /// It converts from any contiguous container that is not a temporary.
@@ -116,11 +115,18 @@ inline Array layered(const Array& values, Axis axis) {
 }
 
 /// Reads `values` as `[point][layer]`.
-/// `interleaved(interleaved(v, a), b)` reads it as `[point][b][a]`.
+/// `interleaved(interleaved(v, a), b)` reads it as `[point][b][a]`; files list `a` before `b`.
 inline Array interleaved(const Array& values, Axis axis) {
   Array points = values.divided_by(axis);
   points.stride_ *= axis.size;
   return points.along(axis, values.stride_);
+}
+
+/// Reads bytes, such as a `std::vector<char>`, as logicals.
+template <std::ranges::contiguous_range Range>
+requires std::ranges::borrowed_range<Range> Array logicals(Range&& bytes) {
+  static_assert(sizeof(std::ranges::range_value_t<Range>) == 1);
+  return {std::ranges::data(bytes), Type::logical8, std::ranges::ssize(bytes), 1};
 }
 
 /// One value, for global state.

@@ -61,10 +61,15 @@ struct FieldOptions {
 struct StateOptions {
   std::string units{};
   std::string long_name{};
-  // These two matter to add_state alone.
+
   /// A continue run keeps the array's values if the restart lacks it, instead of failing.
   bool optional = false;
   std::vector<std::string> former_names{};  ///< Tried in order if the restart lacks the name.
+};
+
+struct PutOptions {
+  std::string units{};
+  std::string long_name{};
 };
 
 enum class StartType { startup = 0, continue_run = 1, branch = 2 };
@@ -72,7 +77,8 @@ enum class StartType { startup = 0, continue_run = 1, branch = 2 };
 enum class Severity { note = 0, warning = 1, error = 2 };
 
 /// Gets one message per call, without a final newline, on rank 0 and the caller's thread. The one
-/// exception: a rank that must abort the job reports why itself, from the thread that was writing.
+/// exception: a rank whose I/O failed while others are stuck in MPI-IO reports that itself, from
+/// the thread that was writing.
 using LogSink = std::function<void(Severity, std::string_view)>;
 
 /// This rank's totals since the Recorder was made.
