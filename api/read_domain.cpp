@@ -1,7 +1,7 @@
 #include "api/read_domain.hpp"
 
 #include <algorithm>
-#include <cstring>
+
 #include <memory>
 #include <numeric>
 
@@ -12,18 +12,6 @@ namespace landio {
 namespace {
 
 constexpr std::size_t least_cells_per_message = 1 << 15;
-
-template <class T>
-std::vector<T> list_from_root(const Communicator& comm,
-                              const std::function<std::vector<T>()>& make) {
-  const std::string bytes = comm.from_root([&] {
-    const std::vector<T> list = make();
-    return bytes_of(list.data(), list.size());
-  });
-  std::vector<T> list(bytes.size() / sizeof(T));
-  if (!list.empty()) std::memcpy(list.data(), bytes.data(), bytes.size());
-  return list;
-}
 
 // The places in memory of the owned cells, in the order in which the file yields them.
 std::vector<std::size_t> places_in_file_order(const std::vector<std::int64_t>& owned,
@@ -78,7 +66,7 @@ Grid Domain::grid() const {
 Domain read_domain(const Communicator& comm, const std::string& path,
                    const std::function<std::vector<std::int64_t>(std::int64_t land_cells)>& deal) {
   std::unique_ptr<const DomainFile> file;
-  const auto sizes = list_from_root<std::int64_t>(comm, [&] {
+  const auto sizes = comm.values_from_root<std::int64_t>([&] {
     file = std::make_unique<const DomainFile>(path);
     return std::vector<std::int64_t>{file->land_cells(), file->structured() ? 0 : file->points(),
                                      file->has_area() ? 1 : 0};
@@ -87,8 +75,8 @@ Domain read_domain(const Communicator& comm, const std::string& path,
   Domain domain;
   domain.unstructured_size = sizes[1];
   domain.has_area = sizes[2] != 0;
-  domain.lat = list_from_root<double>(comm, [&] { return file->lat_axis(); });
-  domain.lon = list_from_root<double>(comm, [&] { return file->lon_axis(); });
+  domain.lat = comm.values_from_root<double>([&] { return file->lat_axis(); });
+  domain.lon = comm.values_from_root<double>([&] { return file->lon_axis(); });
 
   std::vector<std::int64_t> owned;
   std::vector<std::size_t> places;
@@ -102,7 +90,7 @@ Domain read_domain(const Communicator& comm, const std::string& path,
   std::int64_t block = 0;
   for (std::int64_t first = 0; first < land_cells;) {
     const auto cells =
-        list_from_root<LandCell>(comm, [&] { return next_land_cells(*file, block); });
+        comm.values_from_root<LandCell>([&] { return next_land_cells(*file, block); });
     for (; place != places.end() && owned[*place] < first + std::ssize(cells); ++place) {
       keep_cell(domain, *place, cells[owned[*place] - first]);
     }

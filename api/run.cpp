@@ -43,7 +43,7 @@ Run::Run(const Services& services, const Settings& settings, Findings findings, 
     if (!start.restart.empty()) restore_state(start.restart);
     if (continues) history_->restore(members_of(input_->schema(), start.restart), nstep_);
   });
-  checkpoints_.prepare(now);
+  checkpoints_.prepare(now, start.origin);
   if (continues) history_->resume_files(nstep_);
   if (settings.hist_fields_list_file) {
     comm.on_root([&] { write_field_list(model_, description_.states); });

@@ -2,6 +2,7 @@
 
 #include <mpi.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -58,6 +59,20 @@ class Communicator {
   /// The same for texts without zero bytes.
   [[nodiscard]] std::vector<std::string> list_from_root(
       const std::function<std::vector<std::string>()>& local) const;
+  /// The same for plain values.
+  template <class T>
+  [[nodiscard]] std::vector<T> values_from_root(
+      const std::function<std::vector<T>()>& local) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    const std::string bytes = from_root([&] {
+      const std::vector<T> values = local();
+      const auto* first = reinterpret_cast<const char*>(values.data());
+      return std::string(first, first + values.size() * sizeof(T));
+    });
+    std::vector<T> values(bytes.size() / sizeof(T));
+    std::copy(bytes.begin(), bytes.end(), reinterpret_cast<char*>(values.data()));
+    return values;
+  }
   void broadcast(std::string& bytes, int root = 0) const;
   [[nodiscard]] bool all_same(std::uint64_t value) const;
   /// Throws a usage error that shows the first difference, unless all ranks have the same lines.

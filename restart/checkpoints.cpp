@@ -41,7 +41,8 @@ Checkpoints::Checkpoints(Bridge& bridge, const Settings& settings)
       files_(settings),
       durable_(settings.restart_verify || settings.restart_keep) {}
 
-void Checkpoints::prepare(const Date& now) {
+void Checkpoints::prepare(const Date& now, std::string origin) {
+  origin_ = std::move(origin);
   bridge_.comm().on_root([&] {
     make_directories(files_.directory());
     make_directories(directory_of(files_.pointer()));
@@ -162,6 +163,7 @@ std::vector<std::string> Checkpoints::commit(const Date& now, Dataset restart,
     }
     add_file_names(restart, tapes, members);
     list_members(restart.schema, members);
+    restart.schema.attributes().set_text(origin_attribute, origin_);
     write_sealed(paths.back(), std::move(restart));
     written_.insert(paths.back());
     bridge_.comm().on_root([&] {
@@ -183,8 +185,7 @@ std::vector<std::string> Checkpoints::prune(const Date& now) {
     int newer = 0;
     for (const CaseFile& file : found) {
       if (file.kind != CaseFile::Kind::restart || file.temporary || is_before(now, file.date) ||
-          same_file(file.path, settings_.nrevsn) || same_file(file.path, settings_.finidat) ||
-          !is_complete_set(file.path)) {
+          base_name(file.path) == origin_ || !is_complete_set(file.path)) {
         continue;
       }
       const Schema head = SerialFile(file.path).schema();
@@ -207,8 +208,14 @@ std::vector<std::string> Checkpoints::prune(const Date& now) {
 void Checkpoints::write_alone(const std::string& path, Dataset restart) {
   guard_existing(path);
   bridge_.comm().on_root([&] {
-    if (!is_pointed_at(path) && !same_file(path, files_.pointer())) return;
-    fail(ErrorKind::usage, "a restart at {} would replace the last checkpoint; choose another name",
+    const auto is_of_a_tape = [&](const CaseFile& file) {
+      return file.kind != CaseFile::Kind::restart && same_file(path, file.path);
+    };
+    if (!is_pointed_at(path) && !same_file(path, files_.pointer()) &&
+        std::ranges::none_of(files_.list(), is_of_a_tape))
+      return;
+    fail(ErrorKind::usage,
+         "a restart at {} would replace the last checkpoint or a tape's file; choose another name",
          path);
   });
   or_remove_temporaries(bridge_.comm(), {path}, [&] {

@@ -17,7 +17,8 @@ class Checkpoints {
 
   /// Makes the directories, clears what a killed job left, and, on a startup or branch that may
   /// overwrite, retires a pointer to the run being replaced.
-  void prepare(const Date& now);
+  /// `origin` names the restart that no pruning may remove.
+  void prepare(const Date& now, std::string origin);
   /// Commits the set and moves the pointer. `history_files` reach the disk first.
   /// Returns the set's files.
   std::vector<std::string> commit(const Date& now, Dataset restart,
@@ -41,6 +42,7 @@ class Checkpoints {
   const Settings& settings_;
   CaseFiles files_;
   bool durable_;
+  std::string origin_;
   std::set<std::string> written_;
 };
 

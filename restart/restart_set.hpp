@@ -10,6 +10,9 @@
 // How the pointer file names a restart file, and that file the rest of its set. All serial.
 namespace landio {
 
+/// In the `.r.` file: the name of the restart that the run's first job started from.
+inline constexpr const char* origin_attribute = "landio_origin";
+
 /// A history file with room for more records. It belongs to the set.
 struct OpenHistory {
   std::string path;

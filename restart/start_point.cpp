@@ -1,6 +1,6 @@
 #include "restart/start_point.hpp"
 
-#include <cstring>
+#include <filesystem>
 
 #include "core/errors.hpp"
 #include "restart/restart_set.hpp"
@@ -43,22 +43,30 @@ void with_advice_on_sets(const Communicator& comm, const Settings& settings,
 }
 
 StartPoint find_start_point(const Communicator& comm, const Settings& settings) {
-  if (settings.start_type == StartType::startup) return {settings.finidat, std::nullopt};
   const bool continues = settings.start_type == StartType::continue_run;
-  StartPoint start{settings.nrevsn, Moment{}};
-  with_advice_on_sets(comm, settings, start.restart, [&] {
-    if (continues)
-      start.restart = comm.from_root([&] { return read_pointer(CaseFiles(settings).pointer()); });
-    const std::string bytes = comm.from_root([&] {
-      const SerialFile file(start.restart);
-      if (continues) check_set_head(file.schema(), file.path());
-      const Moment moment = read_clock(file);
-      check_case_name(settings, file);
-      return bytes_of(moment);
+  const bool starts_up = settings.start_type == StartType::startup;
+  StartPoint start{starts_up ? settings.finidat : settings.nrevsn, std::nullopt};
+  std::error_code missing_file;
+  if (comm.is_root())
+    start.origin = std::filesystem::canonical(start.restart, missing_file).filename();
+  if (!starts_up) {
+    with_advice_on_sets(comm, settings, start.restart, [&] {
+      if (continues)
+        start.restart = comm.from_root([&] { return read_pointer(CaseFiles(settings).pointer()); });
+      start.moment = comm.values_from_root<Moment>([&] {
+                           const SerialFile file(start.restart);
+                           if (continues) {
+                             check_set_head(file.schema(), file.path());
+                             start.origin = file.schema().attributes().text(origin_attribute);
+                           }
+                           const Moment moment = read_clock(file);
+                           check_case_name(settings, file);
+                           return std::vector{moment};
+                         })
+                         .front();
     });
-    static_assert(std::is_trivially_copyable_v<Moment>);
-    std::memcpy(&*start.moment, bytes.data(), sizeof(Moment));
-  });
+  }
+  comm.broadcast(start.origin);
   return start;
 }
 

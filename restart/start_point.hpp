@@ -14,6 +14,8 @@ namespace landio {
 struct StartPoint {
   std::string restart;           ///< Empty for a cold start.
   std::optional<Moment> moment;  ///< For continue and branch.
+  /// The name of the `finidat` or `nrevsn` that the run's first job started from, if any.
+  std::string origin{};
 };
 
 /// Collective. Finds the restart that the settings name, and checks its case name and clock.

@@ -241,5 +241,33 @@ TEST_F(StartTypes, ANamedRestartLeavesThePointerAlone) {
               }});
 }
 
+TEST_F(StartTypes, RestartKeepSparesTheBranchPointInEveryLaterJob) {
+  const std::string branch = scratch / "branch";
+  const std::string origin = branch + "/case.elm.r.2000-01-02-43200.nc";
+  on_root([&] { fs::copy(folder, branch); });
+  const std::string keep_one = daily + "restart_keep: 1\n";
+  run(model, {.folder = branch,
+              .config = keep_one +
+                        "start_type: branch\nbrnch_retain_casename: true\nnrevsn: " + origin + "\n",
+              .until = 7,
+              .restarts = {7}});
+  for (const int step : {8, 9}) {
+    run(model, {.folder = branch, .config = keep_one + resume, .until = step, .restarts = {step}});
+  }
+  on_root([&] {
+    EXPECT_EQ(names_in(branch, "case.elm.r."),
+              (Words{"case.elm.r.2000-01-02-43200.nc", "case.elm.r.2000-01-03-21600.nc"}));
+  });
+}
+
+TEST_F(StartTypes, ANamedRestartReplacesNoPartOfTheLastCheckpoint) {
+  run(model,
+      {.folder = folder, .config = daily + resume, .started = [&](Recorder& io, Host&) {
+         for (const auto& path : {restart, history, folder + "/case.elm.rh0.2000-01-02-43200.nc"}) {
+           EXPECT_TRUE(throws([&] { io.write_restart(path); }, ErrorKind::usage, {path}));
+         }
+       }});
+}
+
 }  // namespace
 }  // namespace landio::test
