@@ -198,8 +198,7 @@ bool Run::check_step(std::int64_t n) {
 void Run::advance() {
   input_.reset();
   puts_.drop_written();
-  history_->step(++nstep_);
-  for (const auto& path : history_->just_written()) remember(path);
+  for (const auto& path : history_->step(++nstep_)) remember(path);
 }
 
 void Run::remember(const std::string& path) {

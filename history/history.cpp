@@ -1,7 +1,6 @@
 #include "history/history.hpp"
 
 #include <algorithm>
-
 #include <utility>
 
 #include "core/calendar.hpp"
@@ -12,14 +11,6 @@
 #include "history/part_filled.hpp"
 
 namespace landio {
-namespace {
-
-void add_once(std::vector<std::string>& paths, const std::string& path) {
-  if (std::find(paths.rbegin(), paths.rend(), path) == paths.rend()) paths.push_back(path);
-}
-
-}  // namespace
-
 History::Tape::Tape(const HistoryContext& context, TapeLayout tape_layout, std::int64_t nstep)
     : layout(std::move(tape_layout)),
       sums(layout.new_sums()),
@@ -37,7 +28,7 @@ History::History(const HistoryContext& context, std::vector<TapeLayout> layouts,
     : context_(context),
       files_(context.model.settings),
       sampler_(context.model, context.weights),
-      compressor_(context.comm),
+      compressor_(context.comm, context.log),
       queue_(in_background) {
   context.comm.together([&] {
     for (TapeLayout& layout : layouts) {
@@ -126,7 +117,7 @@ void History::resume_files(std::int64_t nstep) {
     const auto& open = tape.progress.open;
     if (open) {
       tape.writer.resume(*open);
-      unsynced_.push_back(open->path);
+      unsynced_.insert(open->path);
     }
     if (tape.layout.spec.settings.deflate == 0) continue;
     const auto uncompressed = context_.comm.list_from_root([&] {
@@ -176,8 +167,7 @@ Record History::take_record(Tape& tape, std::int64_t nstep) {
 }
 
 void History::submit(Tape& tape, Record record) {
-  just_written_.push_back(record.path);
-  add_once(unsynced_, record.path);
+  unsynced_.insert(record.path);
   const auto job = std::make_shared<Record>(std::move(record));
   const auto reports = std::make_shared<std::vector<std::string>>();
   queue_.submit(
@@ -194,9 +184,9 @@ void History::submit(Tape& tape, Record record) {
       });
 }
 
-void History::step(std::int64_t nstep) {
+std::vector<std::string> History::step(std::int64_t nstep) {
   const Clock& clock = context_.model.clock;
-  just_written_.clear();
+
   std::vector<Sampler::Turn> turns;
   std::vector<std::pair<Tape*, Record>> due;
   context_.comm.together([&] {
@@ -217,16 +207,20 @@ void History::step(std::int64_t nstep) {
       if (turns[t].closes) due.emplace_back(&tapes_[t], take_record(tapes_[t], nstep));
     }
   });
-  for (auto& [tape, record] : due) submit(*tape, std::move(record));
+  std::vector<std::string> written;
+  for (auto& [tape, record] : due) {
+    written.push_back(record.path);
+    submit(*tape, std::move(record));
+  }
   const bool compresses = std::any_of(tapes_.begin(), tapes_.end(), [](const Tape& tape) {
     return tape.layout.spec.settings.deflate > 0;
   });
-  if (due.empty() && !compresses) return;
-  context_.comm.together([&] {
-    queue_.collect();
+  if (!due.empty()) context_.comm.together([&] { queue_.collect(); });
+  if (compresses) {
     const Stopwatch watch(context_.bridge.meters.compress);
     compressor_.advance();
-  });
+  }
+  return written;
 }
 
 void History::flush() {
@@ -241,7 +235,7 @@ void History::close() {
     if (tape.progress.open) compress_later(tape, tape.progress.open->path);
   }
   const Stopwatch watch(context_.bridge.meters.compress);
-  context_.comm.together([&] { compressor_.finish(); });
+  compressor_.finish();
 }
 
 std::vector<TapeCheckpoint> History::checkpoint(std::int64_t nstep) const {

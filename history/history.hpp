@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -38,7 +39,8 @@ class History {
   /// Once every check has passed: cuts those files back, and takes up unfinished compression.
   void resume_files(std::int64_t nstep);
 
-  void step(std::int64_t nstep);
+  /// Returns the files that got a record.
+  std::vector<std::string> step(std::int64_t nstep);
   /// Waits for all records. Afterwards the bridge is free.
   void flush();
   void close();
@@ -46,10 +48,8 @@ class History {
   /// After flush(). The datasets are views of the sums.
   [[nodiscard]] std::vector<TapeCheckpoint> checkpoint(std::int64_t nstep) const;
   /// The files written to since forget_unsynced(), which a checkpoint must sync. Local.
-  [[nodiscard]] const std::vector<std::string>& unsynced() const { return unsynced_; }
+  [[nodiscard]] const std::set<std::string>& unsynced() const { return unsynced_; }
   void forget_unsynced() { unsynced_.clear(); }
-  /// The files that the last step() gave a record. Local.
-  [[nodiscard]] const std::vector<std::string>& just_written() const { return just_written_; }
 
  private:
   struct Tape {
@@ -74,8 +74,7 @@ class History {
   std::vector<OpenHistory> dropped_;  ///< Part-filled files of tapes that this run lacks.
   Sampler sampler_;
   Compressor compressor_;
-  std::vector<std::string> unsynced_;
-  std::vector<std::string> just_written_;
+  std::set<std::string> unsynced_;
   WorkQueue queue_;  ///< Last, so that its jobs end before what they use.
 };
 

@@ -23,6 +23,7 @@ class Replacement {
 
   // Begin with one of these three.
 
+  /// NetCDF-4, with shuffle and deflate.
   void begin_compressed(int deflate_level);
   /// Keeps the first `records` records.
   void begin_classic(ClassicVersion version, std::int64_t records);

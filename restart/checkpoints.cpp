@@ -100,7 +100,7 @@ std::string Checkpoints::write_sealed(const std::string& path, Dataset dataset) 
 }
 
 // Every writer syncs, since each node caches what it wrote. A file may have been archived since.
-void Checkpoints::sync_history(const std::vector<std::string>& history_files) const {
+void Checkpoints::sync_history(const std::set<std::string>& history_files) const {
   const Stopwatch watch(bridge_.meters.verify);
   bridge_.comm().together([&] {
     if (!durable_ || !bridge_.writers()) return;
@@ -146,7 +146,7 @@ void Checkpoints::protect_pointed_set(const std::string& restart,
 
 std::vector<std::string> Checkpoints::commit(const Date& now, Dataset restart,
                                              std::vector<TapeCheckpoint> tapes,
-                                             const std::vector<std::string>& history_files) {
+                                             const std::set<std::string>& history_files) {
   // The head comes last, so that it is never in place without its members.
   std::vector<std::string> paths;
   paths.reserve(tapes.size() + 1);

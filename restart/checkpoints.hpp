@@ -23,7 +23,7 @@ class Checkpoints {
   /// Returns the set's files.
   std::vector<std::string> commit(const Date& now, Dataset restart,
                                   std::vector<TapeCheckpoint> tapes,
-                                  const std::vector<std::string>& history_files);
+                                  const std::set<std::string>& history_files);
   /// Removes the sets that `restart_keep` no longer covers, and returns their files.
   std::vector<std::string> prune(const Date& now);
   /// Commits one file, and leaves the pointer alone.
@@ -32,7 +32,7 @@ class Checkpoints {
  private:
   /// Writes under the temporary name, and returns the header's checksum.
   std::string write_sealed(const std::string& path, Dataset dataset);
-  void sync_history(const std::vector<std::string>& history_files) const;
+  void sync_history(const std::set<std::string>& history_files) const;
   void guard_existing(const std::string& path) const;
   /// These two are serial.
   [[nodiscard]] bool is_pointed_at(const std::string& path) const;

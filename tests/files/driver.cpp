@@ -11,8 +11,8 @@
 
 #include "api/read_domain.hpp"
 #include "decomp/layout.hpp"
-#include "pio_bridge/compression.hpp"
 #include "pio_bridge/domain_file.hpp"
+#include "pio_bridge/replacement.hpp"
 #include "pio_bridge/rewrite.hpp"
 
 namespace {
@@ -75,7 +75,8 @@ void deal_domains(const Words& words) {
 
 // compress PATH LEVEL BYTES MOST_CALLS: prints the number of calls made, and its use of memory.
 void compress(const Words& words) {
-  landio::Compression compression(words.at(1), std::stoi(words.at(2)));
+  landio::Replacement compression(words.at(1));
+  compression.begin_compressed(std::stoi(words.at(2)));
   int calls = 1;
   while (!compression.advance(std::stoll(words.at(3))) && calls < std::stoi(words.at(4))) ++calls;
   fmt::print("{}", calls);

@@ -1,4 +1,5 @@
 #include <cmath>
+#include <filesystem>
 
 #include "tests/recorder/job.hpp"
 
@@ -90,6 +91,29 @@ TEST_F(CompressedTape, ContinueGoesOnInAFileThatWasCompressedSince) {
       EXPECT_EQ(deflate_level(folder + first), 1);
     });
   }
+}
+
+// A folder in the way of each copy stands in for a full disk.
+TEST_F(CompressedTape, AFailureIsAWarningAndCostsNoCheckpoint) {
+  const Words blocked{packed + first, packed + "/case.elm.h1.2000-01-01-43200.nc"};
+  const Outcome outcome = run(model, {.folder = packed,
+                                      .config = tapes + "hist_deflate: [1, 1]\n",
+                                      .ranks = 3,
+                                      .until = 8,
+                                      .restarts = {6},
+                                      .after_step = [&](Recorder& io, Host& host) {
+                                        if (io.nstep() != 4 || host.rank() != 0) return;
+                                        for (const auto& path : blocked)
+                                          std::filesystem::create_directory(path + ".tmp");
+                                      }});
+  on_root([&] {
+    EXPECT_TRUE(mentions(outcome.warnings,
+                         {blocked[0] + " stays uncompressed", blocked[1] + " stays uncompressed"}));
+    for (const auto& path : blocked) std::filesystem::remove(path + ".tmp");
+    expect_same_files(plain, packed, ".elm.h");
+    EXPECT_EQ(NetcdfFile(blocked[0]).format(), NC_FORMAT_CDF5);
+    EXPECT_EQ(names_in(packed, "rpointer").size(), 1U);
+  });
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 #include <stdexcept>
 
-#include "pio_bridge/compression.hpp"
+#include "pio_bridge/replacement.hpp"
 #include "pio_bridge/serial_file.hpp"
 #include "tests/recorder/job.hpp"
 
@@ -113,7 +113,8 @@ TEST_F(OddRun, ARestartCopiedToNetcdf4) {
   on_root([&] {
     for (const char* part : {".r.", ".rh0."}) {
       const std::string path = only_file(folder, part);
-      Compression copy(path, 1);
+      Replacement copy(path);
+      copy.begin_compressed(1);
       while (!copy.advance(1 << 20)) continue;
       EXPECT_NE(NetcdfFile(path).format(), NC_FORMAT_CDF5);
     }
