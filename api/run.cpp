@@ -1,7 +1,6 @@
 #include "api/run.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
@@ -183,8 +182,7 @@ bool Run::check_step(std::int64_t n) {
          "step {} was given where step {} is next; count on from nstep() after start", n,
          nstep_ + 1);
   }
-  if (n > std::numeric_limits<std::int32_t>::max() ||
-      !is_valid(model_.clock.calendar, date_at(model_.clock, n))) {
+  if (!is_recordable(model_.clock, n)) {
     fail(ErrorKind::usage,
          "step {} is beyond what files can record; begin a startup run from a restart", n);
   }

@@ -23,23 +23,13 @@ bool is_control(char c) {
   return static_cast<unsigned char>(c) < ' ' || c == '\x7F';
 }
 
-std::string with_line_feeds(std::string_view text) {
-  using namespace std::string_view_literals;
-  std::string result(text);
-  for (auto at = text.find('\r'); at != std::string_view::npos; at = text.find('\r', at + 1)) {
-    const std::string_view rest = text.substr(at + 1);
-    if (!rest.starts_with('\n') && !rest.starts_with("\0\n"sv)) result[at] = '\n';
-  }
-  return result;
-}
-
 std::string plain_text(std::string_view bytes, const std::string& source) {
   if (bytes.find('\0') != std::string_view::npos) {
     fail(ErrorKind::config,
          "{} holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8 text", source);
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
-  return replaced(with_line_feeds(bytes), "\r", "");
+  return replaced(replaced(bytes, "\r\n", "\n"), "\r", "\n");
 }
 
 std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
@@ -53,14 +43,8 @@ std::string replaced(std::string_view text, std::string_view from, std::string_v
 
 std::string printable(std::string_view text) {
   constexpr std::size_t longest = 200;
-  const std::string_view head = text.substr(0, longest);
-  const bool valid = is_utf8(head);
-  std::string shown;
-  for (const char c : head) {
-    const auto byte = static_cast<unsigned char>(c);
-    const bool escape = is_control(c) || (!valid && byte > 0x7F);
-    shown += escape ? fmt::format("\\x{:02X}", byte) : std::string(1, c);
-  }
+  const std::string quoted = fmt::format("{:?}", text.substr(0, longest));
+  const std::string shown = quoted.substr(1, quoted.size() - 2);
   return text.size() > longest ? shown + "..." : shown;
 }
 

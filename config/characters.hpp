@@ -9,8 +9,6 @@ inline constexpr std::string_view no_break_space = "\xC2\xA0";
 
 bool is_utf8(std::string_view text);
 bool is_control(char c);
-/// Turns each carriage return that ends a line alone into a line feed.
-std::string with_line_feeds(std::string_view text);
 /// Text without a UTF-8 byte-order mark and with Unix line ends. Throws a config error, which
 /// names `source`, if it holds NUL bytes.
 std::string plain_text(std::string_view bytes, const std::string& source);

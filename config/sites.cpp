@@ -115,10 +115,6 @@ Site site_in(Cells cells, const Columns& columns) {
 }  // namespace
 
 std::vector<Site> parse_sites(std::string_view text, const std::string& source) {
-  if (std::ssize(text) > max_sites_bytes) {
-    fail(ErrorKind::config, "{} is larger than the limit of {} bytes; list fewer sites", source,
-         max_sites_bytes);
-  }
   std::optional<Columns> columns;
   std::vector<Site> sites;
   std::map<std::string, int> lines;

@@ -147,10 +147,12 @@ std::string syntax_advice(const std::string& text, int line_index) {
 }  // namespace
 
 Yaml parse_yaml(std::string_view text, const std::string& source) {
-  std::string prepared = with_line_feeds(text);
-  // yaml-cpp notices an unclosed quote only if no line end follows it.
-  if (prepared.find('\0') == std::string::npos) {
-    prepared.erase(prepared.find_last_not_of(" \t\r\n") + 1);
+  std::string prepared(text);
+  // yaml-cpp decodes UTF-16 itself, which changing single bytes would damage.
+  if (text.find('\0') == std::string_view::npos) {
+    prepared = plain_text(text, source);
+    // It notices an unclosed quote only if no line end follows it.
+    prepared.erase(prepared.find_last_not_of(" \t\n") + 1);
   }
   TreeBuilder builder(source);
   try {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -118,6 +119,11 @@ void check_clock(const Clock& clock) {
 Date date_at(const Clock& clock, std::int64_t nstep) {
   return to_date(clock.calendar,
                  to_seconds(clock.calendar, clock.start) + nstep * clock.dt.count());
+}
+
+bool is_recordable(const Clock& clock, std::int64_t nstep) {
+  return nstep <= std::numeric_limits<std::int32_t>::max() &&
+         is_valid(clock.calendar, date_at(clock, nstep));
 }
 
 std::int64_t seconds_since_reference(const Clock& clock, std::int64_t nstep) {

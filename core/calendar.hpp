@@ -38,6 +38,8 @@ std::string to_text(const Date& date);
 /// Throws a usage error if the clock's dates or step are impossible.
 void check_clock(const Clock& clock);
 Date date_at(const Clock& clock, std::int64_t nstep);
+/// Whether files can hold that step's number and date.
+bool is_recordable(const Clock& clock, std::int64_t nstep);
 /// From the reference date to the end of step `nstep`.
 std::int64_t seconds_since_reference(const Clock& clock, std::int64_t nstep);
 

@@ -1,5 +1,8 @@
 #include "core/text.hpp"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 namespace landio {
@@ -20,12 +23,15 @@ std::string_view trimmed(std::string_view text) {
 }
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
-  std::string text;
-  for (const auto& part : parts) {
-    if (&part != parts.data()) text += separator;
-    text += part;
-  }
-  return text;
+  return fmt::to_string(fmt::join(parts, separator));
+}
+
+std::string first_few(std::vector<std::string> names) {
+  constexpr std::size_t shown = 8;
+  if (names.size() <= shown) return joined(names, ", ");
+  const std::size_t more = names.size() - shown;
+  names.resize(shown);
+  return fmt::format("{} and {} more", joined(names, ", "), more);
 }
 
 bool is_valid_name(std::string_view name) {

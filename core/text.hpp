@@ -10,6 +10,8 @@ std::string to_lower(std::string_view text);
 /// Without leading and trailing ASCII white space.
 std::string_view trimmed(std::string_view text);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+/// A list for a message, such as "a, b and 5 more".
+std::string first_few(std::vector<std::string> names);
 
 /// Names of fields, state and axes: a letter or digit, then up to 127 of those or `_ . + -`.
 /// Stricter than NetCDF, so that suffixes fit and every reader takes them.

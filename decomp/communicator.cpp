@@ -70,19 +70,6 @@ void reduce_in_place(std::span<T> values, MPI_Datatype type, MPI_Op operation, M
 
 }  // namespace
 
-std::optional<Error> attempt(const std::function<void()>& action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    return error;
-  } catch (const std::bad_alloc&) {
-    return Error(ErrorKind::internal, "out of memory; use more ranks, or fewer fields or tapes");
-  } catch (const std::exception& error) {
-    return Error(ErrorKind::internal, error.what());
-  }
-  return std::nullopt;
-}
-
 Communicator::Communicator(MPI_Comm comm) : Communicator(Adopt{}, duplicate_of(comm)) {}
 
 Communicator::Communicator(Adopt /*unused*/, MPI_Comm comm) : comm_(comm) {

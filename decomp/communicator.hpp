@@ -12,13 +12,10 @@
 #include <string>
 #include <vector>
 
-#include "landio/error.hpp"
+#include "core/errors.hpp"
 #include "landio/options.hpp"
 
 namespace landio {
-
-/// Runs `action` and returns what it threw, as an Error.
-std::optional<Error> attempt(const std::function<void()>& action);
 
 /// How long a rank whose I/O failed waits for ranks that MPI-IO may have stranded.
 struct Patience {

@@ -46,7 +46,7 @@ void cut_back(const OpenHistory& open, ClassicVersion version) {
   }
   if (!found) return expand_to_classic(open.path, version, open.records);
   if (schema.records() != open.records) set_record_count(open.path, *found, open.records);
-  const std::int64_t end = (data_end(open.path, schema, *found, open.records) + 3) / 4 * 4;
+  const std::int64_t end = padded(data_end(open.path, schema, *found, open.records));
   if (file_size(open.path) > end) std::filesystem::resize_file(open.path, end);
 }
 

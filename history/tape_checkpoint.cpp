@@ -22,6 +22,7 @@ std::string sites_text(const std::vector<Site>& sites) {
 }
 
 // Whatever shapes the records of a file, by key. Compression does not, so it may change.
+// These texts and the fields' lines are part of the format: an older set is compared with them.
 std::vector<std::pair<std::string, std::string>> fixed_settings(const TapeLayout& layout) {
   const TapeSettings& tape = layout.spec.settings;
   const auto& box = tape.region;
@@ -56,15 +57,10 @@ std::vector<std::string> field_lines(const TapeLayout& layout) {
 
 std::string first_few_missing(const std::set<std::string>& lines,
                               const std::set<std::string>& from) {
-  constexpr std::size_t most = 8;
   std::vector<std::string> only;
   std::set_difference(lines.begin(), lines.end(), from.begin(), from.end(),
                       std::back_inserter(only));
-  if (only.size() > most) {
-    only[most] = fmt::format("{} more", only.size() - most);
-    only.resize(most + 1);
-  }
-  return only.empty() ? "none" : joined(only, ", ");
+  return only.empty() ? "none" : first_few(std::move(only));
 }
 
 // Calls visit(variable, where, array) for each buffer that an unfinished interval needs.
@@ -84,7 +80,7 @@ void for_each_buffer(const TapeLayout& layout, AnySums& all, const Visit& visit)
           layout.selection()[field.level]->where, array);
     };
     buffer("", sums.value, "partial result");
-    buffer("_acc", sums.count, "samples so far");
+    buffer("_acc", sums.count, "samples so far, or for local time their weights");
     if (sums.kind == Reduction::Kind::deviation)
       buffer("_squares", sums.squares, "sum of squared deviations");
   }

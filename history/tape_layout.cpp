@@ -227,8 +227,7 @@ void add_record(Dataset& dataset, const TapeLayout& layout, const TapeSums& sums
     attributes.set_text("coordinates", coordinates);
     if (settings.keepbits) {
       attributes.set_text("quantization", quantization_variable);
-      attributes.set(
-          {"quantization_nsb", std::min(*settings.keepbits, settings.double_precision ? 52 : 23)});
+      attributes.set({"quantization_nsb", *settings.keepbits});
     }
     dataset.add(std::move(variable),
                 settings.gridded ? layout.footprint.map : layout.selection()[field.level]->where,

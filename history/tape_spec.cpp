@@ -20,14 +20,6 @@ bool is_pattern(const FieldRequest& request) {
   return request.name.find_first_of("*?") != std::string::npos;
 }
 
-std::string first_few(std::vector<std::string> names) {
-  constexpr std::size_t shown = 8;
-  if (names.size() <= shown) return joined(names, ", ");
-  const std::size_t more = names.size() - shown;
-  names.resize(shown);
-  return fmt::format("{} and {} more", joined(names, ", "), more);
-}
-
 class FieldChooser {
  public:
   FieldChooser(const Settings& settings, const Catalogue& catalogue, Findings& findings)

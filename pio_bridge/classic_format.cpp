@@ -11,9 +11,6 @@ namespace {
 
 constexpr std::int64_t tag_width = 4;  // Also the width of the magic number and of a type.
 
-std::int64_t padded(std::int64_t bytes) {
-  return (bytes + 3) / 4 * 4;
-}
 std::int64_t count_width(ClassicVersion version) {
   return version == ClassicVersion::cdf5 ? 8 : 4;
 }
@@ -35,23 +32,6 @@ std::int64_t record_size(const Schema& schema) {
     total += padded(last);
   }
   return total == padded(last) ? last : total;
-}
-
-std::int64_t header_size(const Schema& schema, ClassicVersion version) {
-  const std::int64_t count = count_width(version);
-  const auto name = [&](const std::string& text) { return count + padded(std::ssize(text)); };
-  const auto list = [&](const Attributes& attributes) {
-    std::int64_t bytes = tag_width + count;
-    for (const auto& a : attributes) bytes += name(a.name) + tag_width + name(a.bytes);
-    return bytes;
-  };
-  std::int64_t bytes = 3 * (tag_width + count) + list(schema.attributes());
-  for (const auto& dimension : schema.dimensions()) bytes += name(dimension.name) + count;
-  for (const auto& variable : schema.variables()) {
-    bytes += name(variable.name) + count * (2 + std::ssize(variable.dimensions)) +
-             list(variable.attributes) + tag_width + offset_width(version);
-  }
-  return bytes;
 }
 
 // Walks a header on disk, checking every count against the length of the file.
@@ -133,6 +113,23 @@ class HeaderWalk {
 };
 
 }  // namespace
+
+std::int64_t header_size(const Schema& schema, ClassicVersion version) {
+  const std::int64_t count = count_width(version);
+  const auto name = [&](const std::string& text) { return count + padded(std::ssize(text)); };
+  const auto list = [&](const Attributes& attributes) {
+    std::int64_t bytes = tag_width + count;
+    for (const auto& a : attributes) bytes += name(a.name) + tag_width + name(a.bytes);
+    return bytes;
+  };
+  std::int64_t bytes = 3 * (tag_width + count) + list(schema.attributes());
+  for (const auto& dimension : schema.dimensions()) bytes += name(dimension.name) + count;
+  for (const auto& variable : schema.variables()) {
+    bytes += name(variable.name) + count * (2 + std::ssize(variable.dimensions)) +
+             list(variable.attributes) + tag_width + offset_width(version);
+  }
+  return bytes;
+}
 
 std::int64_t packed_size(const Schema& schema, ClassicVersion version, std::int64_t records) {
   std::int64_t bytes = header_size(schema, version) + records * record_size(schema);

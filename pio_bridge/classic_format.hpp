@@ -11,6 +11,13 @@ namespace landio {
 
 enum class ClassicVersion { cdf1 = 1, cdf2 = 2, cdf5 = 5 };
 
+/// Everything in a classic file ends on a multiple of four bytes.
+constexpr std::int64_t padded(std::int64_t bytes) {
+  return (bytes + 3) / 4 * 4;
+}
+
+std::int64_t header_size(const Schema& schema, ClassicVersion version);
+
 /// The size of a file with this header and `records` records, without alignment gaps.
 std::int64_t packed_size(const Schema& schema, ClassicVersion version, std::int64_t records);
 

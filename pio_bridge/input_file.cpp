@@ -95,25 +95,17 @@ std::vector<std::uint64_t> InputFile::read(std::span<const Binding> bindings) {
 std::vector<std::uint64_t> InputFile::checksums(std::span<const int> variables) {
   begin_reading();
   if (!bridge_.writers()) return finish_reading();
-  const std::int64_t capacity = bridge_.batch_bytes() / 8 * 8;
-  char* staging = bridge_.staging.reserve(capacity);
-  std::vector<Extent> extents;
-  std::int64_t used = 0;
+  std::vector<Extent> ranges;
+  ranges.reserve(variables.size());
+  for (const int id : variables) ranges.push_back({id, 0, schema_.values(schema_.variables()[id])});
+  std::vector<Extent> mine;
   int turn = 0;  // The writers take a batch each, in turn, and then read together.
-  for (const int id : variables) {
-    const Variable& variable = schema_.variables()[id];
-    const std::int64_t width = size_of(variable.type);
-    for (std::int64_t done = 0, values = schema_.values(variable); done < values;) {
-      const std::int64_t count = std::min(values - done, (capacity - used) / width);
-      if (turn == bridge_.writers()->rank()) extents.push_back({id, done, count, staging + used});
-      done += count;
-      used = (used + (count * width + 7) / 8 * 8) % capacity;
-      if (used > 0) continue;
-      turn = (turn + 1) % bridge_.writers()->size();
-      if (turn == 0) load(std::exchange(extents, {}));
-    }
-  }
-  load(extents);
+  for_each_batch(bridge_, schema_, ranges, [&](const std::vector<Extent>& batch) {
+    if (turn == bridge_.writers()->rank()) mine = batch;
+    turn = (turn + 1) % bridge_.writers()->size();
+    if (turn == 0) load(std::exchange(mine, {}));
+  });
+  load(mine);
   return finish_reading();
 }
 

@@ -62,10 +62,11 @@ void OutputFile::agree() const {
 
 void OutputFile::store(const std::vector<Extent>& extents) {
   std::optional<Probe> probe;
-  for (const Extent& extent : extents) {
-    const ValueType type = schema_.variables()[extent.variable].type;
-    if (checksums_.empty()) continue;
-    checksums_[extent.variable] += checksum_of(extent.data, type, extent.first, extent.count);
+  if (!checksums_.empty()) {
+    for (const Extent& extent : extents) {
+      const ValueType type = schema_.variables()[extent.variable].type;
+      checksums_[extent.variable] += checksum_of(extent.data, type, extent.first, extent.count);
+    }
   }
   // A failed write loses its tail, and what is lost reads as zero. So the batch's last nonzero
   // value is the one to look for.
@@ -96,31 +97,22 @@ void OutputFile::store_whole(std::span<const Binding> bindings, std::int64_t rec
     const int id = schema_.variable_id(binding.variable);
     in_file_order[{schema_.has_records(schema_.variables()[id]), id}] = &binding;
   }
-  const std::int64_t capacity = bridge_.batch_bytes() / 8 * 8;
-  char* staging = bridge_.staging.reserve(capacity);
-  std::vector<Extent> extents;
-  std::int64_t used = 0;
-  const auto flush = [&] {
-    if (std::exchange(used, 0) > 0) store(extents);
-    extents.clear();
-  };
+  std::vector<Extent> ranges;
   for (const auto& [place, binding] : in_file_order) {
-    const Variable& variable = schema_.variables()[place.second];
-    const std::int64_t width = size_of(variable.type);
-    const std::int64_t values = schema_.values_per_record(variable);
-    for (std::int64_t done = 0; done < values;) {
-      const std::int64_t count = std::min(values - done, (capacity - used) / width);
-      if (bridge_.comm().is_root()) {
-        binding->whole.copy(staging + used, count * width, done * width);
-        extents.push_back(
-            {place.second, (place.first ? record * values : 0) + done, count, staging + used});
-      }
-      done += count;
-      used += (count * width + 7) / 8 * 8;
-      if (used == capacity) flush();
-    }
+    const std::int64_t values = schema_.values_per_record(schema_.variables()[place.second]);
+    ranges.push_back({place.second, place.first ? record * values : 0, values});
   }
-  flush();
+  for_each_batch(bridge_, schema_, ranges, [&](const std::vector<Extent>& extents) {
+    if (!bridge_.comm().is_root()) return store({});
+    for (const Extent& extent : extents) {
+      const Variable& variable = schema_.variables()[extent.variable];
+      const std::int64_t width = size_of(variable.type);
+      in_file_order.at({schema_.has_records(variable), extent.variable})
+          ->whole.copy(extent.data, extent.count * width,
+                       extent.first % schema_.values_per_record(variable) * width);
+    }
+    store(extents);
+  });
 }
 
 void OutputFile::check_probes() {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/stopwatch.hpp"
 #include "core/vectorised.hpp"
@@ -253,6 +254,25 @@ void send_to_writers(Bridge& bridge, std::span<const Cargo> cargo, const BatchHa
 
 void fetch_from_writers(Bridge& bridge, std::span<const Cargo> cargo, const BatchHandler& load) {
   move_cargo(bridge, cargo, Direction::from_file, load);
+}
+
+void for_each_batch(Bridge& bridge, const Schema& schema, std::span<const Extent> ranges,
+                    const BatchHandler& handle) {
+  const std::int64_t capacity = bridge.batch_bytes() / 8 * 8;
+  char* const staging = bridge.staging.reserve(capacity);
+  std::vector<Extent> batch;
+  std::int64_t used = 0;
+  for (const Extent& range : ranges) {
+    const std::int64_t width = size_of(schema.variables()[range.variable].type);
+    for (std::int64_t done = 0; done < range.count;) {
+      const std::int64_t count = std::min(range.count - done, (capacity - used) / width);
+      batch.push_back({range.variable, range.first + done, count, staging + used});
+      done += count;
+      used = (used + aligned(count * width, 8)) % capacity;
+      if (used == 0) handle(std::exchange(batch, {}));
+    }
+  }
+  if (!batch.empty()) handle(batch);
 }
 
 }  // namespace landio

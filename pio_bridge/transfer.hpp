@@ -17,4 +17,8 @@ void send_to_writers(Bridge& bridge, std::span<const Cargo> cargo, const BatchHa
 /// Collective. The mirror image: `load` fills each batch, and the owners get their points.
 void fetch_from_writers(Bridge& bridge, std::span<const Cargo> cargo, const BatchHandler& load);
 
+/// Local. Cuts `ranges` of variables into batches that lie in the staging buffer.
+void for_each_batch(Bridge& bridge, const Schema& schema, std::span<const Extent> ranges,
+                    const BatchHandler& handle);
+
 }  // namespace landio

@@ -7,7 +7,7 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "decomp/communicator.hpp"
+
 #include "pio_bridge/serial_file.hpp"
 #include "restart/seal.hpp"
 

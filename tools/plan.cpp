@@ -27,8 +27,7 @@ std::int64_t last_step_of(const PlanOptions& options) {
                                                      options.days * seconds_per_day)
                        : add_months(clock.calendar, clock.start, std::int64_t{12} * options.years);
   const std::int64_t step = step_reaching(clock, end);
-  if (step > std::numeric_limits<std::int32_t>::max() ||
-      !is_valid(clock.calendar, date_at(clock, step))) {
+  if (!is_recordable(clock, step)) {
     fail(ErrorKind::config, "step {} is beyond what files can record; plan a shorter run", step);
   }
   return step;
@@ -106,12 +105,7 @@ class Planner {
     const ClassicVersion version = classic_version(model_.settings.format);
     check_plausible(schema, records);
     check_fits(schema, version);
-    std::int64_t header = packed_size(schema, version, 0);
-    for (const Variable& variable : schema.variables()) {
-      if (schema.has_records(variable)) continue;
-      header -= (schema.values(variable) * size_of(variable.type) + 3) / 4 * 4;
-    }
-    return packed_size(schema, version, records) + (512 - header % 512) % 512;
+    return packed_size(schema, version, records) + (512 - header_size(schema, version) % 512) % 512;
   }
 
   [[nodiscard]] std::int64_t sealed_bytes(Dataset dataset) const {

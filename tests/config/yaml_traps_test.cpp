@@ -46,6 +46,12 @@ TEST(YamlTraps, AnyWayOfSavingGivesTheSameSettings) {
   }
 }
 
+TEST(YamlTraps, Utf16KeepsLettersThatHoldTheByteOfACarriageReturn) {
+  const std::u16string text = u"\uFEFFoutput_dir: počasí\r\n";
+  const std::string bytes(reinterpret_cast<const char*>(text.data()), 2 * text.size());
+  EXPECT_EQ(settings_of(bytes).output_dir, "počasí");
+}
+
 TEST(YamlTraps, AliasesWork) {
   EXPECT_THAT(names_in(settings_of("hist_fincl1: &f [A, B]\nhist_fincl2: *f").tapes.at(2).include),
               ElementsAre("A", "B"));
