@@ -2,7 +2,6 @@
 
 #include <array>
 #include <cstddef>
-#include <filesystem>
 #include <memory>
 
 #include "landio/landio.h"
@@ -229,11 +228,13 @@ TEST_F(CInterface, NoFinalRestartFollowsABadPut) {
     expect_usage_error(next_call(), "P: 9 is not a level");
     EXPECT_EQ(landio_close(io, nullptr), LANDIO_OK);
     landio_destroy(std::exchange(io, nullptr));
-    on_root([&] {
-      EXPECT_THAT(names_in(scratch / "c"), ElementsAre(HasSubstr(".h0.")));
-      std::filesystem::remove_all(scratch / "c");
-    });
+    on_root([&] { EXPECT_THAT(names_in(scratch / "c"), ElementsAre()); });
   }
+  create();
+  ASSERT_EQ(landio_start(io, &error), LANDIO_OK);
+  ASSERT_EQ(landio_step(io, 1, &error), LANDIO_OK);
+  ASSERT_EQ(landio_close(io, &error), LANDIO_OK);
+  on_root([&] { EXPECT_EQ(names_in(scratch / "c", "rpointer").size(), 1U); });
 }
 
 }  // namespace

@@ -59,7 +59,7 @@ class CrashTest(unittest.TestCase):
             call = stage_of(trials.calls[run.fault.rank][run.fault.call])
             # MPI-IO tells nobody of a failed close, and a record's count is written twice.
             if not call.startswith("close") and call != "write c.elm.h0.nc":
-                self.assertNotIn("", run.errors, f"{call} failed unnoticed")
+                self.assertTrue(run.noticed(), f"{call} failed unnoticed")
 
     def test_each_failed_write_to_a_file_of_one_record(self):
         # One of them is the count of records, which no later record would put right.
@@ -74,7 +74,7 @@ class CrashTest(unittest.TestCase):
         faults = only(trials, trials.every_stage("full"), "write c.elm.r", "write c.elm.h0",
                       "write rpointer", "reserve")
         for run in self.survive(trials, on_one_or_all(faults)):
-            self.assertNotIn("", run.errors, f"{run.fault} went unnoticed")
+            self.assertTrue(run.noticed(), f"{run.fault} went unnoticed")
 
     def test_size_limit(self):
         trials = self.trials(ranks=3)
@@ -86,7 +86,7 @@ class CrashTest(unittest.TestCase):
                                      ("unlink c.elm.h1.2000-01-01-32400.nc.tmp", 40_000)]
                   for rank, everyone in [(1, False), (0, True)]]
         for run in self.survive(trials, faults[::STRIDE]):
-            self.assertNotIn("", run.errors, f"{run.fault} went unnoticed")
+            self.assertTrue(run.noticed(), f"{run.fault} went unnoticed")
 
     def test_background_writing(self):
         trials = self.trials(pio_async=True)

@@ -41,6 +41,7 @@ class Run:
     last_step: int = LAST_STEP
     errors: list = field(default_factory=list)  # One per rank, or none if the job died.
     output: str = ""
+    log: str = ""
     struck: bool = False
 
     def beside(self, ending):
@@ -56,6 +57,9 @@ class Run:
         fault = self.fault
         return (f'"{self.folder}" {self.last_step} {fault.effect} {fault.rank} {fault.call} '
                 f"{fault.on_all_ranks:d} {fault.amount}\n")
+
+    def noticed(self):
+        return "" not in self.errors or "stays uncompressed" in self.log
 
     def steps_taken(self):
         return self.beside("steps").stat().st_size if self.beside("steps").exists() else 0
@@ -91,6 +95,7 @@ def execute(runs, ranks):
         while waiting:
             run = waiting.pop(0)
             run.struck = run.beside("struck").exists()
+            run.log = run.beside("log").read_text() if run.beside("log").exists() else ""
             reports = [run.beside(f"error.{rank}") for rank in range(ranks)]
             if not all(report.exists() for report in reports):
                 run.errors, run.output = [], job.stdout
@@ -212,8 +217,7 @@ class Trials:
         elif not run.errors and "libhdf5" in run.output:
             assert self.hits_hdf5(run.fault), run.output
         elif not run.errors:
-            log = run.beside("log").read_text() if run.beside("log").exists() else ""
-            assert re.search(r"c\.elm\..*pio_error_timeout", log, re.S), log + run.output
+            assert re.search(r"c\.elm\..*pio_error_timeout", run.log, re.S), run.log + run.output
         else:
             assert len(set(run.errors)) == 1, f"ranks disagree: {run.errors}"
             assert not run.errors[0] or re.search(r"c\.elm\.|rpointer|sync \.:", run.errors[0]), \
