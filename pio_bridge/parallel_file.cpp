@@ -119,7 +119,7 @@ int ParallelFile::post_and_wait(const std::vector<Extent>& extents, bool writing
       const std::vector<MPI_Offset> start(slab.start.begin(), slab.start.end());
       const std::vector<MPI_Offset> count(slab.count.begin(), slab.count.end());
       int request = 0;
-      // A null type means the variable's own, so PnetCDF neither converts nor copies.
+      // A null type means the variable's own, so PnetCDF converts nothing.
       status(writing ? ncmpi_bput_vara(*id_, extent.variable, start.data(), count.data(), data, 0,
                                        MPI_DATATYPE_NULL, &request)
                      : ncmpi_iget_vara(*id_, extent.variable, start.data(), count.data(), data, 0,

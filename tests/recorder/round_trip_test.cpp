@@ -153,7 +153,7 @@ TEST_F(RoundTrip, OneValuePerVariableWithMoreWritersThanRows) {
   });
 }
 
-// Above 4 KiB, PnetCDF swaps bytes in the buffer that it is given.
+// Above 4 KiB, PnetCDF may swap bytes in the buffer that it is given.
 TEST_F(RoundTrip, VariablesOfExactlyOneBatchAndOneValueMoreOrLess) {
   for (const int cells : {1023, 1024, 1025}) {
     model = Model({.rows = 1, .columns = cells, .cells = cells, .levels = {}});
