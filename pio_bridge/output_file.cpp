@@ -149,6 +149,7 @@ void OutputFile::write(std::span<const Binding> bindings, std::int64_t record) {
   for (const auto& cargo : cargo_by_distribution(schema_, bindings, record)) {
     send_to_writers(bridge_, cargo, [&](const std::vector<Extent>& extents) { store(extents); });
   }
+  if (file_) file_->release_pool();
   check_probes();
 }
 

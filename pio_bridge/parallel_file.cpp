@@ -2,6 +2,8 @@
 
 #include <pnetcdf.h>
 
+#include <utility>
+
 #include "core/errors.hpp"
 #include "core/stopwatch.hpp"
 #include "pio_bridge/slabs.hpp"
@@ -104,9 +106,13 @@ int ParallelFile::make_room_in_pool(const std::vector<Extent>& extents) {
     bytes += extent.count * size_of(schema_.variables()[extent.variable].type);
   }
   if (bytes <= pool_bytes_) return NC_NOERR;
-  if (pool_bytes_ > 0) ncmpi_buffer_detach(*id_);
+  release_pool();
   pool_bytes_ = bytes;
   return ncmpi_buffer_attach(*id_, bytes);
+}
+
+void ParallelFile::release_pool() {
+  if (std::exchange(pool_bytes_, 0) > 0) ncmpi_buffer_detach(*id_);
 }
 
 int ParallelFile::post_and_wait(const std::vector<Extent>& extents, bool writing) {

@@ -32,6 +32,8 @@ class ParallelFile {
 
   /// One batch, in file order.
   void write(const std::vector<Extent>& extents);
+  /// Local. Frees the memory that writing took, which an idle open file should not hold.
+  void release_pool();
   void read(const std::vector<Extent>& extents);
   /// Stores the schema's attributes of these names again. Their sizes must not have changed.
   void rewrite_attributes(const std::string& of_variables, const std::string& of_file);
