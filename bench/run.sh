@@ -16,7 +16,7 @@ Usage: bench/run.sh [--build DIR] [--data DIR] [--repeats N] [ROW...]
   --build DIR   Holds bin/landio-bench (\$LANDIO_BUILD_DIR, or build/)
   --data DIR    Holds domain-96x144.nc, domain-360x720.nc and elm-fields.yaml
                 (\$LANDIO_DATA_DIR; without it, workloads are generated)
-  --repeats N   Timed runs of each contender (3 for jobs of a gigabyte, else 7)
+  --repeats N   Timed runs of each contender (3 to 21, by the length of the job)
   ROW           ${all_rows[*]} (all)
 
 Results and scratch files go to bench-results/ in the build folder. Rows that are not run keep
@@ -82,13 +82,13 @@ on_grid() {
 for row in "${rows[@]}"; do
   case $row in
     write)
-      on_grid small 2 write 7
-      on_grid large 2 write 3
+      on_grid small 2 write 21
+      on_grid large 2 write 7
       ;;
-    sample) on_grid small 2 sample 7 ;;
+    sample) on_grid small 2 sample 21 ;;
     restart)
-      on_grid small 2 restart 3
-      on_grid large 2 restart 3
+      on_grid small 2 restart 7
+      on_grid large 2 restart 7
       ;;
     memory)
       on_grid small 2 memory
@@ -100,7 +100,7 @@ for row in "${rows[@]}"; do
       OMPI_MCA_hwloc_base_binding_policy=none on_grid large 1 async 3
       ;;
     scale)
-      on_grid small 2 scale 3
+      on_grid small 2 scale 7
       measure memory-few-ranks 2 memory --grid 48x144
       measure memory-many-ranks 8 memory --grid 48x576
       ;;
