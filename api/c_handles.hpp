@@ -15,9 +15,7 @@ struct landio_error {  // NOLINT(readability-identifier-naming)
 };
 
 struct landio_recorder {  // NOLINT(readability-identifier-naming)
-
   landio::Recorder recorder;
-
   std::vector<std::string> files{};
   std::vector<const char*> file_list{};
 };

@@ -1,7 +1,6 @@
 #include "api/read_domain.hpp"
 
 #include <algorithm>
-
 #include <memory>
 #include <numeric>
 

@@ -16,7 +16,8 @@ set(LANDIO_TEST_ENVIRONMENT
     ASAN_OPTIONS=detect_leaks=0 LANDIO_DATA_DIR=${LANDIO_DATA_DIR})
 
 # landio_add_test(name COMMAND words... [EACH_IO_LAYER] [TIMEOUT seconds] [ENVIRONMENT a=b...])
-# The time-out turns a hang into a failure. Exit status 77 means skipped.
+# The time-out turns a hang into a failure, and the tests with the longest start first.
+# Exit status 77 means skipped.
 function(landio_add_test name)
   cmake_parse_arguments(ARG "EACH_IO_LAYER" "TIMEOUT" "COMMAND;ENVIRONMENT" ${ARGN})
   if(NOT ARG_TIMEOUT)
@@ -35,7 +36,7 @@ function(landio_add_test name)
     endif()
     add_test(NAME ${test} COMMAND ${ARG_COMMAND})
     set_tests_properties(${test} PROPERTIES
-      TIMEOUT ${ARG_TIMEOUT} SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
+      TIMEOUT ${ARG_TIMEOUT} COST ${ARG_TIMEOUT} SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")
   endforeach()
 endfunction()
 

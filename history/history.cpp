@@ -186,7 +186,6 @@ void History::submit(Tape& tape, Record record) {
 
 std::vector<std::string> History::step(std::int64_t nstep) {
   const Clock& clock = context_.model.clock;
-
   std::vector<Sampler::Turn> turns;
   std::vector<std::pair<Tape*, Record>> due;
   context_.comm.together([&] {

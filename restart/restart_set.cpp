@@ -7,7 +7,6 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-
 #include "pio_bridge/serial_file.hpp"
 #include "restart/seal.hpp"
 

@@ -49,23 +49,21 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings) 
   std::error_code missing_file;
   if (comm.is_root())
     start.origin = std::filesystem::canonical(start.restart, missing_file).filename();
-  if (!starts_up) {
-    with_advice_on_sets(comm, settings, start.restart, [&] {
-      if (continues)
-        start.restart = comm.from_root([&] { return read_pointer(CaseFiles(settings).pointer()); });
-      start.moment = comm.values_from_root<Moment>([&] {
-                           const SerialFile file(start.restart);
-                           if (continues) {
-                             check_set_head(file.schema(), file.path());
-                             start.origin = file.schema().attributes().text(origin_attribute);
-                           }
-                           const Moment moment = read_clock(file);
-                           check_case_name(settings, file);
-                           return std::vector{moment};
-                         })
-                         .front();
-    });
-  }
+  const auto read_head = [&] {
+    const SerialFile file(start.restart);
+    if (continues) {
+      check_set_head(file.schema(), file.path());
+      start.origin = file.schema().attributes().text(origin_attribute);
+    }
+    const Moment moment = read_clock(file);
+    check_case_name(settings, file);
+    return std::vector{moment};
+  };
+  with_advice_on_sets(comm, settings, start.restart, [&] {
+    if (continues)
+      start.restart = comm.from_root([&] { return read_pointer(CaseFiles(settings).pointer()); });
+    if (!starts_up) start.moment = comm.values_from_root<Moment>(read_head).front();
+  });
   comm.broadcast(start.origin);
   return start;
 }

@@ -5,8 +5,8 @@
  * all ranks by the next start, get, step, write_restart or close.
  *
  * Start each struct that has a `struct_size` from its LANDIO_*_INIT, then set members by name.
- * Such structs grow at their end, so older programs keep working. A null
- * pointer to options, or a null string in them, means the default. Strings are copied.
+ * Such structs grow at their end, so older programs keep working. A null pointer to options, or a
+ * null string in them, means the default. Strings are copied.
  */
 #ifndef LANDIO_LANDIO_H
 #define LANDIO_LANDIO_H
