@@ -214,7 +214,7 @@ class Trials:
     def check_outcome(self, run):
         if run.fault.effect == "kill" and run.struck:
             assert not run.errors and "signal 9" in run.output.lower(), (run.errors, run.output)
-        elif not run.errors and "libhdf5" in run.output:
+        elif not run.errors and re.search("libhdf5|HDF5 objects open", run.output):
             assert self.hits_hdf5(run.fault), run.output
         elif not run.errors:
             assert re.search(r"c\.elm\..*pio_error_timeout", run.log, re.S), run.log + run.output
