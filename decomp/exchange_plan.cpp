@@ -3,27 +3,6 @@
 #include <numeric>
 
 namespace landio {
-namespace {
-
-// Hosts keep their points in a few rising stretches, such as one per landunit type.
-std::vector<LocalIndex> in_rising_order(std::span<const std::int64_t> positions) {
-  std::vector<LocalIndex> order(positions.size());
-  std::iota(order.begin(), order.end(), 0);
-  const auto is_lower = [&](LocalIndex a, LocalIndex b) { return positions[a] < positions[b]; };
-  for (bool unsorted = true; unsorted;) {
-    unsorted = false;
-    for (auto first = order.begin(); first != order.end();) {
-      const auto middle = std::is_sorted_until(first, order.end(), is_lower);
-      const auto last = std::is_sorted_until(middle, order.end(), is_lower);
-      std::inplace_merge(first, middle, last, is_lower);
-      unsorted = unsorted || last != order.end();
-      first = last;
-    }
-  }
-  return order;
-}
-
-}  // namespace
 
 void Runs::add(std::int64_t offset, std::int64_t length) {
   if (runs_.empty() || runs_.back().end != offset) runs_.push_back({offset, offset, total_});
@@ -58,7 +37,11 @@ ExchangePlan::ExchangePlan(const Communicator& comm, const Distribution& distrib
   band_length = (size + bands - 1) / bands;
 
   const auto& positions = distribution.positions;
-  for (const LocalIndex point : in_rising_order(positions)) {
+  std::vector<LocalIndex> order(positions.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::stable_sort(order.begin(), order.end(),
+                   [&](LocalIndex a, LocalIndex b) { return positions[a] < positions[b]; });
+  for (const LocalIndex point : order) {
     if (shares.empty() || positions[point] >= (shares.back().band + 1) * band_length) {
       shares.push_back({static_cast<int>(positions[point] / band_length)});
     }
