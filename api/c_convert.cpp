@@ -73,9 +73,10 @@ Config config(const landio_config* given) {
   if (from.path != nullptr && from.yaml != nullptr) {
     fail(ErrorKind::usage, "a landio_config has both path and yaml; set one of them");
   }
-  if (from.path != nullptr) return Config::from_file(from.path, text(from.group));
-  if (from.yaml != nullptr) return Config::from_text(from.yaml, text(from.group));
-  return {};
+  Config result;
+  if (from.path != nullptr) result = Config::from_file(from.path, text(from.group));
+  if (from.yaml != nullptr) result = Config::from_text(from.yaml, text(from.group));
+  return result.with_defaults(text(from.defaults));
 }
 
 Clock clock(const landio_clock* given) {
@@ -95,7 +96,9 @@ Grid grid(const landio_grid* given) {
           .ids = array(from.ids),
           .area = array(from.area),
           .unstructured_size = from.unstructured_size,
-          .first_index = from.first_index};
+          .first_index = from.first_index,
+          .cell_lat = array(from.cell_lat),
+          .cell_lon = array(from.cell_lon)};
 }
 
 Subgrid subgrid(const landio_subgrid* given) {
@@ -122,7 +125,8 @@ FieldOptions options(const landio_field_options* given) {
                       .default_on = from.default_on,
                       .column_scale = array(from.column_scale),
                       .layers_present = array(from.layers_present),
-                      .absent_as_zero = from.absent_as_zero};
+                      .absent_as_zero = from.absent_as_zero,
+                      .on_grid = from.on_grid};
   if (from.avgflag != nullptr) result.avgflag = from.avgflag;
   if (from.landunit_mask != nullptr) result.landunit_mask = from.landunit_mask;
   return result;
@@ -140,7 +144,10 @@ StateOptions options(const landio_state_options* given) {
 
 PutOptions options(const landio_put_options* given) {
   const auto from = loaded(given, "landio_put_options");
-  return {.units = text(from.units), .long_name = text(from.long_name)};
+  return {.units = text(from.units),
+          .long_name = text(from.long_name),
+          .shape_only = from.shape_only,
+          .points_last = from.points_last};
 }
 
 landio_axis exported(const Axis& axis) {

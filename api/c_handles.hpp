@@ -18,6 +18,7 @@ struct landio_recorder {  // NOLINT(readability-identifier-naming)
   landio::Recorder recorder;
   std::vector<std::string> files{};
   std::vector<const char*> file_list{};
+  std::optional<std::string> attribute{};
 };
 
 /// For the Fortran module, whose compiled copies call it: as fixed as landio.h.

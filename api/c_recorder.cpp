@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "api/c_convert.hpp"
 #include "api/c_handles.hpp"
 #include "core/errors.hpp"
@@ -41,6 +43,23 @@ landio_status getting(landio_recorder* io, const char* name, landio_level level,
   return c::collectively(io, error, [&](Recorder& recorder) {
     const bool result = get(recorder, checked_level, checked_values);
     if (found != nullptr) *found = result;
+  });
+}
+
+// A put may be collective, so it is made even after a mistake in the arguments.
+template <class Put>
+void putting(landio_recorder* io, const char* name, landio_level level, const landio_array& values,
+             const landio_put_options* options, Put put) noexcept {
+  landio::Level checked_level{};
+  landio::Array checked_values;
+  landio::PutOptions checked_options;
+  describing(io, name, [&](Recorder&, const char*) {
+    checked_level = c::level(level);
+    checked_values = c::array(values);
+    checked_options = c::options(options);
+  });
+  c::locally(io, [&](Recorder& recorder) {
+    put(recorder, checked_level, checked_values, checked_options);
   });
 }
 
@@ -99,6 +118,13 @@ void landio_add_level(landio_recorder* io, landio_level level, const landio_subg
              [&](Recorder& recorder) { recorder.add_level(c::level(level), c::subgrid(subgrid)); });
 }
 
+void landio_add_items(landio_recorder* io, const char* items, landio_level level,
+                      landio_array counts) {
+  describing(io, items, [&](Recorder& recorder, const char* text) {
+    recorder.add_items(text, c::level(level), c::array(counts));
+  });
+}
+
 landio_axis landio_add_axis(landio_recorder* io, const char* name, int64_t size) {
   landio::Axis axis;
   describing(io, name,
@@ -149,8 +175,32 @@ void landio_set_attribute_double(landio_recorder* io, const char* name, double v
   c::locally(io, [&](Recorder& recorder) { recorder.set_attribute(c::text(name), value); });
 }
 
+landio_status landio_open_restart(landio_recorder* io, landio_error** error) {
+  return c::collectively(io, error, [](Recorder& recorder) { recorder.open_restart(); });
+}
+
 landio_status landio_start(landio_recorder* io, landio_error** error) {
   return c::collectively(io, error, [](Recorder& recorder) { recorder.start(); });
+}
+
+int landio_restart_shape(landio_recorder* io, const char* name, int64_t* lengths, int capacity) {
+  int count = -1;
+  c::locally(io, [&](const Recorder& recorder) {
+    const auto shape = recorder.restart_shape(c::text(name));
+    if (!shape) return;
+    count = static_cast<int>(shape->size());
+    if (lengths != nullptr) std::copy_n(shape->begin(), std::min(count, capacity), lengths);
+  });
+  return count;
+}
+
+const char* landio_restart_attribute(landio_recorder* io, const char* name) {
+  const char* text = nullptr;
+  c::locally(io, [&](const Recorder& recorder) {
+    io->attribute = recorder.restart_attribute(c::text(name));
+    if (io->attribute) text = io->attribute->c_str();
+  });
+  return text;
 }
 
 landio_status landio_get(landio_recorder* io, const char* name, landio_level level,
@@ -179,9 +229,10 @@ landio_status landio_get_items(landio_recorder* io, const char* name, const char
 
 void landio_put(landio_recorder* io, const char* name, landio_level level, landio_array values,
                 const landio_put_options* options) {
-  describing(io, name, [&](Recorder& recorder, const char* text) {
-    recorder.put(text, c::level(level), c::array(values), c::options(options));
-  });
+  putting(io, name, level, values, options,
+          [&](Recorder& recorder, landio::Level at, const auto& from, const auto& how) {
+            recorder.put(c::text(name), at, from, how);
+          });
 }
 
 void landio_put_counts(landio_recorder* io, const char* items, landio_level level,
@@ -193,9 +244,14 @@ void landio_put_counts(landio_recorder* io, const char* items, landio_level leve
 
 void landio_put_items(landio_recorder* io, const char* name, const char* items, landio_array values,
                       const landio_put_options* options) {
-  describing(io, name, [&](Recorder& recorder, const char* text) {
-    recorder.put_items(text, c::text(items), c::array(values), c::options(options));
-  });
+  putting(io, name, LANDIO_GLOBAL, values, options,
+          [&](Recorder& recorder, landio::Level, const auto& from, const auto& how) {
+            recorder.put_items(c::text(name), c::text(items), from, how);
+          });
+}
+
+landio_status landio_begin_restart(landio_recorder* io, landio_error** error) {
+  return c::collectively(io, error, [](Recorder& recorder) { recorder.begin_restart(); });
 }
 
 bool landio_restart_due(landio_recorder* io) {

@@ -22,16 +22,27 @@ Config Config::from_text(std::string yaml, std::string group) {
   return config;
 }
 
+Config Config::with_defaults(std::string yaml) const {
+  Config config = *this;
+  config.defaults_ = std::move(yaml);
+  return config;
+}
+
 Settings ConfigReader::read(const Communicator& comm, const Config& config, Findings& findings) {
   const std::string all = comm.from_root([&] {
-    return config.path_.value_or("config") + '\0' + config.group_ + '\0' +
+    return config.path_.value_or("config") + '\0' + config.group_ + '\0' + config.defaults_ + '\0' +
            (config.path_ ? read_text(*config.path_, max_config_bytes) : config.text_);
   });
-  const std::string source =
-      all.c_str();  // NOLINT(readability-redundant-string-cstr): up to the NUL.
-  const std::string group = all.c_str() + source.size() + 1;
-  return read_settings(std::string_view(all).substr(source.size() + group.size() + 2), source,
-                       group, findings);
+  std::string_view rest = all;
+  const auto next = [&] {
+    const std::string_view part = rest.substr(0, rest.find('\0'));
+    rest.remove_prefix(part.size() + 1);
+    return std::string(part);
+  };
+  const std::string source = next();
+  const std::string group = next();
+  const std::string defaults = next();
+  return read_settings(rest, source, group, findings, defaults);
 }
 
 std::optional<ResumePoint> resume_point(MPI_Comm comm, const Config& config) {

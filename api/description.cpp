@@ -6,6 +6,7 @@
 #include "core/findings.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "restart/puts.hpp"
 
 namespace landio {
 namespace {
@@ -29,24 +30,25 @@ void check_name(std::string_view name) {
 
 std::string summary_of(std::string_view kind, const FieldInfo& info) {
   return fmt::format(
-      "{} '{}' on {}({}) of type {} with flag {}, mask {}, default {} and texts '{}', '{}', '{}'",
+      "{} '{}' on {}({}) of type {} with flag {}, mask {}, default {} and texts '{}', '{}', '{}'{}",
       kind, info.name, name_of(info.level), joined(info.axes, ", "), static_cast<int>(info.type),
       flag_of(info.reduction), info.landunit_mask, info.default_on, info.units, info.long_name,
-      info.standard_name);
+      info.standard_name, info.on_grid ? ", on_grid" : "");
 }
 
 void check_source(const Hierarchy& hierarchy, const FieldInfo& info, const FieldSource& source) {
   check_on_level(hierarchy, info, source.values);
   if (info.landunit_mask != "unity" &&
-      (info.level < Level::landunit || !hierarchy.has(Level::landunit) ||
-       !hierarchy.levels[Level::landunit]->type)) {
+      (info.level < Level::landunit || info.level == Level::global ||
+       !hierarchy.has(Level::landunit) || !hierarchy.levels[Level::landunit]->type)) {
     fail(ErrorKind::usage,
          "'{}' has a landunit_mask, which needs a field on landunits or below, and a "
          "landunit level with types",
          info.name);
   }
   if (source.column_scale.given()) {
-    if (info.level < Level::column || !hierarchy.has(Level::column)) {
+    if (info.level < Level::column || info.level == Level::global ||
+        !hierarchy.has(Level::column)) {
       fail(ErrorKind::usage,
            "'{}' has a column_scale, which needs a field on columns or pfts, and a column level",
            info.name);
@@ -55,11 +57,40 @@ void check_source(const Hierarchy& hierarchy, const FieldInfo& info, const Field
                  fmt::format("column_scale of '{}'", info.name));
   }
   if (source.layers_present.given()) {
+    if (info.level == Level::global)
+      fail(ErrorKind::usage, "'{}' is global, so it cannot have layers_present", info.name);
     if (info.axes.size() != 1)
       fail(ErrorKind::usage, "'{}' has layers_present, which needs exactly one axis", info.name);
     check_points(source.layers_present, hierarchy.count(info.level),
                  fmt::format("layers_present of '{}'", info.name));
   }
+}
+
+FieldInfo describe_array(const Catalogue& catalogue, std::string_view name, Level level,
+                         const Array& values, bool needs_named_axes = true) {
+  check_name(name);
+  if (level < Level::gridcell || level > Level::global)
+    fail(ErrorKind::usage, "the level of '{}' is unknown", name);
+  if (values.axes() > 2)
+    fail(ErrorKind::usage, "'{}' has more than two axes; merge two of them", name);
+  FieldInfo info{.name = std::string(name), .level = level, .type = values.type()};
+  for (int a = 0; a < values.axes(); ++a) {
+    const Axis axis = values.layers(a).axis;
+    if (!needs_named_axes && axis.id == Axis().id && axis.size > 0 && axis.size <= max_planes) {
+      info.axes.emplace_back();
+      continue;
+    }
+    if (axis.id < 0 || axis.id >= std::ssize(catalogue.axes) ||
+        catalogue.axes[axis.id].size != axis.size) {
+      fail(ErrorKind::usage, "an axis of '{}' is not one that add_axis of this Recorder returned",
+           name);
+    }
+    info.axes.push_back(catalogue.axes[axis.id].name);
+  }
+  if (plane_count(values) > max_planes) {
+    fail(ErrorKind::usage, "'{}' has more than {} values per point; split it", name, max_planes);
+  }
+  return info;
 }
 
 }  // namespace
@@ -75,35 +106,29 @@ void check_dimension_name(const Catalogue& catalogue, std::string_view name) {
   }
 }
 
-FieldInfo describe_array(const Catalogue& catalogue, std::string_view name, Level level,
-                         const Array& values) {
-  check_name(name);
-  if (level < Level::gridcell || level > Level::global)
-    fail(ErrorKind::usage, "the level of '{}' is unknown", name);
-  if (values.axes() > 2)
-    fail(ErrorKind::usage, "'{}' has more than two axes; merge two of them", name);
-  FieldInfo info{.name = std::string(name), .level = level, .type = values.type()};
-  for (int a = 0; a < values.axes(); ++a) {
-    const Axis axis = values.layers(a).axis;
-    if (axis.id < 0 || axis.id >= std::ssize(catalogue.axes) ||
-        catalogue.axes[axis.id].size != axis.size) {
-      fail(ErrorKind::usage, "an axis of '{}' is not one that add_axis of this Recorder returned",
-           name);
-    }
-    info.axes.push_back(catalogue.axes[axis.id].name);
-  }
-  if (plane_count(values) > max_planes) {
-    fail(ErrorKind::usage, "'{}' has more than {} values per point; split it", name, max_planes);
-  }
-  return info;
+State describe_state(const Catalogue& catalogue, std::string_view name, Level level,
+                     const Array& values, const PutOptions& options) {
+  State state{describe_array(catalogue, name, level, values), values};
+  state.info.units = options.units;
+  state.info.long_name = options.long_name;
+  state.shape_only = options.shape_only;
+  state.points_last = options.points_last;
+  return state;
 }
 
-State describe_state(const Catalogue& catalogue, std::string_view name, Level level,
-                     const Array& values, const PutOptions& texts) {
-  State state{describe_array(catalogue, name, level, values), values};
-  state.info.units = texts.units;
-  state.info.long_name = texts.long_name;
+State describe_target(const Catalogue& catalogue, std::string_view name, Level level,
+                      const Array& values) {
+  State state{describe_array(catalogue, name, level, values, false), values};
+  check_restorable(state);
   return state;
+}
+
+void check_counts(std::string_view items, Level level, const Array& counts) {
+  if (level < Level::gridcell || level > Level::pft || counts.axes() != 0 ||
+      !is_integer(counts.type())) {
+    fail(ErrorKind::usage,
+         "the counts of '{}' must be one integer for each point of a subgrid level", items);
+  }
 }
 
 void check_restorable(const State& state) {
@@ -129,6 +154,15 @@ void check_on_level(const Hierarchy& hierarchy, const FieldInfo& info, const Arr
   check_points(values, hierarchy.count(info.level), fmt::format("'{}'", info.name));
 }
 
+void Description::add_items(std::string_view items, Level level, const Array& counts) {
+  check_dimension_name(catalogue, items);
+  check_counts(items, level, counts);
+  check_points(counts, counts.points(), fmt::format("the counts of '{}'", items));
+  const ItemSet set{level, to_vector<std::int64_t>(counts)};
+  total_items(std::string(items), set.counts);
+  if (item_sets.emplace(items, set).first->second != set) fail_twice(items);
+}
+
 Axis Description::add_axis(AxisInfo axis) {
   if (axis.size < 1 || axis.size > max_planes) {
     fail(ErrorKind::usage, "axis '{}' has size {}; give one from 1 to {}", axis.name, axis.size,
@@ -140,8 +174,11 @@ Axis Description::add_axis(AxisInfo axis) {
   const Axis handle{static_cast<int>(known - axes.begin()), axis.size};
   if (known == axes.end()) {
     check_dimension_name(catalogue, axis.name);
+    if (is_for_restarts_only) restart_extras.axes.push_back(axis);
     axes.push_back(std::move(axis));
-  } else if (*known != axis) {
+  } else if (*known == AxisInfo{axis.name, axis.size} && !is_for_restarts_only) {
+    *known = std::move(axis);
+  } else if (*known != axis && axis != AxisInfo{known->name, known->size}) {
     fail_twice(axis.name);
   }
   return handle;
@@ -150,10 +187,8 @@ Axis Description::add_axis(AxisInfo axis) {
 void Description::add_sampled(FieldInfo info, const Array& values, const FieldOptions& options,
                               std::vector<FieldInfo>& infos, std::vector<FieldSource>& sources,
                               Index& index) {
-  if (info.level == Level::global) {
-    fail(ErrorKind::usage,
-         "'{}' is global, which only restart state can be; put it on the gridcell level",
-         info.name);
+  if (options.on_grid && info.level != Level::gridcell) {
+    fail(ErrorKind::usage, "'{}' has on_grid, which needs the gridcell level", info.name);
   }
   const auto reduction = reduction_from_flag(options.avgflag);
   if (!reduction)
@@ -168,6 +203,7 @@ void Description::add_sampled(FieldInfo info, const Array& values, const FieldOp
   info.landunit_mask = options.landunit_mask;
   info.reduction = *reduction;
   info.default_on = options.default_on;
+  info.on_grid = options.on_grid;
   const FieldSource source{values, options.column_scale, options.layers_present,
                            options.absent_as_zero};
 
@@ -188,6 +224,11 @@ void Description::add_sampled(FieldInfo info, const Array& values, const FieldOp
 
 void Description::add_field(std::string_view name, Level level, const Array& values,
                             const FieldOptions& options) {
+  if (level == Level::global) {
+    fail(ErrorKind::usage,
+         "'{}' is global, which only constants and state can be; put it on the gridcell level",
+         name);
+  }
   add_sampled(describe_array(catalogue, name, level, values), values, options, catalogue.fields,
               fields, field_index_);
 }
@@ -222,12 +263,29 @@ void Description::add_state(std::string_view name, Level level, const Array& val
 }
 
 void Description::set_attribute(Attribute attribute) {
-  check_name(attribute.name);
-  attributes.set(std::move(attribute));
+  const std::size_t colon = attribute.name.find(':');
+  if (colon == std::string::npos) {
+    check_name(attribute.name);
+    return (is_for_restarts_only ? restart_extras.attributes : attributes)
+        .set(std::move(attribute));
+  }
+  const std::string variable = attribute.name.substr(0, colon);
+  attribute.name.erase(0, colon + 1);
+  check_name(variable);
+  if (attribute.name != "_FillValue") check_name(attribute.name);
+  restart_extras.attributes_of_variables[variable].set(std::move(attribute));
+}
+
+std::vector<std::string> Description::summary_of_points() const {
+  std::vector<std::string> lines = subgrid.summary();
+  for (const auto& [name, set] : item_sets) {
+    lines.push_back(fmt::format("ragged set '{}' on {}", name, name_of(set.level)));
+  }
+  return lines;
 }
 
 std::vector<std::string> Description::summary() const {
-  std::vector<std::string> lines = subgrid.summary();
+  std::vector<std::string> lines;
   for (const AxisInfo& axis : catalogue.axes) {
     lines.push_back(fmt::format("axis '{}' of size {} with contents {:x}", axis.name, axis.size,
                                 hash_of(bytes_of(axis.coordinates.data(), axis.coordinates.size()) +

@@ -3,38 +3,20 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/no_traps.hpp"
-#include "core/text.hpp"
 #include "decomp/layout.hpp"
 
 namespace landio {
 namespace {
 
-State state_on_level(const Run& run, std::string_view name, Level level, const Array& values,
-                     const PutOptions& options = {}) {
-  State state = describe_state(run.model().catalogue, name, level, values, options);
-  check_on_level(run.model().hierarchy, state.info, values);
+using Phase = Run::Phase;
+
+State on_level(const Run& run, State state) {
+  check_on_level(run.model().hierarchy, state.info, state.values);
   return state;
 }
 
-State counts_state(const Run& run, std::string_view items, Level level, const Array& counts) {
-  if (level == Level::global || counts.axes() != 0 || !is_integer(counts.type())) {
-    fail(ErrorKind::usage,
-         "the counts of '{}' must be one integer for each point of a subgrid level", items);
-  }
-  return state_on_level(run, counts_name(items), level, counts);
-}
-
-// What all ranks must agree on before they read it.
-std::string request_for(const State& state) {
-  check_restorable(state);
-  return fmt::format("a get of '{}' on {}({}) of type {}", state.info.name, point_dimension(state),
-                     joined(state.info.axes, ", "), static_cast<int>(state.info.type));
-}
-
-bool restore_one(Run& run, RestartInput& input, const State& state) {
-  const bool found = input.restore(run.model().hierarchy, {&state, 1}).empty();
-  if (found) run.expect_put(state.info.name);
-  return found;
+bool restore_one(Run& run, const State& state) {
+  return run.get(state);
 }
 
 }  // namespace
@@ -65,16 +47,22 @@ Domain Recorder::read_domain(const std::string& path) const {
 }
 
 void Recorder::set_grid(const Grid& grid) {
-  impl_->describe("set_grid", [&](Description& d) { d.subgrid.set_grid(grid); });
+  impl_->describe("set_grid", Phase::describing, [&](Description& d) { d.subgrid.set_grid(grid); });
 }
 
 void Recorder::add_level(Level level, const Subgrid& subgrid) {
-  impl_->describe("add_level", [&](Description& d) { d.subgrid.add_level(level, subgrid); });
+  impl_->describe("add_level", Phase::describing,
+                  [&](Description& d) { d.subgrid.add_level(level, subgrid); });
+}
+
+void Recorder::add_items(std::string_view items, Level level, const Array& counts) {
+  impl_->describe("add_items", Phase::describing,
+                  [&](Description& d) { d.add_items(items, level, counts); });
 }
 
 Axis Recorder::add_axis(std::string_view name, std::int64_t size) {
   Axis axis{-1, size};
-  impl_->describe("add_axis", [&](Description& d) {
+  impl_->describe("add_axis", Phase::running, [&](Description& d) {
     axis = d.add_axis({std::string(name), size});
   });
   return axis;
@@ -83,7 +71,7 @@ Axis Recorder::add_axis(std::string_view name, std::int64_t size) {
 Axis Recorder::add_axis(std::string_view name, const Array& coordinates,
                         const AxisOptions& options) {
   Axis axis{-1, coordinates.points()};
-  impl_->describe("add_axis", [&](Description& d) {
+  impl_->describe("add_axis", Phase::running, [&](Description& d) {
     check_points(coordinates, axis.size, fmt::format("axis '{}'", name));
     axis = d.add_axis({std::string(name), axis.size, to_vector<double>(coordinates), options.units,
                        options.long_name});
@@ -93,102 +81,135 @@ Axis Recorder::add_axis(std::string_view name, const Array& coordinates,
 
 void Recorder::add_field(std::string_view name, Level level, const Array& values,
                          const FieldOptions& options) {
-  impl_->describe("add_field", [&](Description& d) { d.add_field(name, level, values, options); });
+  impl_->describe("add_field", Phase::restart_open,
+                  [&](Description& d) { d.add_field(name, level, values, options); });
 }
 
 void Recorder::add_constant(std::string_view name, Level level, const Array& values,
                             const FieldOptions& options) {
-  impl_->describe("add_constant",
+  impl_->describe("add_constant", Phase::restart_open,
                   [&](Description& d) { d.add_constant(name, level, values, options); });
 }
 
 void Recorder::add_state(std::string_view name, Level level, const Array& values,
                          const StateOptions& options) {
-  impl_->describe("add_state", [&](Description& d) { d.add_state(name, level, values, options); });
+  impl_->describe("add_state", Phase::restart_open,
+                  [&](Description& d) { d.add_state(name, level, values, options); });
 }
 
 void Recorder::set_attribute(std::string_view name, std::string_view text) {
-  impl_->describe("set_attribute", [&](Description& d) {
+  impl_->describe("set_attribute", Phase::running, [&](Description& d) {
     d.set_attribute({std::string(name), text});
   });
 }
 
 void Recorder::set_attribute(std::string_view name, int value) {
-  impl_->describe("set_attribute", [&](Description& d) {
+  impl_->describe("set_attribute", Phase::running, [&](Description& d) {
     d.set_attribute({std::string(name), value});
   });
 }
 
 void Recorder::set_attribute(std::string_view name, double value) {
-  impl_->describe("set_attribute", [&](Description& d) {
+  impl_->describe("set_attribute", Phase::running, [&](Description& d) {
     d.set_attribute({std::string(name), value});
   });
+}
+
+void Recorder::open_restart() {
+  impl_->open_restart();
 }
 
 void Recorder::start() {
   impl_->start();
 }
 
+std::optional<std::vector<std::int64_t>> Recorder::restart_shape(std::string_view name) const {
+  const Schema* header = impl_->restart_header();
+  if (header == nullptr) return std::nullopt;
+  if (const Variable* variable = header->find_variable(name)) return header->shape(*variable);
+  if (const Dimension* dimension = header->find_dimension(name)) return {{dimension->length}};
+  return std::nullopt;
+}
+
+std::optional<std::string> Recorder::restart_attribute(std::string_view name) const {
+  const Schema* header = impl_->restart_header();
+  const Attribute* attribute = header != nullptr ? header->attributes().find(name) : nullptr;
+  if (attribute == nullptr || attribute->type != ValueType::text) return std::nullopt;
+  return attribute->bytes;
+}
+
 bool Recorder::get(std::string_view name, Level level, const Array& values) {
-  State state;
   return impl_->get(
+      name,
       [&](Run& run, const RestartInput*) {
-        return request_for(state = state_on_level(run, name, level, values));
+        return on_level(run, describe_target(run.description().catalogue, name, level, values));
       },
-      [&](Run& run, RestartInput& input) { return restore_one(run, input, state); });
+      restore_one);
 }
 
 bool Recorder::get_counts(std::string_view items, Level level, const Array& counts) {
+  // Laying the items out takes all ranks, so it has no name that could be at hand.
   return impl_->get(
+      {},
       [&](Run& run, const RestartInput*) {
-        return request_for(counts_state(run, items, level, counts));
+        check_counts(items, level, counts);
+        return on_level(
+            run, describe_target(run.description().catalogue, counts_name(items), level, counts));
       },
-      [&](Run& run, RestartInput& input) {
-        return input.restore_counts(run.model().hierarchy, std::string(items), level, counts);
+      [&](Run& run, const State&) {
+        return run.input()->restore_counts(run.model().hierarchy, std::string(items), level,
+                                           counts);
       });
 }
 
 bool Recorder::get_items(std::string_view name, std::string_view items, const Array& values) {
-  State state;
   return impl_->get(
+      name,
       [&](Run& run, const RestartInput* input) {
-        state = describe_state(run.model().catalogue, name, Level::gridcell, values);
+        State state = describe_target(run.description().catalogue, name, Level::gridcell, values);
         state.items = items;
         if (input != nullptr && input->schema().find_variable(name) != nullptr) {
           state.item_places = input->item_places(state.items);
           check_points(values, std::ssize(state.item_places->positions), fmt::format("'{}'", name));
         }
-        return request_for(state);
+        return state;
       },
-      [&](Run& run, RestartInput& input) { return restore_one(run, input, state); });
+      restore_one);
 }
 
 void Recorder::put(std::string_view name, Level level, const Array& values,
                    const PutOptions& options) {
-  impl_->put([&](Run& run) {
-    const State state = state_on_level(run, name, level, values, options);
-    run.puts_for(state.info).put(state.info, values);
+  impl_->put(name, [&](Run& run) {
+    run.put(
+        on_level(run, describe_state(run.description().catalogue, name, level, values, options)));
   });
 }
 
 void Recorder::put_counts(std::string_view items, Level level, const Array& counts) {
-  impl_->put([&](Run& run) {
-    FieldInfo stored = counts_state(run, items, level, counts).info;
+  impl_->put(items, [&](Run& run) {
+    const Catalogue& catalogue = run.description().catalogue;
+    check_counts(items, level, counts);
+    FieldInfo stored =
+        on_level(run, describe_state(catalogue, counts_name(items), level, counts)).info;
     stored.type = Type::int32;
-    check_dimension_name(run.model().catalogue, items);
-    run.puts_for(stored).put_counts(std::string(items), level, counts);
+    check_dimension_name(catalogue, items);
+    run.put_counts(stored, std::string(items), counts);
   });
 }
 
 void Recorder::put_items(std::string_view name, std::string_view items, const Array& values,
                          const PutOptions& options) {
-  impl_->put([&](Run& run) {
-    const State state =
-        describe_state(run.model().catalogue, name, Level::gridcell, values, options);
-    Puts& puts = run.puts_for(state.info);
-    check_points(values, puts.item_count(std::string(items)), fmt::format("'{}'", name));
-    puts.put(state.info, values, std::string(items));
+  impl_->put(name, [&](Run& run) {
+    State state =
+        describe_state(run.description().catalogue, name, Level::gridcell, values, options);
+    state.items = items;
+    check_points(values, run.item_count(state.items), fmt::format("'{}'", name));
+    run.put(std::move(state));
   });
+}
+
+void Recorder::begin_restart() {
+  impl_->begin_restart();
 }
 
 bool Recorder::restart_due() const {

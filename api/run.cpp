@@ -1,6 +1,7 @@
 #include "api/run.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
@@ -11,58 +12,97 @@
 
 namespace landio {
 
-Run::Run(const Services& services, const Settings& settings, Findings findings, const Clock& clock,
-         Description description)
+Run::Run(const Services& services, const Settings& settings, const Clock& clock)
     : services_(services),
-      description_(std::move(description)),
-      model_{settings, clock, {}, description_.catalogue, description_.attributes},
-      checkpoints_(services.bridge, model_.settings) {
-  const Communicator& comm = services.comm;
+      model_{settings, clock, {}, {}, {}},
+      checkpoints_(services.bridge, model_.settings) {}
+
+void Run::open_restart(const Findings& findings) {
+  adopt_points();
+  findings.raise(ErrorKind::config);
+  find_start();
+  open_input();
+  reads_ahead_ = true;
+  phase_ = Phase::restart_open;
+}
+
+void Run::start(Findings findings) {
+  const Communicator& comm = services_.comm;
+  const Settings& settings = model_.settings;
+  const bool is_open = phase_ == Phase::restart_open;
+  if (!is_open) adopt_points();
   adopt_description();
   auto layouts = lay_out_tapes(findings);
   findings.raise(ErrorKind::config);
-  for (const auto& warning : findings.warnings()) services.log(Severity::warning, warning);
+  for (const auto& warning : findings.warnings()) services_.log(Severity::warning, warning);
 
-  const StartPoint start = find_start_point(comm, settings);
-  adopt_clock(start);
+  if (!is_open) find_start();
   const Date now = date_at(model_.clock, nstep_);
-  const CaseFiles names(settings);
   comm.together([&] {
-    check_parallel_path(temporary_name(names.restart(now)));
-    check_fits(describe_restart(model_, *weights_, description_.states, nstep_).schema,
-               services.bridge.options().version);
+    check_parallel_path(temporary_name(CaseFiles(settings).restart(now)));
+    check_fits(describe_restart(model_, *weights_, description_.states, nstep_,
+                                description_.restart_extras)
+                   .schema,
+               services_.bridge.options().version);
   });
-  history_.emplace(HistoryContext{comm, services.bridge, model_, *weights_, description_.fields,
-                                  description_.constants, services.log},
+  history_.emplace(HistoryContext{comm, services_.bridge, model_, *weights_, description_.fields,
+                                  description_.constants, services_.log},
                    std::move(layouts), nstep_, writes_in_background());
-  comm.on_root([&] { check_nothing_is_replaced(settings, now); });
-
-  const bool continues = settings.start_type == StartType::continue_run;
-  with_advice_on_sets(comm, settings, start.restart, [&] {
-    if (!start.restart.empty()) restore_state(start.restart);
-    if (continues) history_->restore(members_of(input_->schema(), start.restart), nstep_);
+  comm.on_root([&] {
+    check_nothing_is_replaced(
+        settings, now, start_.moment ? std::vector<std::string>() : history_->files_of_step_zero());
   });
-  checkpoints_.prepare(now, start.origin);
+
+  if (!is_open) open_input();
+  const bool continues = settings.start_type == StartType::continue_run;
+  with_advice_on_sets(comm, settings, start_.restart, [&] {
+    if (input_) restore_state();
+    if (start_.takes_over) {
+      history_->take_over(start_.restart, nstep_);
+    } else if (continues) {
+      history_->restore(members_of(input_->schema(), start_.restart), nstep_);
+    }
+  });
+  checkpoints_.prepare(now, start_.origin);
   if (continues) history_->resume_files(nstep_);
   if (settings.hist_fields_list_file) {
     comm.on_root([&] { write_field_list(model_, description_.states); });
   }
+  description_.is_for_restarts_only = true;
+  phase_ = Phase::running;
 }
 
-void Run::adopt_description() {
+void Run::adopt_points() {
   const Communicator& comm = services_.comm;
-  auto summary = description_.summary();
+  auto summary = description_.summary_of_points();
   const Clock& clock = model_.clock;
   summary.push_back(fmt::format("a {} clock from {} with reference {} and dt {} s",
                                 name_of(clock.calendar), to_text(clock.start),
                                 to_text(clock.reference.value_or(clock.start)), clock.dt.count()));
   comm.require_same(summary);
   model_.hierarchy = std::move(description_.subgrid).build(comm);
+  for (const auto& entry : description_.item_sets) {
+    const auto& set = entry.second;
+    comm.together([&] {
+      check_on_level(model_.hierarchy, {counts_name(entry.first), set.level}, set.counts);
+    });
+    fixed_items_[entry.first] =
+        distribute_items(comm, *model_.hierarchy.all[set.level]->where, set.counts);
+  }
+}
+
+void Run::adopt_description() {
   const Hierarchy& hierarchy = model_.hierarchy;
-  comm.together([&] {
+  services_.comm.require_same(description_.summary());
+  services_.comm.together([&] {
     description_.check_against(hierarchy);
-    weights_.emplace(hierarchy);
+    weights_.emplace(hierarchy, model_.settings.elm_conventions);
+    model_.catalogue = description_.catalogue;
+    model_.attributes = description_.attributes;
   });
+  for (auto* sources : {&description_.fields, &description_.constants}) {
+    for (FieldSource& source : *sources) source.layers_in_place = model_.settings.layers_in_place;
+  }
 
   Catalogue& catalogue = model_.catalogue;
   for (const Level level : subgrid_levels) {
@@ -84,18 +124,19 @@ std::vector<TapeLayout> Run::lay_out_tapes(Findings& findings) const {
   return layouts;
 }
 
-void Run::adopt_clock(const StartPoint& start) {
-  if (!start.moment) return;
-  const Clock& saved = start.moment->clock;
+void Run::find_start() {
+  start_ = find_start_point(services_.comm, model_.settings);
+  if (!start_.moment) return;
+  const Clock& saved = start_.moment->clock;
   if (saved.calendar != model_.clock.calendar || saved.dt != model_.clock.dt) {
     fail(ErrorKind::config,
          "{} was written with the {} calendar and dt {} s, and this run has {} and {} s; use those "
          "(resume_point tells them), or make it the finidat of a startup run",
-         start.restart, name_of(saved.calendar), saved.dt.count(), name_of(model_.clock.calendar),
+         start_.restart, name_of(saved.calendar), saved.dt.count(), name_of(model_.clock.calendar),
          model_.clock.dt.count());
   }
   model_.clock = saved;
-  first_step_ = nstep_ = last_restart_ = start.moment->nstep;
+  first_step_ = nstep_ = last_restart_ = start_.moment->nstep;
 }
 
 bool Run::writes_in_background() const {
@@ -111,22 +152,29 @@ bool Run::writes_in_background() const {
   return least >= MPI_THREAD_MULTIPLE;
 }
 
-void Run::restore_state(const std::string& path) {
+void Run::open_input() {
+  if (start_.restart.empty()) return;
   const bool continues = model_.settings.start_type == StartType::continue_run;
-  input_.emplace(services_.bridge, path, continues);
-  if (!input_->check_subgrid(model_.hierarchy)) {
+  with_advice_on_sets(services_.comm, model_.settings, start_.restart, [&] {
+    input_.emplace(services_.bridge, start_.restart, continues && !start_.takes_over);
+    input_->know_items(fixed_items_);
+    if (input_->check_subgrid(model_.hierarchy)) return;
     services_.log(
         Severity::warning,
         fmt::format("{} has no *1d_* variables, so only its sizes were compared with this grid",
-                    path));
-  }
+                    start_.restart));
+  });
+}
+
+void Run::restore_state() {
+  const std::string& path = start_.restart;
   std::vector<std::string> absent;
   for (const State* state : input_->restore(model_.hierarchy, description_.states)) {
     if (!state->optional) absent.push_back(state->info.name);
   }
   input_->verify_the_rest();
   if (absent.empty()) return;
-  if (continues) {
+  if (model_.settings.start_type == StartType::continue_run) {
     fail(
         ErrorKind::bad_file,
         "{} lacks the state {}; declare it optional or give its former name, or start a branch run",
@@ -138,28 +186,40 @@ void Run::restore_state(const std::string& path) {
 }
 
 RestartInput* Run::input() {
-  if (nstep_ != first_step_)
-    fail(ErrorKind::usage, "the restart is closed; call get before the first step");
+  if (has_stepped_) fail(ErrorKind::usage, "the restart is closed; call get before the first step");
   return input_ ? &*input_ : nullptr;
 }
 
-Puts& Run::puts_for(const FieldInfo& info) {
-  check_can_hold(model_, description_.states, info);
-  return puts_;
+bool Run::get(const State& state) {
+  bool found = false;
+  const auto read = [&] {
+    found = reads_ahead_ ? input_->restore_and_read_ahead(model_.hierarchy, state)
+                         : input_->restore(model_.hierarchy, {&state, 1}).empty();
+  };
+  if (phase_ == Phase::running || input_->has_at_hand(state.info.name)) {
+    read();
+  } else {  // Damage shows here before start has checked the file.
+    with_advice_on_sets(services_.comm, model_.settings, start_.restart, read);
+  }
+  if (found && !is_landios_own(model_.hierarchy, state.info.name)) {
+    expected_puts_.insert(state.info.name);
+  }
+  return found;
 }
 
-void Run::report_missing_puts(std::span<const State> states) {
-  for (const State& state : states) expected_puts_.erase(state.info.name);
-  if (!expected_puts_.empty()) {
-    services_.log(
-        Severity::warning,
-        fmt::format("the restart of step {} lacks {}, which this run got or put before; put before "
-                    "every restart, "
-                    "and before close with restart_option: end",
-                    nstep_, joined({expected_puts_.begin(), expected_puts_.end()}, ", ")));
+void Run::put(State state) {
+  if (stream_) return stream_->put(std::move(state));
+  check_can_hold(model_, description_.states, state.info);
+  puts_.put(std::move(state));
+}
+
+void Run::put_counts(const FieldInfo& stored, const std::string& items, const Array& counts) {
+  if (stream_) {
+    fail(ErrorKind::usage, "the counts of '{}' shape the file; put them before begin_restart",
+         items);
   }
-  expected_puts_.clear();
-  for (const State& state : states.subspan(description_.states.size())) expect_put(state.info.name);
+  check_can_hold(model_, description_.states, stored);
+  puts_.put_counts(items, stored.level, counts);
 }
 
 bool Run::restart_due() const {
@@ -176,8 +236,9 @@ bool Run::owes_final_restart() const {
 }
 
 bool Run::check_step(std::int64_t n) {
-  if (n == 0 && nstep_ == 0) return false;
-  if (n != nstep_ + 1) {
+  if (n == 0 && nstep_ == 0) {
+    if (!model_.settings.elm_conventions || has_stepped_ || start_.moment) return false;
+  } else if (n != nstep_ + 1) {
     fail(ErrorKind::usage,
          "step {} was given where step {} is next; count on from nstep() after start", n,
          nstep_ + 1);
@@ -193,46 +254,91 @@ bool Run::check_step(std::int64_t n) {
   return true;
 }
 
-void Run::advance() {
+void Run::advance(std::int64_t n) {
+  has_stepped_ = true;
+  nstep_ = n;
   input_.reset();
   puts_.drop_written();
-  for (const auto& path : history_->step(++nstep_)) remember(path);
+  for (const auto& path : history_->step(n)) remember(path);
 }
 
 void Run::remember(const std::string& path) {
   if (known_files_.insert(path).second) files_.push_back(path);
 }
 
-void Run::write_restart(const std::optional<std::string>& path) {
+Dataset Run::gather_restart(const std::string& purpose) {
   const Communicator& comm = services_.comm;
   auto summary = puts_.summary();
-  summary.push_back(path ? "a restart to " + *path : "a restart set");
+  summary.push_back(purpose);
   comm.require_same(summary);
-  std::vector<State> states = description_.states;
-  for (State& state : puts_.states(comm, model_.hierarchy)) states.push_back(std::move(state));
+  const auto put = puts_.states(comm, model_.hierarchy);
   Dataset restart;
   comm.together([&] {
+    states_ = description_.states;
+    states_.insert(states_.end(), put.begin(), put.end());
     weights_->refresh(model_.hierarchy);
-    restart = describe_restart(model_, *weights_, states, nstep_);
+    restart = describe_restart(model_, *weights_, states_, nstep_, description_.restart_extras);
+    stream_.emplace(states_, model_.hierarchy, comm.size());
   });
-  if (path) {
-    checkpoints_.write_alone(*path, std::move(restart));
-    remember(*path);
-  } else {
-    const Date now = date_at(model_.clock, nstep_);
-    for (const auto& file : checkpoints_.commit(
-             now, std::move(restart), history_->checkpoint(nstep_), history_->unsynced())) {
-      remember(file);
-    }
-    history_->forget_unsynced();
-    last_restart_ = nstep_;
-    for (const auto& file : checkpoints_.prune(now)) std::erase(files_, file);
+  return restart;
+}
+
+void Run::begin_restart() {
+  Dataset restart = gather_restart("a restart set");
+  checkpoints_.begin(date_at(model_.clock, nstep_), std::move(restart),
+                     history_->checkpoint(nstep_), history_->unsynced());
+}
+
+void Run::write_portion() {
+  services_.comm.require_same(stream_->names_in_portion());
+  checkpoints_.write(stream_->portion());
+  stream_->clear_portion();
+}
+
+void Run::commit_restart() {
+  write_portion();
+  stream_->check_complete();
+  for (const auto& file : checkpoints_.commit()) remember(file);
+  history_->forget_unsynced();
+  last_restart_ = nstep_;
+  for (const auto& file : checkpoints_.prune(date_at(model_.clock, nstep_))) {
+    std::erase(files_, file);
   }
+  note_restart_written();
+}
+
+void Run::write_restart_alone(const std::string& path) {
+  Dataset restart = gather_restart("a restart to " + path);
+  stream_->check_complete();
+  checkpoints_.write_alone(path, std::move(restart));
+  remember(path);
+  note_restart_written();
+}
+
+void Run::abandon_restart() {
+  stream_.reset();
+  checkpoints_.abandon();
+}
+
+void Run::note_restart_written() {
+  stream_.reset();
   puts_.mark_written();
-  report_missing_puts(states);
+  const std::vector<State> states = std::exchange(states_, {});
+  for (const State& state : states) expected_puts_.erase(state.info.name);
+  if (!expected_puts_.empty()) {
+    services_.log(
+        Severity::warning,
+        fmt::format("the restart of step {} lacks {}, which this run got or put before; put before "
+                    "every restart, and before close with restart_option: end",
+                    nstep_, joined({expected_puts_.begin(), expected_puts_.end()}, ", ")));
+  }
+  expected_puts_.clear();
+  const auto put = std::span(states).subspan(description_.states.size());
+  for (const State& state : put) expected_puts_.insert(state.info.name);
   // What the host puts is not known at start-up.
-  if (model_.settings.hist_fields_list_file && states.size() > description_.states.size()) {
-    comm.on_root([&] { write_field_list(model_, states); });
+  if (model_.settings.hist_fields_list_file && !put.empty()) {
+    services_.comm.on_root(
+        [&] { write_field_list(model_, states, description_.restart_extras.axes); });
   }
 }
 

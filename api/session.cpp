@@ -7,6 +7,7 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/no_traps.hpp"
+#include "core/text.hpp"
 
 namespace landio {
 namespace {
@@ -37,6 +38,14 @@ BridgeOptions bridge_options(const Settings& settings, const LogSink& log) {
           {std::chrono::seconds(settings.pio_error_timeout), log}};
 }
 
+void refuse_if_streaming(Run& run, std::string_view call) {
+  if (run.stream() == nullptr) return;
+  fail(ErrorKind::usage,
+       "{} was called after begin_restart, and that restart is given up; end each begin_restart "
+       "with write_restart",
+       call);
+}
+
 }  // namespace
 
 Recorder::Impl::Impl(MPI_Comm host_comm, const Config& config, const Clock& clock, LogSink log)
@@ -48,7 +57,10 @@ Recorder::Impl::Impl(MPI_Comm host_comm, const Config& config, const Clock& cloc
       settings_(ConfigReader::read(comm_, config, config_findings_)),
       bridge_(comm_.handle(), bridge_options(settings_, host_log_)),
       moment_{clock} {
-  comm_.together([&] { check_clock(clock); });
+  comm_.together([&] {
+    check_clock(clock);
+    run_.emplace(Run::Services{comm_, bridge_, root_log_}, settings_, clock);
+  });
   if (const auto writers = std::ssize(bridge_.writer_ranks());
       writers < settings_.pio_numiotasks.value_or(0)) {
     config_findings_.warn(place_of(settings_.places, "pio_numiotasks"),
@@ -62,28 +74,38 @@ Recorder::Impl::~Impl() {
   MPI_Finalized(&finalized);
   if (finalized != 0 || std::uncaught_exceptions() > exceptions_at_birth_) {
     bridge_.abandon();
-    if (run_ && finalized != 0)
+    if (is_running() && finalized != 0)
       root_log_(Severity::error,
                 "MPI was finalized before close, so files may be unfinished; call close first");
-  } else if (run_) {
+  } else if (is_running()) {
     state_in_doubt_ = "close was not called, so the state's arrays may be gone";
     if (const auto error = attempt([this] { close(); })) root_log_(Severity::error, error->what());
   }
 }
 
-void Recorder::Impl::describe(std::string_view call,
+void Recorder::Impl::describe(std::string_view call, Run::Phase latest,
                               const std::function<void(Description&)>& action) {
   const NoTraps no_traps;
   keep_mistake(attempt([&] {
-    if (!description_)
-      fail(ErrorKind::usage, "{} was called after start; describe the model first", call);
-    action(*description_);
+    if (!run_ || run_->phase() > latest) {
+      fail(ErrorKind::usage, "{} was called after {}; describe the model first", call,
+           run_ && !is_running() ? "open_restart" : "start");
+    }
+    action(run_->description());
   }));
 }
 
-void Recorder::Impl::put(const std::function<void(Run&)>& action) {
+void Recorder::Impl::put(std::string_view name, const std::function<void(Run&)>& action) {
   const NoTraps no_traps;
+  if (stream_error_) return;
+  RestartStream* stream = run_ ? run_->stream() : nullptr;
+  const bool is_full = stream != nullptr && stream->fills_portion(std::string(name));
   keep_mistake(attempt([&] { action(running("put")); }));
+  if (!is_full) return;
+  stream_error_ = attempt([&] {
+    raise_mistakes();
+    or_abandon_restart([&] { run_->write_portion(); });
+  });
 }
 
 void Recorder::Impl::keep_mistake(const std::optional<Error>& error) {
@@ -91,16 +113,26 @@ void Recorder::Impl::keep_mistake(const std::optional<Error>& error) {
 }
 
 // Runs begin and end on all ranks at once, so this throws on all or none.
-Run& Recorder::Impl::running(std::string_view call) {
-  if (run_) return *run_;
-  if (description_) fail(ErrorKind::usage, "{} was called before start; call start first", call);
+Run& Recorder::Impl::running(std::string_view call, Run::Phase earliest) {
+  if (run_ && run_->phase() >= earliest) return *run_;
+  if (run_) fail(ErrorKind::usage, "{} was called before start; call start first", call);
   fail(ErrorKind::usage, "{} was called after {}; make a new Recorder", call, why_ended_);
 }
 
+void Recorder::Impl::or_abandon_restart(const std::function<void()>& action) {
+  const auto error = attempt(action);
+  if (!error) return;
+  if (run_) run_->abandon_restart();
+  throw Error(*error);
+}
+
 void Recorder::Impl::raise_mistakes(const std::function<void()>& check) {
-  comm_.together([&] {
-    std::exchange(mistakes_, {}).raise(ErrorKind::usage);
-    check();
+  if (stream_error_) throw Error(*std::exchange(stream_error_, std::nullopt));
+  or_abandon_restart([&] {
+    comm_.together([&] {
+      std::exchange(mistakes_, {}).raise(ErrorKind::usage);
+      check();
+    });
   });
 }
 
@@ -118,26 +150,57 @@ void Recorder::Impl::or_end_run(const std::function<void()>& action) {
   throw Error(*error);
 }
 
-void Recorder::Impl::start() {
+void Recorder::Impl::open_restart() {
   const NoTraps no_traps;
-  if (!description_) fail(ErrorKind::usage, "start was called twice; make a new Recorder");
-  Description description = *std::exchange(description_, std::nullopt);
+  if (!run_ || run_->phase() != Run::Phase::describing) {
+    fail(ErrorKind::usage, "open_restart was called twice, or after start; call it once, before");
+  }
   or_end_run([&] {
     raise_mistakes();
-    run_.emplace(Run::Services{comm_, bridge_, root_log_}, settings_, config_findings_,
-                 moment_.clock, std::move(description));
+    run_->open_restart(config_findings_);
   });
 }
 
-bool Recorder::Impl::get(const std::function<std::string(Run&, const RestartInput*)>& prepare,
-                         const std::function<bool(Run&, RestartInput&)>& read) {
+void Recorder::Impl::start() {
   const NoTraps no_traps;
-  Run& run = running("get");
-  RestartInput* input = run.input();
-  std::string request;
-  raise_mistakes([&] { request = prepare(run, input); });
-  comm_.require_same({request});
-  return input != nullptr && read(run, *input);
+  if (!run_ || is_running()) fail(ErrorKind::usage, "start was called twice; make a new Recorder");
+  or_end_run([&] {
+    raise_mistakes();
+    run_->start(config_findings_);
+  });
+}
+
+const Schema* Recorder::Impl::restart_header() {
+  const RestartInput* input = nullptr;
+  keep_mistake(attempt(
+      [&] { input = running("an inquiry of the restart", Run::Phase::restart_open).input(); }));
+  return input != nullptr ? &input->schema() : nullptr;
+}
+
+bool Recorder::Impl::get(std::string_view name,
+                         const std::function<State(Run&, const RestartInput*)>& describe,
+                         const std::function<bool(Run&, const State&)>& read) {
+  const NoTraps no_traps;
+  Run& run = running("get", Run::Phase::restart_open);
+  const RestartInput* input = run.input();
+  State state;
+  if (run.reads_ahead() && !name.empty() &&
+      (input == nullptr || input->has_at_hand(std::string(name)))) {
+    keep_mistake(attempt([&] { state = describe(run, input); }));
+    if (input == nullptr) return false;
+    // The ranks must take the same way through the host's code until they hear of the mistake.
+    if (!mistakes_.errors().empty()) return input->schema().find_variable(name) != nullptr;
+    return read(run, state);
+  }
+  raise_mistakes([&] {
+    refuse_if_streaming(run, "get");
+    state = describe(run, input);
+  });
+  comm_.require_same(
+      {fmt::format("a get of '{}' on {}({}) of type {} with {} values a point", state.info.name,
+                   point_dimension(state), joined(state.info.axes, ", "),
+                   static_cast<int>(state.info.type), plane_count(state.values))});
+  return input != nullptr && read(run, state);
 }
 
 void Recorder::Impl::step(std::int64_t n) {
@@ -145,24 +208,47 @@ void Recorder::Impl::step(std::int64_t n) {
   Run& run = running("step");
   bool counts = false;
   state_in_doubt_ = "the last step was refused, so the state may be ahead of the clock";
-  raise_mistakes([&] { counts = run.check_step(n); });
+  raise_mistakes([&] {
+    refuse_if_streaming(run, "step");
+    counts = run.check_step(n);
+  });
   if (run.nstep() == 0) comm_.require_same({fmt::format("step {}", n)});  // Both 0 and 1 pass.
   state_in_doubt_ = {};
   if (!counts) return;
-  const bool restart_due = run.restart_due();
-  or_end_run([&] { run.advance(); });
+  const bool restart_due = n > 0 && run.restart_due();
+  or_end_run([&] { run.advance(n); });
   if (restart_due) write_restart(std::nullopt);
+}
+
+Run& Recorder::Impl::prepare_restart(std::string_view call,
+                                     const std::function<void(Run&)>& check) {
+  Run& run = running(call);
+  const std::string_view earlier_doubt =
+      std::exchange(state_in_doubt_, "the last restart was refused, so a put may be missing");
+  raise_mistakes([&] { check(run); });
+  state_in_doubt_ = earlier_doubt;
+  if (run.stream() == nullptr) flush();
+  return run;
+}
+
+void Recorder::Impl::begin_restart() {
+  const NoTraps no_traps;
+  Run& run = prepare_restart("begin_restart",
+                             [](Run& begun) { refuse_if_streaming(begun, "begin_restart"); });
+  or_abandon_restart([&] { run.begin_restart(); });
 }
 
 void Recorder::Impl::write_restart(const std::optional<std::string>& path) {
   const NoTraps no_traps;
-  Run& run = running("write_restart");
-  const std::string_view earlier_doubt =
-      std::exchange(state_in_doubt_, "the last restart was refused, so a put may be missing");
-  raise_mistakes();
-  state_in_doubt_ = earlier_doubt;
-  flush();
-  run.write_restart(path);
+  Run& run = prepare_restart("write_restart", [&](Run& begun) {
+    if (path) refuse_if_streaming(begun, "write_restart with a path");
+    if (begun.stream() != nullptr) begun.stream()->check_complete();
+  });
+  or_abandon_restart([&] {
+    if (path) return run.write_restart_alone(*path);
+    if (run.stream() == nullptr) run.begin_restart();
+    run.commit_restart();
+  });
 }
 
 void Recorder::Impl::flush() {
@@ -173,9 +259,9 @@ void Recorder::Impl::flush() {
 
 void Recorder::Impl::close() {
   const NoTraps no_traps;
-  if (!run_) return;
+  if (!is_running()) return;
   const auto error = attempt([&] {
-    raise_mistakes();
+    raise_mistakes([&] { refuse_if_streaming(*run_, "close"); });
     if (!run_->owes_final_restart()) return;
     if (state_in_doubt_.empty()) return write_restart(std::nullopt);
     root_log_(Severity::warning,

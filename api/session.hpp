@@ -16,17 +16,24 @@ class Recorder::Impl {
   Impl& operator=(const Impl&) = delete;
   ~Impl();
 
-  /// These run a local action, and keep its error for the next collective call.
-  void describe(std::string_view call, const std::function<void(Description&)>& action);
-  void put(const std::function<void(Run&)>& action);
+  /// Runs a local action that is allowed up to phase `latest`, and keeps its error for the next
+  /// collective call.
+  void describe(std::string_view call, Run::Phase latest,
+                const std::function<void(Description&)>& action);
+  /// The same, but for a restart that has been begun it writes the portion that `name` fills.
+  void put(std::string_view name, const std::function<void(Run&)>& action);
   void keep_mistake(const std::optional<Error>& error);
 
-  /// Collective. All ranks run `prepare`, which is local and says what they are about to read,
-  /// and must agree on that. Then they `read`, if there is a restart.
-  bool get(const std::function<std::string(Run&, const RestartInput*)>& prepare,
-           const std::function<bool(Run&, RestartInput&)>& read);
+  /// Collective. All ranks run `describe`, which is local, and must agree on what it gives. Then
+  /// they `read` that, if there is a restart.
+  bool get(std::string_view name, const std::function<State(Run&, const RestartInput*)>& describe,
+           const std::function<bool(Run&, const State&)>& read);
+  /// The header of the restart being resumed, if one is open.
+  [[nodiscard]] const Schema* restart_header();
 
+  void open_restart();
   void start();
+  void begin_restart();
   void step(std::int64_t n);
   void write_restart(const std::optional<std::string>& path);
   void flush();
@@ -36,18 +43,23 @@ class Recorder::Impl {
   [[nodiscard]] const Settings& settings() const { return settings_; }
   [[nodiscard]] const Meters& meters() const { return bridge_.meters; }
   /// Null unless it is running.
-  [[nodiscard]] const Run* run() const { return run_ ? &*run_ : nullptr; }
+  [[nodiscard]] const Run* run() const { return is_running() ? &*run_ : nullptr; }
   /// These hold after the run has ended, too.
   [[nodiscard]] Moment moment() const;
   [[nodiscard]] std::vector<std::string> files() const;
 
  private:
-  Run& running(std::string_view call);
+  [[nodiscard]] bool is_running() const { return run_ && run_->phase() == Run::Phase::running; }
+  Run& running(std::string_view call, Run::Phase earliest = Run::Phase::running);
   /// Collective. Throws the kept mistakes if any rank has some, or else what `check` throws.
   void raise_mistakes(const std::function<void()>& check = [] {});
   /// Runs an action that cannot be taken up again if it fails, and ends the run if it does.
   void or_end_run(const std::function<void()>& action);
   void end_run();
+  /// Runs a collective action. If that fails, a restart that was begun is given up.
+  void or_abandon_restart(const std::function<void()>& action);
+  /// What comes before any restart. `check` is local.
+  Run& prepare_restart(std::string_view call, const std::function<void(Run&)>& check);
 
   LogSink host_log_;
   LogSink root_log_;
@@ -56,9 +68,10 @@ class Recorder::Impl {
   Settings settings_;
   Bridge bridge_;
   Moment moment_;
-  std::optional<Description> description_{std::in_place};  ///< Until start().
   Findings mistakes_;
-  std::optional<Run> run_;
+  /// What ended a restart during a put. All ranks know it, and the next collective call throws it.
+  std::optional<Error> stream_error_;
+  std::optional<Run> run_;  ///< Until it is closed or fails.
   std::vector<std::string> files_;
   std::string why_ended_;
   std::string_view state_in_doubt_;  ///< Why the host's state may not be that of nstep, if so.

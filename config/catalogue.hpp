@@ -35,6 +35,7 @@ struct FieldInfo {
   bool default_on = true;
   bool only_by_name = false;  ///< Patterns and hist_all_fields pass it over (subgrid weights).
   std::optional<std::int64_t> items{};  ///< For listed ragged state: the size of its set.
+  bool on_grid = false;                 ///< A field that vector tapes show on the grid.
 
   friend bool operator==(const FieldInfo&, const FieldInfo&) = default;
 };

@@ -71,6 +71,8 @@ class CatalogueReader {
   }
 
  private:
+  enum class Section { fields, constants, states };
+
   void report(const Yaml& at, const std::string& message) {
     findings_.error(fmt::format("{}:{}", path_, at.line), message);
   }
@@ -115,11 +117,11 @@ class CatalogueReader {
         catalogue_.attribute_bytes[key] = as_integer(value, 0, max_catalogue_bytes);
       });
     } else if (section == "fields") {
-      catalogue_.fields = read_variables(content, false);
+      catalogue_.fields = read_variables(content, Section::fields);
     } else if (section == "constants") {
-      catalogue_.constants = read_variables(content, false);
+      catalogue_.constants = read_variables(content, Section::constants);
     } else if (section == "states") {
-      catalogue_.states = read_variables(content, true);
+      catalogue_.states = read_variables(content, Section::states);
     } else {
       unknown_key(section, {"subgrid", "typed", "area", "attribute_bytes", "axes", "coordinates",
                             "fields", "constants", "states"});
@@ -149,8 +151,9 @@ class CatalogueReader {
     });
   }
 
-  void read_level(FieldInfo& info, const Yaml& value, bool is_state) const {
-    info.level = is_state && value.text == "global" ? Level::global : as_subgrid_level(value);
+  void read_level(FieldInfo& info, const Yaml& value, Section section) const {
+    const bool is_global = section != Section::fields && value.text == "global";
+    info.level = is_global ? Level::global : as_subgrid_level(value);
     const auto& sizes = catalogue_.sizes;
     if (info.level != Level::global && sizes[Level::gridcell] && !sizes[info.level]) {
       reject(value, "a level that 'subgrid' lists");
@@ -173,21 +176,23 @@ class CatalogueReader {
       fail(ErrorKind::config, "the axes have over {} places together", max_count);
   }
 
-  void read_property(FieldInfo& info, const std::string& key, const Yaml& value, bool is_state) {
+  void read_property(FieldInfo& info, const std::string& key, const Yaml& value, Section section) {
     if (key == "name") {
       info.name = as_name(value);
     } else if (key == "level") {
-      read_level(info, value, is_state);
+      read_level(info, value, section);
     } else if (key == "axis") {
       read_axes(info, value);
     } else if (key == "type") {
       info.type = as_type(value);
-    } else if (key == "item_count" && is_state) {
+    } else if (key == "item_count" && section == Section::states) {
       info.items = as_integer(value, 0, max_level_size);
     } else if (key == "avgflag") {
       info.reduction = as_reduction(value);
     } else if (key == "default") {
       info.default_on = as_logical(value);
+    } else if (key == "on_grid") {
+      info.on_grid = as_logical(value);
     } else if (key == "units") {
       info.units = as_attribute(value);
     } else if (key == "long_name") {
@@ -198,18 +203,18 @@ class CatalogueReader {
       info.landunit_mask = as_attribute(value);
     } else {
       unknown_key(key, {"name", "level", "axis", "type", "avgflag", "default", "units", "long_name",
-                        "standard_name", "landunit_mask"});
+                        "standard_name", "landunit_mask", "on_grid"});
     }
   }
 
-  std::vector<FieldInfo> read_variables(const Yaml& list, bool is_state) {
+  std::vector<FieldInfo> read_variables(const Yaml& list, Section section) {
     std::vector<FieldInfo> variables;
     std::set<std::string> names;
     for (const Yaml& item : as_list(list)) {
       if (findings_.errors().size() >= max_suggestions) break;
       FieldInfo& info = variables.emplace_back(FieldInfo{.name = "", .level = Level::column});
       each(item, [&](const std::string& key, const Yaml& value) {
-        read_property(info, key, value, is_state);
+        read_property(info, key, value, section);
       });
       if (std::ranges::count(item.keys, "name", &Yaml::text) == 0) {
         report(item, "this entry has no name; add one");

@@ -26,6 +26,7 @@ std::string variable_line(const FieldInfo& info, bool is_history_field) {
   if (info.items) line += fmt::format(", item_count: {}", *info.items);
   if (is_history_field) line += ", avgflag: " + flag_of(info.reduction);
   if (is_history_field && !info.default_on) line += ", default: false";
+  if (info.on_grid) line += ", on_grid: true";
   line += optional_entry("units", info.units) + optional_entry("long_name", info.long_name) +
           optional_entry("standard_name", info.standard_name);
   if (info.landunit_mask != "unity") line += optional_entry("landunit_mask", info.landunit_mask);

@@ -160,6 +160,11 @@ constexpr auto key_table =
             {"overwrite", whole_run, "logical", "`false`",
              "Lets a startup or branch run replace this case's files.",
              read_switch<&Settings::overwrite>},
+            {"conventions", whole_run, "word", "`landio`",
+             "Whose records, variables and rounding the files have: `landio` or `elm`.",
+             [](Value v, Target to) {
+               to.run.elm_conventions = as_choice<bool>(v, {{"landio", false}, {"elm", true}});
+             }},
 
             {"domain_decomp_type", whole_run, "word", "`round_robin`",
              "`round_robin`, or `simple` (also spelt `block`) for balanced contiguous blocks.",
@@ -216,7 +221,13 @@ constexpr auto key_table =
             {"hist_fields_list_file", whole_run, "logical", "`false`",
              "Writes the host's catalogue, for `--fields`, to `CASE.elm.fields.yaml`.",
              read_switch<&Settings::hist_fields_list_file>},
-            {"hist_time_stamp", whole_run, "word", "`middle`",
+            {"hist_layers", whole_run, "word", "`front`; ELM's is `in_place`",
+             "Whether the snow layers that exist move to the `front` of their axis, or stay "
+             "`in_place`.",
+             [](Value v, Target to) {
+               to.run.layers_in_place = as_choice<bool>(v, {{"front", false}, {"in_place", true}});
+             }},
+            {"hist_time_stamp", whole_run, "word", "`middle`; ELM's is `end`",
              "Whether `time` is the `middle` or the `end` of each interval.",
              [](Value v, Target to) {
                to.run.stamp_at_end = as_choice<bool>(v, {{"middle", false}, {"end", true}});

@@ -1,6 +1,7 @@
 #include "config/read_settings.hpp"
 
 #include <algorithm>
+#include <array>
 #include <set>
 
 #include "config/characters.hpp"
@@ -13,12 +14,22 @@
 namespace landio {
 namespace {
 
+// A host that sets these acts on them itself, so no file may tell landio otherwise.
+bool is_hosts_to_decide(std::string_view key) {
+  constexpr auto keys = std::to_array<std::string_view>(
+      {"caseid", "component", "inst_suffix", "start_type", "finidat", "nrevsn",
+       "brnch_retain_casename", "restart_option", "rpntdir", "rpntfil"});
+  return std::ranges::count(keys, key) > 0;
+}
+
 class SettingsReader {
  public:
-  SettingsReader(std::string source, Findings& findings)
-      : source_(std::move(source)), findings_(findings) {}
+  explicit SettingsReader(Findings& findings) : findings_(findings) {}
 
-  Settings read(const Yaml& map) {
+  // The host's defaults have no `source`. They draw no warnings, since the user did not type them.
+  void read(const Yaml& map, std::string source) {
+    source_ = std::move(source);
+    lines_.clear();
     std::vector<Entry> entries;
     for (std::size_t i = 0; i < map.keys.size(); ++i) {
       const Yaml& key = map.keys[i];
@@ -26,7 +37,17 @@ class SettingsReader {
         entries.push_back({identify(key), printable(key.text), place(key), &map.items[i]});
       });
     }
-    for (const Entry& entry : entries) apply(entry);
+    for (const Entry& entry : entries) {
+      apply(entry);
+      given_.insert(entry.name.key->name);
+    }
+  }
+
+  Settings finish() {
+    if (settings_.elm_conventions) {
+      if (!given_.contains("hist_time_stamp")) settings_.stamp_at_end = true;
+      if (!given_.contains("hist_layers")) settings_.layers_in_place = true;
+    }
     apply_key_rules(settings_, restart_n_, failed_, findings_);
     return std::move(settings_);
   }
@@ -44,7 +65,7 @@ class SettingsReader {
   }
 
   [[nodiscard]] std::string place(const Yaml& value) const {
-    return fmt::format("{}:{}", source_, value.line);
+    return source_.empty() ? "" : fmt::format("{}:{}", source_, value.line);
   }
 
   template <class Action>
@@ -71,6 +92,9 @@ class SettingsReader {
       if (typed.find(no_break_space) != std::string::npos) reject(key, "a key");
       if (findings_.errors().size() >= max_suggestions) fail(ErrorKind::config, "unknown key");
       fail(ErrorKind::config, "unknown key; the nearest valid one is {}", nearest_key(typed));
+    }
+    if (given_.contains(name.key->name) && is_hosts_to_decide(name.key->name)) {
+      fail(ErrorKind::config, "the host model sets this key; remove it here, and set it there");
     }
     const auto [first, is_new] = lines_.emplace(std::pair(name.key, name.tape), key.line);
     if (!is_new) {
@@ -118,7 +142,7 @@ class SettingsReader {
     const KeyTarget target{settings_, tape(number), restart_n_, where};
     if (attempt(entry.typed, where, [&] { key.read(value, target); })) {
       KeyPlaces& places = key.scope == Key::Scope::run ? settings_.places : target.tape.places;
-      places[std::string(key.name)] = entry.where;
+      if (!source_.empty()) places[std::string(key.name)] = entry.where;
     } else {
       failed_.emplace(key.name);
     }
@@ -129,6 +153,7 @@ class SettingsReader {
   Settings settings_;
   std::int64_t restart_n_ = 0;
   std::map<std::pair<const Key*, int>, int> lines_;
+  std::set<std::string_view> given_;
   std::set<std::string> failed_;
 };
 
@@ -164,18 +189,24 @@ const Yaml& group_in(const Yaml& root, const std::string& group, const std::stri
 }  // namespace
 
 Settings read_settings(std::string_view text, const std::string& source, const std::string& group,
-                       Findings& findings) {
+                       Findings& findings, std::string_view defaults) {
   if (std::ssize(text) > max_config_bytes) {
     fail(ErrorKind::config, "{} is larger than the limit of {} bytes; use patterns in long lists",
          source, max_config_bytes);
   }
   const Yaml root = parse_yaml(text, source);
   checked_mapping(root, source);
-  return read_settings(group.empty() ? root : group_in(root, group, source), source, findings);
+  const std::string host = "the host's defaults";
+  SettingsReader reader(findings);
+  if (!defaults.empty()) reader.read(checked_mapping(parse_yaml(defaults, host), host), "");
+  reader.read(group.empty() ? root : group_in(root, group, source), source);
+  return reader.finish();
 }
 
 Settings read_settings(const Yaml& mapping, const std::string& source, Findings& findings) {
-  return SettingsReader(source, findings).read(mapping);
+  SettingsReader reader(findings);
+  reader.read(mapping, source);
+  return reader.finish();
 }
 
 }  // namespace landio

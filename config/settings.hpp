@@ -71,6 +71,7 @@ struct Settings {
   std::string nrevsn;  ///< With ".nc" added if it was missing.
   bool brnch_retain_casename = false;
   bool overwrite = false;
+  bool elm_conventions = false;  ///< conventions
 
   Decomposition decomposition = Decomposition::round_robin;
   int nsegspc = 20;
@@ -96,6 +97,7 @@ struct Settings {
   bool hist_all_fields = false;
   bool hist_fields_list_file = false;
   bool stamp_at_end = false;        ///< hist_time_stamp
+  bool layers_in_place = false;     ///< hist_layers
   bool abort_on_nonfinite = false;  ///< hist_nonfinite
 
   KeyPlaces places;

@@ -62,6 +62,8 @@ GridMap map_of(const Grid& grid) {
     map.lat.push_back(lat[id / std::ssize(lon)]);
     map.lon.push_back(lon[id % std::ssize(lon)]);
   }
+  if (grid.cell_lat.given()) map.lat = degrees(grid.cell_lat, cells, "the grid's cell_lat");
+  if (grid.cell_lon.given()) map.lon = degrees(grid.cell_lon, cells, "the grid's cell_lon");
   map.ids = make_distribution(size, std::move(ids));
   if (grid.area.given()) {
     check_list(grid.area, cells, Holds::reals, "the grid's area");

@@ -1,11 +1,13 @@
 #include "decomp/weights.hpp"
 
+#include <cstring>
+
 #include "core/errors.hpp"
 #include "core/views.hpp"
 
 namespace landio {
 
-Weights::Weights(const Hierarchy& hierarchy) {
+Weights::Weights(const Hierarchy& hierarchy, bool keep_inactive) : keeps_inactive(keep_inactive) {
   for (const Level level : subgrid_levels) {
     if (!hierarchy.has(level)) continue;
     const bool whole = level == Level::gridcell;
@@ -18,7 +20,7 @@ Weights::Weights(const Hierarchy& hierarchy) {
 void Weights::refresh(const Hierarchy& hierarchy) {
   bool changed = false;
   const auto store = [&](auto& kept, auto value) {
-    if (kept == value) return;
+    if (std::memcmp(&kept, &value, sizeof(value)) == 0) return;  // NaN equals itself.
     kept = value;
     changed = true;
   };
@@ -38,7 +40,7 @@ void Weights::refresh(const Hierarchy& hierarchy) {
       const bool on = parent_active[map.parent[p]] != 0 && (!map.active.given() || flags[point]);
       double weight = 0;
       double total = 0;
-      if (on) {
+      if (on || keeps_inactive) {
         weight = own[point];
         total = map.weight_in_cell.given() ? given[point] : weight * parent_in_cell[map.parent[p]];
       }
@@ -56,6 +58,7 @@ void Weights::check(const Hierarchy& hierarchy) const {
     if (!hierarchy.has(level)) continue;
     std::vector<double> sums(hierarchy.count(Level::gridcell));
     for (LocalIndex point = 0; point < hierarchy.count(level); ++point) {
+      if (active[level][point] == 0) continue;
       double& sum = sums[hierarchy.levels[level]->cell[point]];
       sum += in_cell[level][point];
       if (in_parent[level][point] >= 0 && in_cell[level][point] >= 0 && sum <= most) continue;

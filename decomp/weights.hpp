@@ -8,15 +8,16 @@
 namespace landio {
 
 /// The host's weights and active flags at one step. Inactive points have weight 0, whatever
-/// garbage the host keeps there.
+/// garbage the host keeps there, unless `keeps_inactive`.
 struct Weights {
   PerLevel<std::vector<std::uint8_t>> active;
   PerLevel<std::vector<double>> in_parent;
   PerLevel<std::vector<double>> in_cell;
   std::int64_t version = 0;  ///< Rises whenever a value changes.
+  bool keeps_inactive;
 
   /// The vectors are sized once, so views of them stay valid.
-  explicit Weights(const Hierarchy& hierarchy);
+  explicit Weights(const Hierarchy& hierarchy, bool keep_inactive = false);
 
   /// Reads the host's arrays again.
   void refresh(const Hierarchy& hierarchy);

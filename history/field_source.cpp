@@ -25,9 +25,12 @@ void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use)
     const Array::Layers layers = source.values.layers(0);
     use([&](LocalIndex point) {
       const std::int64_t n = std::clamp(present[point], -layers.axis.size, layers.axis.size);
-      if (plane >= std::abs(n)) return source.absent_as_zero ? 0.0 : missing;
-      const std::int64_t skipped = n < 0 ? layers.axis.size + n : 0;
-      return widened(Plane{values.data + skipped * layers.stride, values.stride}.get<T>(point));
+      const std::int64_t first = n < 0 ? layers.axis.size + n : 0;
+      const std::int64_t shift = source.layers_in_place ? 0 : first;
+      if (plane + shift < first || plane + shift >= first + std::abs(n)) {
+        return source.absent_as_zero ? 0.0 : missing;
+      }
+      return widened(Plane{values.data + shift * layers.stride, values.stride}.get<T>(point));
     });
   });
 }
@@ -44,7 +47,8 @@ void average_any(const FieldSource& source, std::int64_t plane, const Stencil& s
       for (LocalIndex c = 0; c < segment.count; ++c, ++k) {
         const double x = sample(segment.point + c);
         if (x == missing) continue;
-        sum[segment.target] += x * stencil.factors()[k];
+        const double term = x * stencil.factors()[k];
+        sum[segment.target] += stencil.scale_first ? term * stencil.weight[k] : term;
         total[segment.target] += stencil.weight[k];
       }
     }
@@ -59,6 +63,19 @@ void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& sten
     for (const Stencil::Segment& segment : stencil.segments_of(tile))
       out[segment.target] = sample(segment.point);
   });
+}
+
+void copy_samples(const FieldSource& source, std::span<const LocalIndex> points, Sums& sums) {
+  std::size_t at = 0;
+  for (std::int64_t plane = 0; plane < plane_count(source.values); ++plane) {
+    with_sampler(source, plane, [&](const auto& sample) {
+      for (const LocalIndex point : points) {
+        sums.value[at] = sample(point);
+        sums.count[at] = sums.value[at] != missing ? 1 : 0;
+        ++at;
+      }
+    });
+  }
 }
 
 }  // namespace landio

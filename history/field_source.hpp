@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "history/kernels.hpp"
+#include "history/sums.hpp"
 
 namespace landio {
 
@@ -12,6 +13,7 @@ struct FieldSource {
   Array column_scale{};
   Array layers_present{};
   bool absent_as_zero = false;
+  bool layers_in_place = false;  ///< The last n layers stay last.
 
   /// Whether the vector kernel can read it as it is.
   [[nodiscard]] bool is_plain() const {
@@ -25,5 +27,8 @@ void average_any(const FieldSource& source, std::int64_t plane, const Stencil& s
                  std::size_t tile, Tile& out);
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
               std::size_t tile, Tile& out);
+
+/// Takes the values at `points` as they are, active or not, as the one sample of `sums`.
+void copy_samples(const FieldSource& source, std::span<const LocalIndex> points, Sums& sums);
 
 }  // namespace landio

@@ -42,9 +42,13 @@ Footprint region_footprint(const Communicator& comm, const Hierarchy& hierarchy,
   std::vector<LocalIndex> cells;
   Distribution ids{grid.ids->size};
   for (LocalIndex cell = 0; cell < hierarchy.count(Level::gridcell); ++cell) {
-    if (!in_region(region, grid.lat[cell], grid.lon[cell])) continue;
+    // A box on a structured grid is made of whole rows and columns.
+    const std::int64_t id = grid.ids->positions[cell];
+    const double lat = grid.structured ? grid.lat_axis[id / grid.row_length()] : grid.lat[cell];
+    const double lon = grid.structured ? grid.lon_axis[id % grid.row_length()] : grid.lon[cell];
+    if (!in_region(region, lat, lon)) continue;
     cells.push_back(cell);
-    ids.positions.push_back(grid.ids->positions[cell]);
+    ids.positions.push_back(id);
   }
   std::int64_t total = std::ssize(cells);
   comm.sum({&total, 1});

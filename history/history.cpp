@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "history/elm_tapes.hpp"
 #include "history/part_filled.hpp"
 
 namespace landio {
@@ -18,8 +19,10 @@ History::Tape::Tape(const HistoryContext& context, TapeLayout tape_layout, std::
       writer(context.bridge, layout),
       constants(context.model, context.weights) {
   for (std::size_t c = 0; c < context.constants.size(); ++c) {
-    constants.add(context.model.catalogue.constants[c], context.constants[c], layout.selection(),
-                  Level::gridcell, {0, c, {Reduction::Kind::instant}});
+    const FieldInfo& info = context.model.catalogue.constants[c];
+    if (layout.level_of_constant(info, true) != Level::gridcell) continue;
+    constants.add(info, context.constants[c], layout.selection(), Level::gridcell,
+                  {0, c, {Reduction::Kind::instant}});
   }
 }
 
@@ -48,7 +51,7 @@ History::History(const HistoryContext& context, std::vector<TapeLayout> layouts,
 void History::check_writable(const Tape& tape, std::int64_t nstep) const {
   const TapeLayout& layout = tape.layout;
   const TapeSums constants = layout.new_constants();
-  Dataset history = describe_fixed_part(layout, constants, &context_.weights, 0);
+  Dataset history = describe_fixed_part(layout, constants, &context_.weights, 0, true);
   add_record(history, layout, tape.sums, {}, 0);
   const ClassicVersion version = context_.bridge.options().version;
   check_fits(history.schema, version);
@@ -86,6 +89,40 @@ void History::restore(const std::vector<SetMember>& members, std::int64_t nstep)
       continue;
     context_.log(Severity::note, fmt::format("tape {} is new, and starts now", number));
   }
+}
+
+void History::take_over(const std::string& restart, std::int64_t nstep) {
+  std::vector<ElmTape> found;
+  const auto paths = context_.comm.list_from_root([&] {
+    found = read_elm_tapes(restart);
+    std::vector<std::string> names;
+    for (const ElmTape& tape : found) names.push_back(path_in(files_.directory(), tape.file));
+    return names;
+  });
+  const auto records = context_.comm.values_from_root<std::int64_t>([&] {
+    std::vector<std::int64_t> counts(found.size());
+    std::ranges::transform(found, counts.begin(), &ElmTape::records);
+    return counts;
+  });
+  for (Tape& tape : tapes_) {
+    const std::size_t t = tape.layout.spec.number - 1;
+    if (t >= records.size()) continue;
+    tape.progress.has_files = true;
+    if (records[t] > 0 && records[t] < tape.layout.spec.settings.records_per_file) {
+      tape.progress.open = {paths[t], records[t], nstep};
+    }
+  }
+  context_.log(Severity::note, fmt::format("this run takes over from ELM's own {}", restart));
+}
+
+std::vector<std::string> History::files_of_step_zero() const {
+  std::vector<std::string> paths;
+  for (const Tape& tape : tapes_) {
+    const TapeSpec& spec = tape.layout.spec;
+    if (!tape.layout.records_step_zero()) continue;
+    paths.push_back(files_.history(spec.number, spec.settings, context_.model.clock.start));
+  }
+  return paths;
 }
 
 void History::resume_files(std::int64_t nstep) {
@@ -146,16 +183,34 @@ void History::compress_later(const Tape& tape, const std::string& path) {
   compressor_.add(path, settings.deflate, steps * std::min(settings.records_per_file, long_enough));
 }
 
+TapeSums History::take_constants(Tape& tape) const {
+  TapeSums sums = tape.layout.new_constants();
+  const Sampler::Turn turn{&sums, true, true};
+  tape.constants.sample({&turn, 1}, 0);
+  const std::vector<LocalIndex> only_point{0};
+  for (std::size_t c = 0; c < sums.size(); ++c) {
+    const auto level = tape.layout.level_of_constant(context_.model.catalogue.constants[c],
+                                                     !tape.progress.has_files);
+    if (!level || level == Level::gridcell) continue;
+    copy_samples(context_.constants[c],
+                 level == Level::global ? only_point : tape.layout.selection()[*level]->members,
+                 sums[c]);
+  }
+  return sums;
+}
+
 Record History::take_record(Tape& tape, std::int64_t nstep) {
   const TapeSpec& spec = tape.layout.spec;
   auto& open = tape.progress.open;
   Record record{{std::exchange(tape.progress.interval_begin, nstep), nstep}, {}};
+  // ELM's files hold the weights of their last record.
+  if (!spec.settings.gridded && (!open || context_.model.settings.elm_conventions)) {
+    record.weights = context_.weights;
+  }
   if (!open) {
     open = {files_.history(spec.number, spec.settings, date_at(context_.model.clock, nstep))};
-    record.constants = tape.layout.new_constants();
-    const Sampler::Turn turn{&record.constants, true, true};
-    tape.constants.sample({&turn, 1}, 0);
-    if (!spec.settings.gridded) record.weights = context_.weights;
+    record.constants = take_constants(tape);
+    record.first_file = !std::exchange(tape.progress.has_files, true);
   }
   record.path = open->path;
   record.index = open->records++;
@@ -198,8 +253,10 @@ std::vector<std::string> History::step(std::int64_t nstep) {
         tape.sums = std::move(tape.spare.back());
         tape.spare.pop_back();
       }
+      if (nstep == 0) tape.progress.interval_begin = -1;
       turns.push_back({&tape.sums, tape.progress.interval_begin == nstep - 1,
-                       ends_interval(tape.layout.spec.settings.period, clock, nstep)});
+                       nstep == 0 ? tape.layout.records_step_zero()
+                                  : ends_interval(tape.layout.spec.settings.period, clock, nstep)});
     }
     sampler_.sample(turns, date_at(clock, nstep).second);
     for (std::size_t t = 0; t < tapes_.size(); ++t) {

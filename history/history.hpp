@@ -36,8 +36,13 @@ class History {
 
   /// Reads the sums and progress of a restart set, and checks its part-filled files.
   void restore(const std::vector<SetMember>& members, std::int64_t nstep);
+  /// The same for a set that ELM wrote, which is refused unless all its intervals have ended.
+  void take_over(const std::string& restart, std::int64_t nstep);
   /// Once every check has passed: cuts those files back, and takes up unfinished compression.
   void resume_files(std::int64_t nstep);
+
+  /// The files that step 0 would begin. Local.
+  [[nodiscard]] std::vector<std::string> files_of_step_zero() const;
 
   /// Returns the files that got a record.
   std::vector<std::string> step(std::int64_t nstep);
@@ -64,6 +69,7 @@ class History {
   };
 
   void check_writable(const Tape& tape, std::int64_t nstep) const;
+  TapeSums take_constants(Tape& tape) const;
   Record take_record(Tape& tape, std::int64_t nstep);
   void submit(Tape& tape, Record record);
   void compress_later(const Tape& tape, const std::string& path);

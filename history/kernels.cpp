@@ -8,9 +8,11 @@ namespace {
 using Doubles2 [[gnu::vector_size(16)]] = double;
 using Doubles4 [[gnu::vector_size(32)]] = double;
 
+enum class Scaling { none, with_weight, first };
+
 // Everything here is inlined into one function per instruction set, and compiled for it there.
 // A vector's lanes hold one child's values in several planes.
-template <class Vector, bool scaled>
+template <class Vector, Scaling scaling>
 struct Means {
   static constexpr int lanes = sizeof(Vector) / sizeof(double);
   static constexpr int vectors = block_planes / lanes;
@@ -33,7 +35,8 @@ struct Means {
     const auto valid = x != missing;
     // A missing value is finite, so with a weight of 0 it adds nothing.
     const Vector share = valid ? weight - zero : zero;
-    sum[v] += x * (!scaled ? share : valid ? factor - zero : zero);
+    const Vector term = x * (scaling == Scaling::none ? share : valid ? factor - zero : zero);
+    sum[v] += scaling == Scaling::first ? term * share : term;
     total[v] += share;
   }
 
@@ -83,20 +86,20 @@ struct Means {
   }
 };
 
-template <class Vector, bool adjacent, bool scaled>
+template <class Vector, bool adjacent, Scaling scaling>
 [[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock& block,
                                                 std::size_t tile, int points, Tile* out) {
   const auto planes = block.data;
   const std::ptrdiff_t stride = adjacent ? sizeof(double) : block.stride;
   const double* weight = stencil.weight.data() + stencil.tiles[tile].child;
   const double* factor = stencil.factors() + stencil.tiles[tile].child;
-  std::array<Means<Vector, scaled>, tile_points> targets;
+  std::array<Means<Vector, scaling>, tile_points> targets;
   std::memset(targets.data(), 0, points * sizeof(targets[0]));
 
   for (const Stencil::Segment& segment : stencil.segments_of(tile)) {
 #pragma GCC unroll 8
     for (const char* plane : planes) __builtin_prefetch(plane + segment.ahead * stride);
-    Means<Vector, scaled> means;
+    Means<Vector, scaling> means;
     means.assign(targets[segment.target]);
     std::ptrdiff_t offset = segment.point * stride;
     const double* const end = weight + segment.count;
@@ -115,12 +118,17 @@ template <class Vector, bool adjacent, bool scaled>
 template <class Vector>
 [[gnu::always_inline]] inline void average_with(const Stencil& stencil, const PlaneBlock& block,
                                                 std::size_t tile, int points, Tile* out) {
-  if (block.stride != sizeof(double)) {
-    average_body<Vector, false, true>(stencil, block, tile, points, out);
+  const bool adjacent = block.stride == sizeof(double);
+  if (stencil.scale_first && adjacent) {
+    average_body<Vector, true, Scaling::first>(stencil, block, tile, points, out);
+  } else if (stencil.scale_first) {
+    average_body<Vector, false, Scaling::first>(stencil, block, tile, points, out);
+  } else if (!adjacent) {
+    average_body<Vector, false, Scaling::with_weight>(stencil, block, tile, points, out);
   } else if (stencil.scaled.empty()) {
-    average_body<Vector, true, false>(stencil, block, tile, points, out);
+    average_body<Vector, true, Scaling::none>(stencil, block, tile, points, out);
   } else {
-    average_body<Vector, true, true>(stencil, block, tile, points, out);
+    average_body<Vector, true, Scaling::with_weight>(stencil, block, tile, points, out);
   }
 }
 

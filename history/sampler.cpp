@@ -125,6 +125,7 @@ void Sampler::add(const FieldInfo& info, const FieldSource& source, const Select
     return group.selection == &selection && group.rule.same_as(rule);
   });
   Group& group = found != groups_.end() ? *found : groups_.emplace_back(Group{rule, &selection});
+  group.stencil.scale_first = rule.column_scale.given() && model_.settings.elm_conventions;
   const auto [entry, is_new] = group.feed_of.emplace(&source, group.feeds.size());
   if (is_new) group.feeds.push_back({&source, {}});
   group.feeds[entry->second].consumers.push_back(consumer);

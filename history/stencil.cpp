@@ -108,7 +108,8 @@ void Stencil::rescale(const AveragingRule& rule, const Hierarchy& hierarchy) {
   std::size_t k = 0;
   for (const Segment& segment : segments) {
     for (LocalIndex point = segment.point; point < segment.point + segment.count; ++point, ++k) {
-      scaled[k] = scale[hierarchy.ancestor(rule.source, point, Level::column)] * weight[k];
+      scaled[k] = scale[hierarchy.ancestor(rule.source, point, Level::column)];
+      if (!scale_first) scaled[k] *= weight[k];
     }
   }
 }

@@ -46,9 +46,11 @@ struct Stencil {
   std::vector<TileStart> tiles;  ///< And one for the end.
   std::vector<Segment> segments;
   std::vector<double> weight;  ///< Per child.
-  std::vector<double> scaled;  ///< Weight times column scale, if the rule has one.
+  /// If the rule has a column scale s: s * w, or with `scale_first` s alone.
+  std::vector<double> scaled;
+  bool scale_first = false;  ///< Whether a term is (x * s) * w, as in ELM, or x * (s * w).
 
-  /// What each child's value is multiplied by.
+  /// What each child's value is multiplied by first.
   [[nodiscard]] const double* factors() const {
     return scaled.empty() ? weight.data() : scaled.data();
   }

@@ -13,6 +13,7 @@ namespace {
 
 constexpr const char* fields_attribute = "landio_fields";
 constexpr const char* begin_attribute = "landio_interval_begin_step";
+constexpr const char* no_files_attribute = "landio_no_files_yet";
 
 std::string sites_text(const std::vector<Site>& sites) {
   if (sites.empty()) return "none";
@@ -21,9 +22,16 @@ std::string sites_text(const std::vector<Site>& sites) {
   return fmt::format("{} sites with checksum {:016x}", sites.size(), hash_of(all));
 }
 
+struct FixedSetting {
+  std::string key;
+  std::string value;
+  std::string if_absent{};  // A file has no attribute for this value, so that older ones agree.
+};
+
 // Whatever shapes the records of a file, by key. Compression does not, so it may change.
 // These texts and the fields' lines are part of the format: an older set is compared with them.
-std::vector<std::pair<std::string, std::string>> fixed_settings(const TapeLayout& layout) {
+std::vector<FixedSetting> fixed_settings(const TapeLayout& layout) {
+  const Settings& run = layout.model.settings;
   const TapeSettings& tape = layout.spec.settings;
   const auto& box = tape.region;
   return {
@@ -31,7 +39,9 @@ std::vector<std::pair<std::string, std::string>> fixed_settings(const TapeLayout
       {"hist_mfilt", std::to_string(tape.records_per_file)},
       {"hist_ndens", tape.double_precision ? "1" : "2"},
       {"hist_dov2xy", tape.gridded ? "true" : "false"},
-      {"hist_time_stamp", layout.model.settings.stamp_at_end ? "end" : "middle"},
+      {"hist_time_stamp", run.stamp_at_end ? "end" : "middle"},
+      {"conventions", run.elm_conventions ? "elm" : "landio", "landio"},
+      {"hist_layers", run.layers_in_place ? "in_place" : "front", "front"},
       {"hist_keepbits", tape.keepbits ? std::to_string(*tape.keepbits) : "none"},
       {"hist_sites", sites_text(layout.footprint.sites)},
       {"hist_region",
@@ -95,8 +105,12 @@ Dataset describe_tape_checkpoint(const TapeLayout& layout, const TapeSums& sums,
   Attributes& attributes = dataset.schema.attributes();
   attributes.set_text("title", "Land model history restart");
   attributes.set_text("case", layout.model.settings.caseid);
-  for (const auto& [key, value] : fixed_settings(layout))
-    attributes.set_text("landio_" + key, value);
+  for (const auto& [key, value, if_absent] : fixed_settings(layout)) {
+    if (value != if_absent) attributes.set_text("landio_" + key, value);
+  }
+  if (layout.model.settings.elm_conventions && !progress.has_files) {
+    attributes.set({no_files_attribute, 1});
+  }
   attributes.set_text(fields_attribute, joined(field_lines(layout), "\n"));
   attributes.set({begin_attribute, static_cast<double>(progress.interval_begin)});
   name_open_history(dataset.schema, progress.open);
@@ -121,11 +135,12 @@ void compare_tape(const TapeLayout& layout, const Schema& saved, Findings& findi
       "a continue run cannot change a tape, so undo the change, or start a branch run "
       "(start_type: branch, with nrevsn)";
   const TapeSpec& spec = layout.spec;
-  for (const auto& [key, value] : fixed_settings(layout)) {
-    const std::string old = saved.attributes().text("landio_" + key);
+  for (const auto& [key, value, if_absent] : fixed_settings(layout)) {
+    std::string old = saved.attributes().text("landio_" + key);
+    if (old.empty()) old = if_absent;
     if (old == value) continue;
-    const KeyPlaces& places =
-        key == "hist_time_stamp" ? layout.model.settings.places : spec.settings.places;
+    const KeyPlaces& of_run = layout.model.settings.places;
+    const KeyPlaces& places = of_run.contains(key) ? of_run : spec.settings.places;
     findings.error(place_of(places, key), fmt::format("{} of tape {} was {} and is now {}; {}", key,
                                                       spec.number, old, value, remedy));
   }
@@ -146,7 +161,8 @@ TapeProgress restore_tape(RestartInput& input, const TapeLayout& layout, TapeSum
   const Schema& saved = input.schema();
   TapeProgress progress{
       static_cast<std::int64_t>(saved.attributes().number(begin_attribute).value_or(0)),
-      open_history_of(saved, layout.model.settings.output_dir)};
+      open_history_of(saved, layout.model.settings.output_dir),
+      saved.attributes().find(no_files_attribute) == nullptr};
   std::vector<Binding> bindings;
   if (progress.interval_begin != nstep) {
     for_each_buffer(

@@ -10,6 +10,7 @@ namespace landio {
 struct TapeProgress {
   std::int64_t interval_begin = 0;  ///< The step after which the current interval began.
   std::optional<OpenHistory> open{};
+  bool has_files = false;
 };
 
 /// The file as of step `nstep`. It holds the raw sums unless the interval has just ended.

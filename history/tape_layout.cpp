@@ -13,10 +13,6 @@ using Names = std::vector<std::string>;
 
 constexpr const char* quantization_variable = "quantization_info";
 
-ValueType precision_of(const TapeLayout& layout) {
-  return layout.spec.settings.double_precision ? ValueType::float64 : ValueType::float32;
-}
-
 Names map_dimensions(const Footprint& footprint) {
   if (footprint.shape == Footprint::Shape::lat_lon) return {"lat", "lon"};
   return {footprint.shape == Footprint::Shape::sites ? "site" : "lndgrid"};
@@ -36,11 +32,49 @@ Variable field_variable(std::string name, const FieldInfo& info, ValueType type,
   return with_fill_value(std::move(variable));
 }
 
-void add_axis_values(Dataset& dataset, const std::string& name, const std::vector<double>& values,
-                     Attributes attributes) {
+Naming naming_of(const TapeLayout& layout) {
+  return {Naming::File::history, layout.model.settings.elm_conventions};
+}
+
+void add_axis_values(Dataset& dataset, const TapeLayout& layout, const std::string& name,
+                     const std::vector<double>& values, Attributes attributes) {
   dataset.schema.define(Dimension{name, std::ssize(values)});
-  dataset.add_whole({name, ValueType::float64, {name}, std::move(attributes)},
-                    bytes_of(values.data(), values.size()));
+  dataset.add_reals({name, layout.coordinate_type(), {name}, std::move(attributes)}, values);
+}
+
+void add_on_map(Dataset& dataset, const TapeLayout& layout, Variable variable, PlaneCopy copy) {
+  const bool zero_over_ocean = layout.model.settings.elm_conventions && !is_real(variable.type);
+  dataset.add(std::move(variable), layout.footprint.map, std::move(copy));
+  dataset.bindings.back().zero_holes = zero_over_ocean;
+}
+
+void add_global_constant(Dataset& dataset, const FieldInfo& info, ValueType type,
+                         const Sums& sums) {
+  const PlaneCopy copy = finishing(sums, type);
+  const LocalIndex only_point = 0;
+  std::string bytes(sums.value.size() * size_of(type), '\0');
+  for (std::int64_t plane = 0; plane < std::ssize(sums.value); ++plane) {
+    copy(plane, {{&only_point, 1}}, &bytes[plane * size_of(type)]);
+  }
+  Variable variable{info.name, type, info.axes, described(info.long_name, info.units)};
+  variable.attributes.set_text("standard_name", info.standard_name);
+  dataset.add_whole(std::move(variable), std::move(bytes));
+}
+
+void add_constant(Dataset& dataset, const TapeLayout& layout, const FieldInfo& info, Level level,
+                  const Sums& sums) {
+  const bool stays_integer = level == info.level && !is_real(info.type);
+  const ValueType type = stays_integer ? stored_type(info.type) : layout.precision();
+  if (level == Level::global) return add_global_constant(dataset, info, type, sums);
+  if (level != Level::gridcell) {
+    return dataset.add(field_variable(info.name, info, type, {std::string(name_of(level))}),
+                       layout.selection()[level]->where, finishing(sums, type));
+  }
+  Variable variable = field_variable(info.name, info, type, map_dimensions(layout.footprint));
+  variable.attributes.set_text("coordinates", map_coordinates(layout.footprint));
+  if (info.level >= Level::landunit)
+    variable.attributes.set_text("landunit_mask", info.landunit_mask);
+  add_on_map(dataset, layout, std::move(variable), finishing(sums, type));
 }
 
 Attributes coordinate_attributes(std::string_view name, std::string_view units) {
@@ -80,30 +114,31 @@ void add_map(Dataset& dataset, const TapeLayout& layout) {
   const Footprint& footprint = layout.footprint;
   const GridMap& grid = layout.model.hierarchy.grid;
   const Names dimensions = map_dimensions(footprint);
-  const auto of_cells =
-      [&cells = layout.selection()[Level::gridcell]->members](const std::vector<double>& values) {
-        return [&cells, &values](LocalIndex m) { return values[cells[m]]; };
-      };
   const auto add = [&](const char* name, ValueType type, Attributes attributes, PlaneCopy copy) {
     if (dataset.schema.find_variable(name) != nullptr) return;  // The host's constant stays.
-    dataset.add(with_fill_value({name, type, dimensions, std::move(attributes)}), footprint.map,
-                std::move(copy));
+    add_on_map(dataset, layout, with_fill_value({name, type, dimensions, std::move(attributes)}),
+               std::move(copy));
+  };
+  const auto add_of_cells = [&](const char* name, ValueType type, Attributes attributes,
+                                const std::vector<double>& values) {
+    const auto value = [&cells = layout.selection()[Level::gridcell]->members,
+                        &values](LocalIndex m) { return values[cells[m]]; };
+    add(name, type, std::move(attributes),
+        type == ValueType::float64 ? computed<double>(value) : computed<float>(value));
   };
 
   const Attributes lon = coordinate_attributes("longitude", "degrees_east");
   const Attributes lat = coordinate_attributes("latitude", "degrees_north");
   if (footprint.shape == Footprint::Shape::lat_lon) {
-    add_axis_values(dataset, "lon", footprint.lon_axis, lon);
-    add_axis_values(dataset, "lat", footprint.lat_axis, lat);
+    add_axis_values(dataset, layout, "lon", footprint.lon_axis, lon);
+    add_axis_values(dataset, layout, "lat", footprint.lat_axis, lat);
   } else {
-    add("lon", ValueType::float64, lon, computed<double>(of_cells(grid.lon)));
-    add("lat", ValueType::float64, lat, computed<double>(of_cells(grid.lat)));
+    add_of_cells("lon", layout.coordinate_type(), lon, grid.lon);
+    add_of_cells("lat", layout.coordinate_type(), lat, grid.lat);
   }
   if (footprint.shape == Footprint::Shape::sites) add_site_list(dataset, footprint);
   if (grid.area) {
-    add("area", precision_of(layout), described("grid cell areas", "km^2"),
-        layout.spec.settings.double_precision ? computed<double>(of_cells(*grid.area))
-                                              : computed<float>(of_cells(*grid.area)));
+    add_of_cells("area", layout.precision(), described("grid cell areas", "km^2"), *grid.area);
   }
   add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
       computed<std::int32_t>([](LocalIndex) { return 1; }));
@@ -153,14 +188,34 @@ TapeSums TapeLayout::new_sums() const {
   return sums;
 }
 
+// ELM writes its large constants once, and on a vector tape leaves them on their level.
+std::optional<Level> TapeLayout::level_of_constant(const FieldInfo& info, bool first) const {
+  if (info.level == Level::global || info.level == Level::gridcell) return info.level;
+  if (!model.settings.elm_conventions) return Level::gridcell;
+  if (spec.number != 1 || !first) return std::nullopt;
+  return spec.settings.gridded ? Level::gridcell : info.level;
+}
+
+bool TapeLayout::records_step_zero() const {
+  return model.settings.elm_conventions && spec.settings.period.unit != Period::Unit::months;
+}
+
 TapeSums TapeLayout::new_constants() const {
   TapeSums sums;
   sums.reserve(model.catalogue.constants.size());
   for (const FieldInfo& constant : model.catalogue.constants) {
-    sums.emplace_back(Reduction::Kind::instant, std::ssize(selection()[Level::gridcell]->members),
-                      planes_of(model.catalogue, constant));
+    std::int64_t points = 0;
+    if (const auto level = level_of_constant(constant, true)) {
+      points = level == Level::global ? 1 : std::ssize(selection()[*level]->members);
+    }
+    sums.emplace_back(Reduction::Kind::instant, points, planes_of(model.catalogue, constant));
   }
   return sums;
+}
+
+void add_tape_weights(Dataset& dataset, const TapeLayout& layout, const Weights& weights) {
+  add_subgrid_weights(dataset, layout.model.hierarchy, layout.selection(), weights,
+                      naming_of(layout));
 }
 
 Dataset start_tape_dataset(const TapeLayout& layout) {
@@ -170,29 +225,25 @@ Dataset start_tape_dataset(const TapeLayout& layout) {
 }
 
 Dataset describe_fixed_part(const TapeLayout& layout, const TapeSums& constants,
-                            const Weights* weights, std::int64_t wall_clock) {
+                            const Weights* weights, std::int64_t wall_clock, bool first_file) {
   const Model& model = layout.model;
   Dataset dataset = start_tape_dataset(layout);
   add_global_attributes(dataset.schema.attributes(), layout, wall_clock);
   for (const AxisInfo& axis : model.catalogue.axes) {
     if (axis.coordinates.empty()) continue;
-    add_axis_values(dataset, axis.name, axis.coordinates, described(axis.long_name, axis.units));
+    add_axis_values(dataset, layout, axis.name, axis.coordinates,
+                    described(axis.long_name, axis.units));
   }
   for (std::size_t c = 0; c < constants.size(); ++c) {
     const FieldInfo& info = model.catalogue.constants[c];
-    const bool stays_integer = info.level == Level::gridcell && !is_real(info.type);
-    Variable variable = field_variable(
-        info.name, info, stays_integer ? stored_type(info.type) : precision_of(layout),
-        map_dimensions(layout.footprint));
-    variable.attributes.set_text("coordinates", map_coordinates(layout.footprint));
-    if (info.level >= Level::landunit)
-      variable.attributes.set_text("landunit_mask", info.landunit_mask);
-    dataset.add(variable, layout.footprint.map, finishing(constants[c], variable.type));
+    if (const auto level = layout.level_of_constant(info, first_file)) {
+      add_constant(dataset, layout, info, *level, constants[c]);
+    }
   }
   add_map(dataset, layout);
   if (!layout.spec.settings.gridded) {
-    add_subgrid_structure(dataset, model.hierarchy, layout.selection(), Naming::history);
-    add_subgrid_weights(dataset, model.hierarchy, layout.selection(), *weights, Naming::history);
+    add_subgrid_structure(dataset, model.hierarchy, layout.selection(), naming_of(layout));
+    add_tape_weights(dataset, layout, *weights);
   }
   if (layout.spec.settings.keepbits) {
     dataset.add_scalar(
@@ -207,20 +258,20 @@ void add_record(Dataset& dataset, const TapeLayout& layout, const TapeSums& sums
                 const std::function<void(std::size_t, LocalIndex)>& on_nonfinite) {
   const TapeSettings& settings = layout.spec.settings;
   add_times(dataset, layout, interval, wall_clock);
-  const bool instant_axis = needs_instant_axis(layout.spec);
+  const bool instant_axis = needs_instant_axis(layout);
   for (std::size_t f = 0; f < sums.size(); ++f) {
     const TapeField& field = layout.spec.fields[f];
     const FieldInfo& info = layout.info(field);
-    Variable variable = field_variable(field.name, info, precision_of(layout),
-                                       settings.gridded ? map_dimensions(layout.footprint)
-                                                        : Names{std::string(name_of(field.level))});
+    Variable variable = field_variable(field.name, info, layout.precision(),
+                                       field.gridded ? map_dimensions(layout.footprint)
+                                                     : Names{std::string(name_of(field.level))});
     variable.dimensions.insert(variable.dimensions.begin(), "time");
     Attributes& attributes = variable.attributes;
     attributes.set_text("cell_methods", cell_methods_of(field.reduction));
     if (field.level == Level::gridcell && info.level >= Level::landunit) {
       attributes.set_text("landunit_mask", info.landunit_mask);
     }
-    std::string coordinates = settings.gridded ? map_coordinates(layout.footprint) : "";
+    std::string coordinates = field.gridded ? map_coordinates(layout.footprint) : "";
     if (instant_axis && field.reduction.kind == Reduction::Kind::instant) {
       coordinates += coordinates.empty() ? "time_instant" : " time_instant";
     }
@@ -230,8 +281,8 @@ void add_record(Dataset& dataset, const TapeLayout& layout, const TapeSums& sums
       attributes.set({"quantization_nsb", *settings.keepbits});
     }
     dataset.add(std::move(variable),
-                settings.gridded ? layout.footprint.map : layout.selection()[field.level]->where,
-                finishing(sums[f], precision_of(layout), settings.keepbits,
+                field.gridded ? layout.footprint.map : layout.selection()[field.level]->where,
+                finishing(sums[f], layout.precision(), settings.keepbits,
                           [on_nonfinite, f](LocalIndex member) {
                             if (on_nonfinite) on_nonfinite(f, member);
                           }));

@@ -21,7 +21,18 @@ struct TapeLayout {
   [[nodiscard]] const FieldInfo& info(const TapeField& field) const {
     return model.catalogue.fields[field.field];
   }
-  /// Zeroed sums for each field, and for each time-constant field.
+  [[nodiscard]] ValueType precision() const {
+    return spec.settings.double_precision ? ValueType::float64 : ValueType::float32;
+  }
+  [[nodiscard]] ValueType coordinate_type() const {
+    return model.settings.elm_conventions ? precision() : ValueType::float64;
+  }
+  /// The level that a constant has in the tape's `first` file, or in a later one; nothing if that
+  /// file lacks it.
+  [[nodiscard]] std::optional<Level> level_of_constant(const FieldInfo& info, bool first) const;
+  /// Whether a startup run's step 0 is a record of its own, if the host takes that step.
+  [[nodiscard]] bool records_step_zero() const;
+  /// Zeroed sums for each field, and for each constant; those of an absent one are empty.
   [[nodiscard]] TapeSums new_sums() const;
   [[nodiscard]] TapeSums new_constants() const;
 };
@@ -38,7 +49,10 @@ Dataset start_tape_dataset(const TapeLayout& layout);
 /// Adds what a history file holds once: attributes, coordinates, constants and the subgrid.
 /// Only a vector tape needs `weights`. The arguments must outlive the result.
 Dataset describe_fixed_part(const TapeLayout& layout, const TapeSums& constants,
-                            const Weights* weights, std::int64_t wall_clock);
+                            const Weights* weights, std::int64_t wall_clock, bool first_file);
+
+/// Adds a vector tape's `*1d_*` weights and active flags.
+void add_tape_weights(Dataset& dataset, const TapeLayout& layout, const Weights& weights);
 
 /// Adds the variables of one record. `on_nonfinite` gets the index of a field and a member of its
 /// level. The arguments must outlive the dataset.

@@ -93,7 +93,8 @@ class FieldChooser {
     auto& flags = flags_[field];
     if (!flags.insert(flag_of(reduction)).second) return;
     chosen_.push_back({flags.size() == 1 ? info.name : info.name + suffix_of(reduction), field,
-                       reduction, tape.gridded ? Level::gridcell : info.level});
+                       reduction, tape.gridded ? Level::gridcell : info.level,
+                       tape.gridded || (info.on_grid && !tape.vector_level)});
   }
 
   void add_defaults(const TapeSettings& tape) {

@@ -15,6 +15,7 @@ struct TapeField {
   std::size_t field = 0;  ///< Index into Catalogue::fields.
   Reduction reduction;
   Level level = Level::gridcell;  ///< What it is averaged to.
+  bool gridded = true;            ///< Whether it is on the tape's map, or else a vector.
 };
 
 /// A tape that has fields.

@@ -90,10 +90,11 @@ void TapeWriter::create(const std::string& path, Dataset dataset) {
 std::vector<std::string> TapeWriter::write(const Record& record) {
   const std::int64_t wall_clock = agreed_wall_clock(bridge_.comm());
   NonfiniteTally tally(layout_);
-  Dataset dataset = record.index == 0 ? describe_fixed_part(
-                                            layout_, record.constants,
-                                            record.weights ? &*record.weights : nullptr, wall_clock)
+  const Weights* weights = record.weights ? &*record.weights : nullptr;
+  Dataset dataset = record.index == 0 ? describe_fixed_part(layout_, record.constants, weights,
+                                                            wall_clock, record.first_file)
                                       : start_tape_dataset(layout_);
+  if (record.index > 0 && weights != nullptr) add_tape_weights(dataset, layout_, *weights);
   add_record(dataset, layout_, record.sums, record.interval, wall_clock,
              [&tally](std::size_t field, LocalIndex member) { tally.note(field, member); });
   if (record.index == 0) {

@@ -19,7 +19,8 @@ struct Record {
   TapeSums sums{};
   /// For a file's first record.
   TapeSums constants{};
-  std::optional<Weights> weights{};  ///< For a vector tape.
+  bool first_file = false;           ///< Of the tape, over all jobs of the run.
+  std::optional<Weights> weights{};  ///< For a vector tape. They replace any in the file.
 };
 
 /// Puts one tape's records into its files. Every method is collective on the bridge.

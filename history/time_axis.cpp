@@ -40,7 +40,9 @@ std::string wall_clock_text(std::int64_t seconds, const char* format) {
   return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }
 
-bool needs_instant_axis(const TapeSpec& spec) {
+bool needs_instant_axis(const TapeLayout& layout) {
+  const TapeSpec& spec = layout.spec;
+  if (layout.model.settings.elm_conventions && layout.model.settings.stamp_at_end) return false;
   return count_instant(spec) > 0 && count_instant(spec) < spec.fields.size();
 }
 
@@ -56,20 +58,25 @@ void add_times(Dataset& dataset, const TapeLayout& layout, Interval interval,
   };
   const std::int64_t begin = seconds_since_reference(clock, interval.begin);
   const std::int64_t end = seconds_since_reference(clock, interval.end);
-  const auto days = [](std::int64_t seconds) {
-    return static_cast<double>(seconds) / seconds_per_day;
+  // ELM adds the fraction to the whole days, which rounds differently.
+  const auto days = [&](std::int64_t seconds) {
+    const std::int64_t whole =
+        layout.model.settings.elm_conventions ? seconds / seconds_per_day : 0;
+    return static_cast<double>(whole) +
+           static_cast<double>(seconds - whole * seconds_per_day) / seconds_per_day;
   };
 
   Attributes time = time_attributes("time", clock);
   time.set_text("bounds", "time_bounds");
-  add("time", stamps_the_end(layout) ? days(end) : days(begin + end) / 2, time);
+  dataset.add_reals({"time", layout.coordinate_type(), {"time"}, time},
+                    std::array{stamps_the_end(layout) ? days(end) : days(begin + end) / 2});
   const std::array bounds{days(begin), days(end)};
   dataset.add_whole({"time_bounds",
                      ValueType::float64,
                      {"time", "hist_interval"},
                      described("history time interval endpoints")},
                     bytes_of(bounds.data(), bounds.size()));
-  if (needs_instant_axis(layout.spec)) {
+  if (needs_instant_axis(layout)) {
     add("time_instant", days(end), time_attributes("time of instantaneous fields", clock));
   }
   const Date now = date_at(clock, interval.end);

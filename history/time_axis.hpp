@@ -10,7 +10,7 @@ namespace landio {
 std::string wall_clock_text(std::int64_t seconds, const char* format);
 
 /// Whether the tape mixes `I` fields with others, so that they need `time_instant`.
-bool needs_instant_axis(const TapeSpec& spec);
+bool needs_instant_axis(const TapeLayout& layout);
 
 /// Adds a record's time, its bounds, ELM's date variables and the wall-clock stamps.
 void add_times(Dataset& dataset, const TapeLayout& layout, Interval interval,

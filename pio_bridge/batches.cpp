@@ -21,7 +21,8 @@ std::vector<std::vector<Cargo>> cargo_by_distribution(const Schema& schema,
     }
     Cargo cargo{&binding, id, size_of(variable.type), values / binding.where->size,
                 schema.has_records(variable) ? record * values : 0};
-    if (const Attribute* fill = variable.attributes.find("_FillValue")) {
+    if (const Attribute* fill = variable.attributes.find("_FillValue");
+        fill != nullptr && !binding.zero_holes) {
       std::memcpy(&cargo.fill, fill->bytes.data(),
                   std::min(fill->bytes.size(), sizeof(cargo.fill)));
     }

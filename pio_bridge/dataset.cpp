@@ -5,14 +5,6 @@
 namespace landio {
 namespace {
 
-void define_once(Schema& schema, Variable variable) {
-  if (schema.find_variable(variable.name) != nullptr) {
-    fail(ErrorKind::usage, "two variables of one file would be named '{}'; rename one",
-         variable.name);
-  }
-  schema.define(std::move(variable));
-}
-
 // A missing value stays missing, although 1e36 as a float is not 1e36 as a double.
 template <class To, class From>
 To converted(From value) {
@@ -39,16 +31,31 @@ void for_each_point(const Plane plane, const std::span<const LocalIndex> points,
 
 }  // namespace
 
+void Dataset::define(Variable variable) {
+  if (schema.find_variable(variable.name) != nullptr) {
+    fail(ErrorKind::usage, "two variables of one file would be named '{}'; rename one",
+         variable.name);
+  }
+  schema.define(std::move(variable));
+}
+
 void Dataset::add(Variable variable, DistributionPtr where, PlaneCopy copy, bool point_major) {
   Binding binding{variable.name, std::move(where), std::move(copy), point_major};
-  define_once(schema, std::move(variable));
+  define(std::move(variable));
   bindings.push_back(std::move(binding));
 }
 
 void Dataset::add_whole(Variable variable, std::string values) {
   Binding binding{.variable = variable.name, .whole = std::move(values)};
-  define_once(schema, std::move(variable));
+  define(std::move(variable));
   bindings.push_back(std::move(binding));
+}
+
+void Dataset::add_reals(Variable variable, std::span<const double> values) {
+  const std::vector<float> narrow(values.begin(), values.end());
+  std::string bytes = variable.type == ValueType::float32 ? bytes_of(narrow.data(), narrow.size())
+                                                          : bytes_of(values.data(), values.size());
+  add_whole(std::move(variable), std::move(bytes));
 }
 
 void Dataset::add_texts(Variable variable, const std::vector<std::string>& texts,

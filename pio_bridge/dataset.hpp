@@ -28,6 +28,7 @@ struct Binding {
   PlaneCopy copy{};
   bool point_major = false;  ///< Whether the file has (point, axes) rather than (axes, point).
   std::string whole{};       ///< The values to write, if `where` is null.
+  bool zero_holes = false;   ///< Whether holes get 0 rather than the fill value.
 };
 
 /// A file's header, and where its values come from.
@@ -36,9 +37,12 @@ struct Dataset {
   std::vector<Binding> bindings;
 
   /// These throw a usage error if the name is taken.
+  void define(Variable variable);
   void add(Variable variable, DistributionPtr where, PlaneCopy copy, bool point_major = false);
   void add_whole(Variable variable, std::string values);
 
+  /// For a variable of either real type.
+  void add_reals(Variable variable, std::span<const double> values);
   template <class T>
   void add_scalar(std::string name, T value, Attributes attributes = {}) {
     add_whole({std::move(name), value_type_of<T>(), {}, std::move(attributes)}, bytes_of(value));

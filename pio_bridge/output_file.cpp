@@ -153,11 +153,11 @@ void OutputFile::write(std::span<const Binding> bindings, std::int64_t record) {
   check_probes();
 }
 
-std::vector<std::uint64_t> OutputFile::write_with_checksums(std::span<const Binding> bindings) {
-  checksums_.assign(schema_.variables().size(), 0);
+void OutputFile::write_with_checksums(std::span<const Binding> bindings,
+                                      std::span<std::uint64_t> checksums) {
+  checksums_ = checksums;
   write(bindings);
-  bridge_.comm().sum(checksums_);
-  return std::exchange(checksums_, {});
+  checksums_ = {};
 }
 
 // PnetCDF raises the count on disk at a record's first write and never again, so the count can be

@@ -28,8 +28,8 @@ class OutputFile {
   /// Writes these variables; those with records at `record`. Then it reads a value of each batch
   /// back, because MPI-IO can lose a write and report success.
   void write(std::span<const Binding> bindings, std::int64_t record = 0);
-  /// The same, and returns the checksum of what was written of each variable in the schema.
-  std::vector<std::uint64_t> write_with_checksums(std::span<const Binding> bindings);
+  /// The same, and adds what this rank stored to its part of each variable's checksum.
+  void write_with_checksums(std::span<const Binding> bindings, std::span<std::uint64_t> checksums);
   /// Adds a record that readers see only once it is whole. `marker` must write a value that
   /// shows the record as unfinished, for the instant before it is hidden.
   void append_record(std::span<const Binding> bindings, const Binding& marker, std::int64_t record);
@@ -62,7 +62,7 @@ class OutputFile {
   std::optional<ParallelFile> file_;  ///< On writers.
   std::vector<Probe> probes_;
   std::optional<std::int64_t> bytes_since_writeback_;
-  std::vector<std::uint64_t> checksums_;  ///< Empty unless they are wanted.
+  std::span<std::uint64_t> checksums_;  ///< Empty unless they are wanted.
 };
 
 }  // namespace landio

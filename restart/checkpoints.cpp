@@ -1,38 +1,14 @@
 #include "restart/checkpoints.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
-#include "core/hash.hpp"
 #include "core/stopwatch.hpp"
-#include "pio_bridge/output_file.hpp"
-#include "restart/restart_input.hpp"
-#include "restart/seal.hpp"
+#include "pio_bridge/serial_file.hpp"
 
 namespace landio {
-namespace {
-
-// Only rank 0's values are saved, so a difference would change the restarted run.
-void check_global_state(const Communicator& comm, const Dataset& dataset) {
-  std::vector<const Binding*> globals;
-  std::vector<std::int64_t> extremes;
-  for (const Binding& binding : dataset.bindings) {
-    if (binding.where) continue;
-    globals.push_back(&binding);
-    const auto hash = static_cast<std::int64_t>(hash_of(binding.whole));
-    extremes.insert(extremes.end(), {hash, ~hash});
-  }
-  comm.minimum(extremes);
-  for (std::size_t g = 0; g < globals.size(); ++g) {
-    if (extremes[2 * g] == ~extremes[2 * g + 1]) continue;
-    fail(ErrorKind::usage,
-         "global state '{}' differs among ranks; make it the same on all, or put it on a level",
-         globals[g]->variable);
-  }
-}
-
-}  // namespace
 
 // An older set may only be removed once the new one is safely on disk, verified or not.
 Checkpoints::Checkpoints(Bridge& bridge, const Settings& settings)
@@ -67,36 +43,7 @@ void Checkpoints::prepare(const Date& now, std::string origin) {
 }
 
 std::string Checkpoints::write_sealed(const std::string& path, Dataset dataset) {
-  const std::string temporary = temporary_name(path);
-  Schema& schema = dataset.schema;
-  seal(schema, std::vector<std::uint64_t>(schema.variables().size()));
-  {
-    OutputFile file(bridge_, temporary, schema);
-    if (durable_) file.expect_sync();
-    check_global_state(bridge_.comm(), dataset);
-    seal(schema, file.write_with_checksums(dataset.bindings));
-    file.rewrite_attributes(schema, checksum_attribute, header_checksum_attribute);
-    if (durable_) {
-      const Stopwatch watch(bridge_.meters.verify);
-      file.sync();
-    }
-    file.close();
-  }
-  std::string checksum = schema.attributes().text(header_checksum_attribute);
-  const Stopwatch watch(bridge_.meters.verify);
-  const auto error = attempt([&] {
-    RestartInput written(bridge_, temporary, true);
-    check_member({0, temporary, checksum}, written.schema());
-    if (settings_.restart_verify) written.verify_the_rest();
-  });
-  if (error) {
-    const std::string_view text = error->what();
-    fail(ErrorKind::io,
-         "{} was not committed, because it does not read back as written ({}); check "
-         "free space, quota and file size limit",
-         path, text.substr(0, text.rfind(';')));
-  }
-  return checksum;
+  return SealedFile(bridge_, path, std::move(dataset), durable_).finish(settings_.restart_verify);
 }
 
 // Every writer syncs, since each node caches what it wrote. A file may have been archived since.
@@ -144,36 +91,57 @@ void Checkpoints::protect_pointed_set(const std::string& restart,
   }
 }
 
-std::vector<std::string> Checkpoints::commit(const Date& now, Dataset restart,
-                                             std::vector<TapeCheckpoint> tapes,
-                                             const std::set<std::string>& history_files) {
-  // The head comes last, so that it is never in place without its members.
-  std::vector<std::string> paths;
-  paths.reserve(tapes.size() + 1);
-  for (const auto& tape : tapes) paths.push_back(files_.history_restart(tape.tape, now));
-  paths.push_back(files_.restart(now));
-  guard_existing(paths.back());
+void Checkpoints::or_abandon(const std::function<void()>& action) {
+  const auto error = attempt(action);
+  if (!error) return;
+  abandon();
+  bridge_.comm().agree(error);
+}
 
-  or_remove_temporaries(bridge_.comm(), paths, [&] {
+void Checkpoints::abandon() {
+  head_.reset();
+  for (const auto& path : std::exchange(paths_, {})) {
+    if (bridge_.comm().is_root()) attempt([&] { remove_file(temporary_name(path)); });
+  }
+}
+
+void Checkpoints::begin(const Date& now, Dataset restart, std::vector<TapeCheckpoint> tapes,
+                        const std::set<std::string>& history_files) {
+  guard_existing(files_.restart(now));
+  // The head comes last, so that it is never in place without its members.
+  for (const auto& tape : tapes) paths_.push_back(files_.history_restart(tape.tape, now));
+  paths_.push_back(files_.restart(now));
+  or_abandon([&] {
     sync_history(history_files);
-    std::vector<SetMember> members;
+    members_.clear();
     for (std::size_t t = 0; t < tapes.size(); ++t) {
-      members.push_back(
-          {tapes[t].tape, paths[t], write_sealed(paths[t], std::move(tapes[t].buffers))});
+      members_.push_back(
+          {tapes[t].tape, paths_[t], write_sealed(paths_[t], std::move(tapes[t].buffers))});
     }
-    add_file_names(restart, tapes, members);
-    list_members(restart.schema, members);
+    add_file_names(restart, tapes, members_);
+    list_members(restart.schema, members_);
     restart.schema.attributes().set_text(origin_attribute, origin_);
-    write_sealed(paths.back(), std::move(restart));
-    written_.insert(paths.back());
+    head_.emplace(bridge_, paths_.back(), std::move(restart), durable_);
+  });
+}
+
+void Checkpoints::write(std::span<const Binding> bindings) {
+  or_abandon([&] { head_->write(bindings); });
+}
+
+std::vector<std::string> Checkpoints::commit() {
+  or_abandon([&] {
+    head_->finish(settings_.restart_verify);
+    head_.reset();
+    written_.insert(paths_.back());
     bridge_.comm().on_root([&] {
-      protect_pointed_set(paths.back(), members);
-      for (const auto& path : paths) rename_file(temporary_name(path), path);
+      protect_pointed_set(paths_.back(), members_);
+      for (const auto& path : paths_) rename_file(temporary_name(path), path);
       if (durable_) sync_path(files_.directory());
-      write_pointer(files_.pointer(), paths.back());
+      write_pointer(files_.pointer(), paths_.back());
     });
   });
-  return paths;
+  return std::exchange(paths_, {});
 }
 
 std::vector<std::string> Checkpoints::prune(const Date& now) {

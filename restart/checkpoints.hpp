@@ -6,6 +6,7 @@
 
 #include "pio_bridge/bridge.hpp"
 #include "restart/restart_contents.hpp"
+#include "restart/sealed_file.hpp"
 
 namespace landio {
 
@@ -19,11 +20,16 @@ class Checkpoints {
   /// overwrite, retires a pointer to the run being replaced.
   /// `origin` names the restart that no pruning may remove.
   void prepare(const Date& now, std::string origin);
-  /// Commits the set and moves the pointer. `history_files` reach the disk first.
-  /// Returns the set's files.
-  std::vector<std::string> commit(const Date& now, Dataset restart,
-                                  std::vector<TapeCheckpoint> tapes,
-                                  const std::set<std::string>& history_files);
+  /// Writes a set under temporary names, as far as `restart` has values. `history_files` reach the
+  /// disk first. A failure in this or the next two abandons the set.
+  void begin(const Date& now, Dataset restart, std::vector<TapeCheckpoint> tapes,
+             const std::set<std::string>& history_files);
+  /// Writes further variables of its `.r.` file.
+  void write(std::span<const Binding> bindings);
+  /// Commits the set and moves the pointer. Returns the set's files.
+  std::vector<std::string> commit();
+  /// Removes the set that was begun, if any.
+  void abandon();
   /// Removes the sets that `restart_keep` no longer covers, and returns their files.
   std::vector<std::string> prune(const Date& now);
   /// Commits one file, and leaves the pointer alone.
@@ -32,6 +38,7 @@ class Checkpoints {
  private:
   /// Writes under the temporary name, and returns the header's checksum.
   std::string write_sealed(const std::string& path, Dataset dataset);
+  void or_abandon(const std::function<void()>& action);
   void sync_history(const std::set<std::string>& history_files) const;
   void guard_existing(const std::string& path) const;
   /// These two are serial.
@@ -44,6 +51,10 @@ class Checkpoints {
   bool durable_;
   std::string origin_;
   std::set<std::string> written_;
+  // The set that was begun.
+  std::vector<std::string> paths_;
+  std::vector<SetMember> members_;
+  std::optional<SealedFile> head_;
 };
 
 }  // namespace landio

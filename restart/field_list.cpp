@@ -6,8 +6,10 @@
 
 namespace landio {
 
-void write_field_list(const Model& model, std::span<const State> states) {
+void write_field_list(const Model& model, std::span<const State> states,
+                      std::span<const AxisInfo> restart_axes) {
   Catalogue catalogue = model.catalogue;
+  catalogue.axes.insert(catalogue.axes.end(), restart_axes.begin(), restart_axes.end());
   const Hierarchy& hierarchy = model.hierarchy;
   for (const Level level : subgrid_levels) {
     const auto& map = hierarchy.levels[level];

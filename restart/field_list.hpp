@@ -7,6 +7,7 @@
 namespace landio {
 
 /// Writes the catalogue that `hist_fields_list_file` asks for, with `states` as its state. Serial.
-void write_field_list(const Model& model, std::span<const State> states);
+void write_field_list(const Model& model, std::span<const State> states,
+                      std::span<const AxisInfo> restart_axes = {});
 
 }  // namespace landio

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -17,14 +18,23 @@ struct TapeCheckpoint {
   std::string history_file;  ///< Its part-filled file, if any.
 };
 
+/// What the host has said of restarts alone.
+struct RestartExtras {
+  std::vector<AxisInfo> axes;
+  Attributes attributes;
+  std::map<std::string, Attributes> attributes_of_variables;
+};
+
 /// The `.r.` file, before its set's members are listed in it. Needs no MPI.
 Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
-                         std::int64_t nstep);
+                         std::int64_t nstep, const RestartExtras& extras = {});
 
 /// ELM's tables of each tape's files, which archiving scripts read.
 void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
                     const std::vector<SetMember>& members);
 
+/// Whether restarts have this name without the host's doing.
+bool is_landios_own(const Hierarchy& hierarchy, const std::string& name);
 /// Throws unless a restart has room for `added` beside the declared `states`.
 void check_can_hold(const Model& model, std::span<const State> states, const FieldInfo& added);
 

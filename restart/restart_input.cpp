@@ -21,7 +21,7 @@ std::string shape_text(const std::vector<std::string>& names,
                        const std::vector<std::int64_t>& lengths) {
   std::vector<std::string> parts;
   for (std::size_t d = 0; d < names.size(); ++d)
-    parts.push_back(fmt::format("{}={}", names[d], lengths[d]));
+    parts.push_back(fmt::format("{}{}{}", names[d], names[d].empty() ? "" : "=", lengths[d]));
   return fmt::format("({})", joined(parts, ", "));
 }
 
@@ -112,7 +112,7 @@ bool RestartInput::check_subgrid(const Hierarchy& hierarchy) {
          path(), found != nullptr ? found->length : 0, wanted.name, wanted.length,
          other_grid_remedy);
   }
-  add_subgrid_structure(own, hierarchy, hierarchy.all, Naming::restart);
+  add_subgrid_structure(own, hierarchy, hierarchy.all, {});
 
   std::deque<Comparison> comparisons;
   std::vector<Binding> bindings;
@@ -200,12 +200,43 @@ std::vector<const State*> RestartInput::restore(const Hierarchy& hierarchy,
   return absent;
 }
 
+bool RestartInput::has_at_hand(const std::string& name) const {
+  return schema().find_variable(name) == nullptr || ahead_.holds(name);
+}
+
+bool RestartInput::restore_and_read_ahead(const Hierarchy& hierarchy, const State& state) {
+  const Variable* variable = schema().find_variable(state.info.name);
+  if (variable == nullptr) return false;
+  const Binding asked = bind(hierarchy, state, *variable);
+  if (ahead_.holds(variable->name)) {
+    ahead_.deliver(asked);
+    return true;
+  }
+  std::vector<Binding> bindings;
+  const auto error = attempt([&] {
+    bridge_.comm().together([&] {
+      auto places = item_places_;
+      for (const Level level : subgrid_levels) {
+        if (hierarchy.has(level)) places[std::string(name_of(level))] = hierarchy.all[level]->where;
+      }
+      bindings = ahead_.refill(schema(), schema().variable_id(variable->name), checked_, places,
+                               bridge_.comm().size());
+      bindings.push_back(asked);
+    });
+    read(bindings);
+  });
+  if (!error) return true;
+  ahead_.clear();
+  throw Error(*error);
+}
+
 bool RestartInput::restore_counts(const Hierarchy& hierarchy, const std::string& items, Level level,
                                   const Array& counts) {
   const State state{{.name = counts_name(items), .level = level, .type = counts.type()}, counts};
   if (!restore(hierarchy, {&state, 1}).empty()) return false;
   const auto values = to_vector<std::int64_t>(counts);
   bridge_.comm().together([&] { total_items(items, values); });
+  ahead_.clear();
   item_places_[items] = distribute_items(bridge_.comm(), *hierarchy.all[level]->where, values);
   return true;
 }

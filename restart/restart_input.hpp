@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "pio_bridge/input_file.hpp"
-#include "restart/state.hpp"
+#include "restart/read_ahead.hpp"
 
 namespace landio {
 
@@ -24,6 +24,14 @@ class RestartInput {
   bool check_subgrid(const Hierarchy& hierarchy);
   /// Fills the arrays of those states that the file has, and returns the others.
   std::vector<const State*> restore(const Hierarchy& hierarchy, std::span<const State> states);
+  /// The same for one state, and the variables after it too. False if the file lacks it. It does
+  /// not communicate if has_at_hand() that name.
+  bool restore_and_read_ahead(const Hierarchy& hierarchy, const State& state);
+  /// Whether the variable was read ahead, or is known to be absent.
+  [[nodiscard]] bool has_at_hand(const std::string& name) const;
+
+  /// Local.
+  void know_items(const FixedItems& fixed) { item_places_.insert(fixed.begin(), fixed.end()); }
   /// Reads a ragged set's counts. False if the file lacks it.
   bool restore_counts(const Hierarchy& hierarchy, const std::string& items, Level level,
                       const Array& counts);
@@ -44,6 +52,7 @@ class RestartInput {
   bool resuming_;
   std::vector<bool> checked_;
   std::map<std::string, DistributionPtr> item_places_;
+  ReadAhead ahead_;
 };
 
 }  // namespace landio

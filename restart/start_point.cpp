@@ -1,8 +1,10 @@
 #include "restart/start_point.hpp"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "core/errors.hpp"
+#include "core/files.hpp"
 #include "restart/restart_set.hpp"
 
 namespace landio {
@@ -26,6 +28,19 @@ void check_case_name(const Settings& settings, const SerialFile& file) {
          file.path(), saved);
   }
 }
+
+// A file of landio's has several such attributes, so damage cannot make it pass for ELM's.
+bool is_elms_own(const Schema& schema) {
+  return schema.find_variable("locfnhr") != nullptr &&
+         std::ranges::none_of(schema.attributes(), [](const Attribute& attribute) {
+           return attribute.name.starts_with("landio_");
+         });
+}
+
+struct Head {
+  Moment moment;
+  bool takes_over;
+};
 
 }  // namespace
 
@@ -51,27 +66,35 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings) 
     start.origin = std::filesystem::canonical(start.restart, missing_file).filename();
   const auto read_head = [&] {
     const SerialFile file(start.restart);
-    if (continues) {
+    const bool takes_over = continues && settings.elm_conventions && is_elms_own(file.schema());
+    if (takes_over) {
+      start.origin = base_name(file.path());
+    } else if (continues) {
       check_set_head(file.schema(), file.path());
       start.origin = file.schema().attributes().text(origin_attribute);
     }
     const Moment moment = read_clock(file);
     check_case_name(settings, file);
-    return std::vector{moment};
+    return std::vector{Head{moment, takes_over}};
   };
   with_advice_on_sets(comm, settings, start.restart, [&] {
     if (continues)
       start.restart = comm.from_root([&] { return read_pointer(CaseFiles(settings).pointer()); });
-    if (!starts_up) start.moment = comm.values_from_root<Moment>(read_head).front();
+    if (starts_up) return;
+    const Head head = comm.values_from_root<Head>(read_head).front();
+    start.moment = head.moment;
+    start.takes_over = head.takes_over;
   });
   comm.broadcast(start.origin);
   return start;
 }
 
-void check_nothing_is_replaced(const Settings& settings, const Date& now) {
+void check_nothing_is_replaced(const Settings& settings, const Date& now,
+                               const std::vector<std::string>& dated_now) {
   if (settings.overwrite || settings.start_type == StartType::continue_run) return;
   for (const CaseFile& file : CaseFiles(settings).list()) {
-    if (file.temporary || !is_before(now, file.date)) continue;
+    if (file.temporary) continue;
+    if (!is_before(now, file.date) && std::ranges::count(dated_now, file.path) == 0) continue;
     fail(ErrorKind::config,
          "{} is from an earlier run of this case, and this run could replace it; use "
          "start_type: continue, another caseid or output_dir, or overwrite: true",

@@ -16,6 +16,7 @@ struct StartPoint {
   std::optional<Moment> moment;  ///< For continue and branch.
   /// The name of the `finidat` or `nrevsn` that the run's first job started from, if any.
   std::string origin{};
+  bool takes_over = false;  ///< A continue run from a set that ELM itself wrote.
 };
 
 /// Collective. Finds the restart that the settings name, and checks its case name and clock.
@@ -26,7 +27,9 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings);
 void with_advice_on_sets(const Communicator& comm, const Settings& settings,
                          const std::string& restart, const std::function<void()>& read);
 
-/// Throws a config error if a startup or branch from `now` may replace files, and may not. Serial.
-void check_nothing_is_replaced(const Settings& settings, const Date& now);
+/// Throws a config error if a startup or branch from `now` may replace files, and may not.
+/// `dated_now` are the files that it will write without a later date. Serial.
+void check_nothing_is_replaced(const Settings& settings, const Date& now,
+                               const std::vector<std::string>& dated_now);
 
 }  // namespace landio

@@ -4,6 +4,11 @@
 
 namespace landio {
 
+std::int64_t mean_bytes_per_rank(const DistributionPtr& where, std::int64_t planes, ValueType type,
+                                 int ranks) {
+  return (where ? (where->size + ranks - 1) / ranks : 1) * planes * size_of(type);
+}
+
 void pack_planes(const Array& values, char* out) {
   std::vector<LocalIndex> points(values.points());
   std::iota(points.begin(), points.end(), 0);
@@ -28,6 +33,16 @@ DistributionPtr distribution_of(const State& state, const Hierarchy& hierarchy) 
   return state.info.level == Level::global ? nullptr : hierarchy.all[state.info.level]->where;
 }
 
+Binding binding_of(const State& state, const Hierarchy& hierarchy) {
+  Binding binding{state.info.name, distribution_of(state, hierarchy), packing(state.values),
+                  !state.points_last};
+  if (!binding.where && state.values.points() > 0) {
+    binding.whole.resize(plane_count(state.values) * size_of(stored_type(state.info.type)));
+    pack_planes(state.values, binding.whole.data());
+  }
+  return binding;
+}
+
 void add_state(Dataset& dataset, const Hierarchy& hierarchy, const State& state) {
   const FieldInfo& info = state.info;
   Variable variable = with_fill_value(
@@ -38,17 +53,15 @@ void add_state(Dataset& dataset, const Hierarchy& hierarchy, const State& state)
         {"flag_values", ValueType::int32, bytes_of(flags.data(), flags.size())});
     variable.attributes.set_text("flag_meanings", "FALSE TRUE");
   }
-  const DistributionPtr where = distribution_of(state, hierarchy);
-  if (!where) {
-    std::string bytes(dataset.schema.values(variable) * size_of(variable.type), '\0');
-    pack_planes(state.values, bytes.data());
-    dataset.add_whole(std::move(variable), std::move(bytes));
-    return;
+  if (const DistributionPtr where = distribution_of(state, hierarchy)) {
+    if (!info.axes.empty()) variable.attributes.set({"switchdim_flag", state.points_last ? 0 : 1});
+    dataset.schema.define(Dimension{point_dimension(state), where->size});
+    auto& dimensions = variable.dimensions;
+    dimensions.insert(state.points_last ? dimensions.end() : dimensions.begin(),
+                      point_dimension(state));
   }
-  if (!info.axes.empty()) variable.attributes.set({"switchdim_flag", 1});
-  dataset.schema.define(Dimension{point_dimension(state), where->size});
-  variable.dimensions.insert(variable.dimensions.begin(), point_dimension(state));
-  dataset.add(std::move(variable), where, packing(state.values), true);
+  dataset.define(std::move(variable));
+  if (!state.shape_only) dataset.bindings.push_back(binding_of(state, hierarchy));
 }
 
 }  // namespace landio

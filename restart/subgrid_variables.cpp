@@ -12,7 +12,7 @@ struct Spellings {
   std::string_view restart;
 
   [[nodiscard]] std::string_view in(Naming naming) const {
-    return naming == Naming::history ? history : restart;
+    return naming.file == Naming::File::history ? history : restart;
   }
 };
 
@@ -31,17 +31,23 @@ constexpr PerLevel<LevelNames> level_names{{{
     {"pfts", {}, {}, {"itype_veg", "itypveg"}},
 }}};
 
+bool elm_writes(Level level, std::string_view suffix) {
+  if (level == Level::topounit && (suffix == "active" || suffix == "wtxy")) return false;
+  return suffix != "gi" && suffix != "li" && suffix != "ci" && suffix != "itype_col";
+}
+
 // Adds variables on one level. Each `value` takes an index into the level's members.
 class LevelVariables {
  public:
-  LevelVariables(Dataset& dataset, Level level, const Points& points)
-      : dataset_(dataset), level_(level), points_(points) {}
+  LevelVariables(Dataset& dataset, Level level, const Points& points, Naming naming)
+      : dataset_(dataset), level_(level), points_(points), naming_(naming) {}
 
   template <class T, class Value>
   void add(std::string_view suffix, std::string_view meaning, std::string_view units,
            const Value& value) {
     const std::string name = fmt::format("{}1d_{}", level_names[level_].prefix, suffix);
     if (dataset_.schema.find_variable(name) != nullptr) return;
+    if (naming_.only_elms && !elm_writes(level_, suffix)) return;
     const Attributes attributes = described(fmt::format("{} {}", name_of(level_), meaning), units);
     dataset_.add(
         with_fill_value({name, value_type_of<T>(), {std::string(name_of(level_))}, attributes}),
@@ -64,6 +70,7 @@ class LevelVariables {
   Dataset& dataset_;
   Level level_;
   const Points& points_;
+  Naming naming_;
 };
 
 void add_location(LevelVariables& variables, const GridMap& grid, const LevelMap& map,
@@ -89,7 +96,7 @@ void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const S
   for (const Level level : subgrid_levels) {
     if (!selection[level]) continue;
     const Points& points = *selection[level];
-    LevelVariables variables(dataset, level, points);
+    LevelVariables variables(dataset, level, points, naming);
     add_location(variables, hierarchy.grid, *hierarchy.levels[level], points);
 
     const auto add_type = [&](Level upper, std::string_view suffix, std::string_view meaning) {
@@ -128,7 +135,7 @@ bool is_subgrid_structure(const Hierarchy& hierarchy, const std::string& name) {
   for (const Level level : subgrid_levels) {
     if (hierarchy.has(level)) structure.schema.define(Dimension{std::string(name_of(level)), 1});
   }
-  add_subgrid_structure(structure, hierarchy, hierarchy.all, Naming::restart);
+  add_subgrid_structure(structure, hierarchy, hierarchy.all, {});
   return structure.schema.find_variable(name) != nullptr;
 }
 
@@ -137,7 +144,7 @@ void add_subgrid_weights(Dataset& dataset, const Hierarchy& hierarchy, const Sel
   for (const Level level : std::span(subgrid_levels).subspan(1)) {
     if (!selection[level]) continue;
     const auto& members = selection[level]->members;
-    LevelVariables variables(dataset, level, *selection[level]);
+    LevelVariables variables(dataset, level, *selection[level], naming);
     variables.add<std::int32_t>(
         "active", "is active (1) or not (0)", "",
         [&active = weights.active[level], &members](LocalIndex m) { return active[members[m]]; });

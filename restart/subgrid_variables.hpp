@@ -6,7 +6,11 @@
 namespace landio {
 
 /// ELM spells these variables one way in history files and another in restarts.
-enum class Naming { history, restart };
+struct Naming {
+  enum class File { history, restart };
+  File file = File::restart;
+  bool only_elms = false;  ///< Leaves out those that ELM does not write.
+};
 
 /// Adds the `*1d_*` variables that say where each point is, whose child it is, and of what type.
 /// A name that the dataset has already is left to it. The arguments must outlive the dataset.

@@ -63,8 +63,9 @@ class Planner {
           planned_footprint(model_, domain_, spec.settings,
                             sites == run.sites.end() ? std::vector<Site>() : sites->second,
                             findings)};
-      tapes_.push_back({std::move(layout),
-                        Schedule::of_records(spec.settings.period, model_.clock, last_step_)});
+      const Schedule records = Schedule::of_records(spec.settings.period, model_.clock, last_step_,
+                                                    layout.records_step_zero());
+      tapes_.push_back({std::move(layout), records});
     }
   }
 
@@ -146,15 +147,17 @@ class Planner {
     count_files((records + per_file - 1) / per_file);
     const TapeSums constants = layout.new_constants();
     const TapeSums sums = layout.new_sums();
-    Dataset dataset = describe_fixed_part(layout, constants, &weights_, 0);
-    add_record(dataset, layout, sums, {}, 0);
-    const std::int64_t full = file_bytes(dataset.schema, std::min(records, per_file));
-
+    const auto bytes_of_file = [&](std::int64_t first) {
+      Dataset dataset = describe_fixed_part(layout, constants, &weights_, 0, first == 0);
+      add_record(dataset, layout, sums, {}, 0);
+      return file_bytes(dataset.schema, std::min(records - first, per_file));
+    };
     TapePlan plan{layout.spec, records, {}, buffer_bytes(layout)};
+    std::int64_t bytes = bytes_of_file(0);
     for (std::int64_t first = 0; first < records; first += per_file) {
-      const std::int64_t left = records - first;
-      plan.files.push_back(
-          {history_name(tape, first), left >= per_file ? full : file_bytes(dataset.schema, left)});
+      // Only the first file and the last differ from the second.
+      if (first == per_file || first + per_file > records) bytes = bytes_of_file(first);
+      plan.files.push_back({history_name(tape, first), bytes});
     }
     return plan;
   }

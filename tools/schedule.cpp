@@ -21,7 +21,8 @@ std::vector<std::int64_t> monthly_steps(const Clock& clock, const Date& origin, 
 
 }  // namespace
 
-Schedule Schedule::of_records(const Period& period, const Clock& clock, std::int64_t last) {
+Schedule Schedule::of_records(const Period& period, const Clock& clock, std::int64_t last,
+                              bool from_step_zero) {
   Schedule schedule;
   if (period.unit == Period::Unit::months) {
     schedule.steps_ =
@@ -29,7 +30,8 @@ Schedule Schedule::of_records(const Period& period, const Clock& clock, std::int
                       [&](std::int64_t step) { return ends_interval(period, clock, step); });
   } else {
     schedule.stride_ = in_seconds_or_months(period, clock.dt).count / clock.dt.count();
-    schedule.count_ = last / schedule.stride_;
+    schedule.first_ = from_step_zero ? 0 : schedule.stride_;
+    schedule.count_ = schedule.count_through(last);
   }
   return schedule;
 }
@@ -51,11 +53,12 @@ Schedule Schedule::of_restarts(const RestartSchedule& restarts, const Clock& clo
 }
 
 std::int64_t Schedule::operator[](std::int64_t index) const {
-  return stride_ > 0 ? (index + 1) * stride_ : steps_.at(index);
+  return stride_ > 0 ? first_ + index * stride_ : steps_.at(index);
 }
 
 std::int64_t Schedule::count_through(std::int64_t step) const {
-  return stride_ > 0 ? step / stride_ : std::ranges::upper_bound(steps_, step) - steps_.begin();
+  return stride_ > 0 ? (step - first_ + stride_) / stride_
+                     : std::ranges::upper_bound(steps_, step) - steps_.begin();
 }
 
 std::int64_t step_reaching(const Clock& clock, const Date& date) {

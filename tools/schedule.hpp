@@ -12,7 +12,8 @@ namespace landio {
 class Schedule {
  public:
   /// The steps up to `last` that end an interval of a tape.
-  static Schedule of_records(const Period& period, const Clock& clock, std::int64_t last);
+  static Schedule of_records(const Period& period, const Clock& clock, std::int64_t last,
+                             bool from_step_zero = false);
   static Schedule of_restarts(const RestartSchedule& restarts, const Clock& clock,
                               std::int64_t last);
 
@@ -23,6 +24,7 @@ class Schedule {
 
  private:
   std::int64_t stride_ = 0;  ///< If 0, `steps_` lists them.
+  std::int64_t first_ = 0;
   std::int64_t count_ = 0;
   std::vector<std::int64_t> steps_;
 };

@@ -102,6 +102,15 @@ contains
     end if
   end function
 
+  !> For an option, which a null pointer leaves out.
+  type(c_array) function view_if_associated(io, name, values, type) result(array)
+    type(c_ptr), intent(in) :: io
+    character(*), intent(in) :: name
+    type(*), intent(in), target, optional :: values(..)
+    integer(c_int), intent(in) :: type
+    if (present(values)) array = view(io, name, values, type)
+  end function
+
   subroutine find_layers(array, extents, strides, axes, point_dim, mistake)
     type(c_array), intent(inout) :: array
     integer(c_int64_t), intent(in) :: extents(:)
@@ -135,7 +144,7 @@ contains
         array%stride = strides(dim)
         cycle
       end if
-      if (extents(dim) /= axes(axis)%size .and. axes(axis)%id >= 0) then
+      if (extents(dim) /= axes(axis)%size .and. axes(axis)%size > 0) then
         write (mistake, '(a,i0,a,i0,a,i0,a)') 'dimension ', dim, ' has ', extents(dim), &
           ' positions, but its axis has ', axes(axis)%size, '; pass the section that matches'
       end if
@@ -146,12 +155,12 @@ contains
   end subroutine
 
   function field_options(io, name, pool, units, long_name, standard_name, avgflag, default_on, &
-      landunit_mask, column_scale, layers_present, absent_as_zero) result(options)
+      landunit_mask, column_scale, layers_present, absent_as_zero, on_grid) result(options)
     type(c_ptr), intent(in) :: io
     character(*), intent(in) :: name
     type(text_pool), intent(inout), target :: pool
     character(*), intent(in), optional :: units, long_name, standard_name, avgflag, landunit_mask
-    logical, intent(in), optional :: default_on, absent_as_zero
+    logical, intent(in), optional :: default_on, absent_as_zero, on_grid
     real(c_double), pointer, intent(in), optional :: column_scale(:)
     integer(c_int32_t), pointer, intent(in), optional :: layers_present(:)
     type(c_field_options) :: options
@@ -164,17 +173,21 @@ contains
     options%landunit_mask = kept(pool%texts(5), landunit_mask)
     if (present(default_on)) options%default_on = default_on
     if (present(absent_as_zero)) options%absent_as_zero = absent_as_zero
+    if (present(on_grid)) options%on_grid = on_grid
     if (present(column_scale)) options%column_scale = &
-      view(io, 'column_scale of '//name, column_scale, c_float64)
+      view_if_associated(io, 'column_scale of '//name, column_scale, c_float64)
     if (present(layers_present)) options%layers_present = &
-      view(io, 'layers_present of '//name, layers_present, c_int32)
+      view_if_associated(io, 'layers_present of '//name, layers_present, c_int32)
   end function
 
-  function put_options(pool, units, long_name) result(options)
+  function put_options(pool, units, long_name, shape_only, points_last) result(options)
     type(text_pool), intent(inout), target :: pool
     character(*), intent(in), optional :: units, long_name
+    logical, intent(in), optional :: shape_only, points_last
     type(c_put_options) :: options
     options%struct_size = c_sizeof(options)
+    if (present(shape_only)) options%shape_only = shape_only
+    if (present(points_last)) options%points_last = points_last
     options%units = kept(pool%texts(1), units)
     options%long_name = kept(pool%texts(2), long_name)
   end function

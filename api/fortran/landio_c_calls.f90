@@ -81,6 +81,13 @@ module landio_c_calls
       integer(c_int), value :: level
       type(c_subgrid), intent(in) :: subgrid
     end subroutine
+    subroutine c_add_items(io, items, level, counts) bind(c, name='landio_add_items')
+      import
+      type(c_ptr), value :: io
+      character(kind=c_char), intent(in) :: items(*)
+      integer(c_int), value :: level
+      type(c_array), value :: counts
+    end subroutine
     type(landio_axis) function c_add_axis(io, name, size) bind(c, name='landio_add_axis')
       import
       type(c_ptr), value :: io
@@ -141,6 +148,24 @@ module landio_c_calls
       type(c_ptr), value :: io
       type(c_ptr), intent(out) :: error
     end function
+    integer(c_int) function c_open_restart(io, error) bind(c, name='landio_open_restart')
+      import
+      type(c_ptr), value :: io
+      type(c_ptr), intent(out) :: error
+    end function
+    integer(c_int) function c_restart_shape(io, name, lengths, capacity) &
+        bind(c, name='landio_restart_shape')
+      import
+      type(c_ptr), value :: io
+      character(kind=c_char), intent(in) :: name(*)
+      integer(c_int64_t), intent(inout) :: lengths(*)
+      integer(c_int), value :: capacity
+    end function
+    type(c_ptr) function c_restart_attribute(io, name) bind(c, name='landio_restart_attribute')
+      import
+      type(c_ptr), value :: io
+      character(kind=c_char), intent(in) :: name(*)
+    end function
     integer(c_int) function c_get(io, name, level, values, found, error) bind(c, name='landio_get')
       import
       type(c_ptr), value :: io
@@ -191,6 +216,11 @@ module landio_c_calls
       type(c_array), value :: values
       type(c_put_options), intent(in) :: options
     end subroutine
+    integer(c_int) function c_begin_restart(io, error) bind(c, name='landio_begin_restart')
+      import
+      type(c_ptr), value :: io
+      type(c_ptr), intent(out) :: error
+    end function
     logical(c_bool) function c_restart_due(io) bind(c, name='landio_restart_due')
       import
       type(c_ptr), value :: io

@@ -33,13 +33,14 @@ module landio_c_types
 
   type, bind(c) :: c_config
     integer(c_size_t) :: struct_size = 0
-    type(c_ptr) :: path = c_null_ptr, yaml = c_null_ptr, group = c_null_ptr
+    type(c_ptr) :: path = c_null_ptr, yaml = c_null_ptr, group = c_null_ptr, defaults = c_null_ptr
   end type
 
   type, bind(c) :: c_grid
     integer(c_size_t) :: struct_size = 0
     type(c_array) :: lat, lon, ids, area
     integer(c_int64_t) :: unstructured_size = 0, first_index = 1
+    type(c_array) :: cell_lat, cell_lon
   end type
 
   type, bind(c) :: c_subgrid
@@ -60,6 +61,7 @@ module landio_c_types
     logical(c_bool) :: default_on = .true., absent_as_zero = .false.
     type(c_ptr) :: landunit_mask = c_null_ptr
     type(c_array) :: column_scale, layers_present
+    logical(c_bool) :: on_grid = .false.
   end type
 
   type, bind(c) :: c_state_options
@@ -72,6 +74,7 @@ module landio_c_types
   type, bind(c) :: c_put_options
     integer(c_size_t) :: struct_size = 0
     type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr
+    logical(c_bool) :: shape_only = .false., points_last = .false.
   end type
 
   type, bind(c) :: c_timers

@@ -10,7 +10,7 @@ module landio_configs
   !> All defaults, unless it comes from one of the two functions below.
   type :: landio_config
     private
-    character(:, kind=c_char), allocatable :: path, yaml, group
+    character(:, kind=c_char), allocatable :: path, yaml, group, defaults
   end type
 
   !> Collective. `found` is false for a startup run, and the other results are left as they are.
@@ -20,20 +20,22 @@ module landio_configs
 
 contains
 
-  function landio_config_from_file(path, group) result(config)
+  function landio_config_from_file(path, group, defaults) result(config)
     character(*), intent(in) :: path
-    character(*), intent(in), optional :: group
+    character(*), intent(in), optional :: group, defaults
     type(landio_config) :: config
     config%path = c_text(path)
     if (present(group)) config%group = c_text(group)
+    if (present(defaults)) config%defaults = c_text(defaults)
   end function
 
-  function landio_config_from_text(yaml, group) result(config)
+  function landio_config_from_text(yaml, group, defaults) result(config)
     character(*), intent(in) :: yaml
-    character(*), intent(in), optional :: group
+    character(*), intent(in), optional :: group, defaults
     type(landio_config) :: config
     config%yaml = c_text(yaml)
     if (present(group)) config%group = c_text(group)
+    if (present(defaults)) config%defaults = c_text(defaults)
   end function
 
   function config_struct(config) result(struct)
@@ -43,6 +45,7 @@ contains
     if (allocated(config%path)) struct%path = c_loc(config%path)
     if (allocated(config%yaml)) struct%yaml = c_loc(config%yaml)
     if (allocated(config%group)) struct%group = c_loc(config%group)
+    if (allocated(config%defaults)) struct%defaults = c_loc(config%defaults)
   end function
 
   subroutine resume_point_handle(comm, config, found, clock, nstep, now, stat, errmsg)

@@ -26,6 +26,7 @@ module landio_recorders
     generic, public :: add_axis => add_axis_size
     generic, public :: set_attribute => set_attribute_text, set_attribute_int, set_attribute_double
     procedure, public :: destroy, read_domain, start, restart_due, write_restart
+    procedure, public :: open_restart, restart_shape, restart_attribute, begin_restart
     procedure, public :: flush => flush_records, close => close_files
     procedure, public :: start_type, nstep, now, files, timers
     procedure :: create_handle, create_f08, set_grid_domain, add_axis_size
@@ -192,6 +193,51 @@ contains
     type(c_ptr) :: error
     integer(c_int) :: status
     status = c_start(self%handle, error)
+    call finish(status, error, stat, errmsg)
+  end subroutine
+
+  subroutine open_restart(self, stat, errmsg)
+    class(landio_recorder), intent(in) :: self
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: error
+    integer(c_int) :: status
+    status = c_open_restart(self%handle, error)
+    call finish(status, error, stat, errmsg)
+  end subroutine
+
+  !> In Fortran's order. `lengths` stays unallocated if the name is not there.
+  subroutine restart_shape(self, name, lengths)
+    class(landio_recorder), intent(in) :: self
+    character(*), intent(in) :: name
+    integer(int64), allocatable, intent(out) :: lengths(:)
+    integer(int64) :: none(1)
+    integer :: rank
+    none = 0
+    rank = c_restart_shape(self%handle, c_text(name), none, 0)
+    if (rank < 0) return
+    allocate (lengths(rank))
+    rank = c_restart_shape(self%handle, c_text(name), lengths, rank)
+    lengths(:) = lengths(rank:1:-1)
+  end subroutine
+
+  !> `text` stays unallocated if the attribute is not there.
+  subroutine restart_attribute(self, name, text)
+    class(landio_recorder), intent(in) :: self
+    character(*), intent(in) :: name
+    character(:), allocatable, intent(out) :: text
+    type(c_ptr) :: address
+    address = c_restart_attribute(self%handle, c_text(name))
+    if (c_associated(address)) call copy_text(address, text)
+  end subroutine
+
+  subroutine begin_restart(self, stat, errmsg)
+    class(landio_recorder), intent(in) :: self
+    integer, intent(out), optional :: stat
+    character(*), intent(inout), optional :: errmsg
+    type(c_ptr) :: error
+    integer(c_int) :: status
+    status = c_begin_restart(self%handle, error)
     call finish(status, error, stat, errmsg)
   end subroutine
 

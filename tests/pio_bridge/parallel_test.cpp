@@ -58,7 +58,9 @@ class Parallel : public testing::Test {
             for (const auto point : list.points) *out++ = value_at(where->positions[point], plane);
           });
       OutputFile file(bridge, path, dataset.schema);
-      checksums = file.write_with_checksums(dataset.bindings);
+      checksums.assign(dataset.schema.variables().size(), 0);
+      file.write_with_checksums(dataset.bindings, checksums);
+      bridge.comm().sum(checksums);
       file.close();
     });
     on_root([&] {

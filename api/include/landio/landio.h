@@ -2,7 +2,7 @@
  *
  * Calls that return a landio_status are collective, and give the same status and message on all
  * ranks. The others never communicate and never fail: a mistake in one is kept, and returned on
- * all ranks by the next start, get, step, write_restart or close.
+ * all ranks by the next collective call that can fail.
  *
  * Start each struct that has a `struct_size` from its LANDIO_*_INIT, then set members by name.
  * Such structs grow at their end, so older programs keep working. A null pointer to options, or a
@@ -121,6 +121,7 @@ typedef struct landio_config {
   const char* path;
   const char* yaml;
   const char* group;
+  const char* defaults; /* As for Config::with_defaults. */
 } landio_config;
 
 typedef int landio_severity;
@@ -135,6 +136,7 @@ typedef struct landio_grid {
   landio_array lat, lon, ids, area;
   int64_t unstructured_size;
   int64_t first_index;
+  landio_array cell_lat, cell_lon;
 } landio_grid;
 
 typedef struct landio_subgrid {
@@ -154,6 +156,7 @@ typedef struct landio_field_options {
   bool default_on, absent_as_zero;
   const char* landunit_mask;
   landio_array column_scale, layers_present;
+  bool on_grid;
 } landio_field_options;
 
 typedef struct landio_state_options {
@@ -166,6 +169,7 @@ typedef struct landio_state_options {
 typedef struct landio_put_options {
   size_t struct_size;
   const char *units, *long_name;
+  bool shape_only, points_last;
 } landio_put_options;
 
 typedef struct landio_timers {
@@ -227,6 +231,8 @@ void landio_domain_free(landio_domain* domain);
 
 void landio_set_grid(landio_recorder* io, const landio_grid* grid);
 void landio_add_level(landio_recorder* io, landio_level level, const landio_subgrid* subgrid);
+void landio_add_items(landio_recorder* io, const char* items, landio_level level,
+                      landio_array counts);
 landio_axis landio_add_axis(landio_recorder* io, const char* name, int64_t size);
 landio_axis landio_add_axis_coordinates(landio_recorder* io, const char* name,
                                         landio_array coordinates,
@@ -241,8 +247,14 @@ void landio_set_attribute_text(landio_recorder* io, const char* name, const char
 void landio_set_attribute_int(landio_recorder* io, const char* name, int value);
 void landio_set_attribute_double(landio_recorder* io, const char* name, double value);
 
+landio_status landio_open_restart(landio_recorder* io, landio_error** error);
 landio_status landio_start(landio_recorder* io, landio_error** error);
 
+/* Returns how many lengths there are, or -1 if the name is not there, and stores up to `capacity`.
+ */
+int landio_restart_shape(landio_recorder* io, const char* name, int64_t* lengths, int capacity);
+/* NULL if it is not there. Valid until the next such call or landio_destroy of `io`. */
+const char* landio_restart_attribute(landio_recorder* io, const char* name);
 landio_status landio_get(landio_recorder* io, const char* name, landio_level level,
                          landio_array values, bool* found, landio_error** error);
 landio_status landio_get_counts(landio_recorder* io, const char* items, landio_level level,
@@ -256,6 +268,7 @@ void landio_put_counts(landio_recorder* io, const char* items, landio_level leve
                        landio_array counts);
 void landio_put_items(landio_recorder* io, const char* name, const char* items, landio_array values,
                       const landio_put_options* options);
+landio_status landio_begin_restart(landio_recorder* io, landio_error** error);
 
 bool landio_restart_due(landio_recorder* io);
 landio_status landio_step(landio_recorder* io, int64_t n, landio_error** error);

@@ -25,12 +25,16 @@ class Config {
   /// `group` names a top-level key that holds landio's keys in a larger file.
   static Config from_file(std::string path, std::string group = {});
   static Config from_text(std::string yaml, std::string group = {});
+  /// Lays this configuration over the host's own `yaml`. It replaces that one's values and adds to
+  /// its lists of fields, but may not change the case's name, start, restart alarm or pointer.
+  [[nodiscard]] Config with_defaults(std::string yaml) const;
 
  private:
   friend class ConfigReader;
   std::optional<std::string> path_;
   std::string text_;
   std::string group_;
+  std::string defaults_;
 };
 
 /// Where a continue or branch run takes up.
@@ -62,8 +66,8 @@ struct Domain {
 ///
 /// Every rank makes the same calls. Calls marked "collective" communicate, and throw the same
 /// Error on all ranks. The others never communicate: a mistake in one is kept, and thrown on all
-/// ranks by the next start(), get, step(), write_restart() or close(). Only one thread of a process
-/// may be inside landio at a time, since NetCDF is not thread-safe.
+/// ranks by the next collective call that can fail. Only one thread of a process may be inside
+/// landio at a time, since NetCDF is not thread-safe.
 class Recorder {
  public:
   /// Collective. A continue or branch run takes its start and reference dates from the restart;
@@ -90,30 +94,45 @@ class Recorder {
 
   void set_grid(const Grid& grid);
   void add_level(Level level, const Subgrid& subgrid);
-  /// An array's axes may have up to 2^24 positions together.
+  /// A ragged set whose counts never change, such as a block of cohort slots in each cell. It needs
+  /// no put_counts() or get_counts(), and files do not hold its counts, which are copied.
+  void add_items(std::string_view items, Level level, const Array& counts);
+  /// An array's axes may have up to 2^24 positions together. An axis that is added after start()
+  /// is in restarts only. One that was added by its size may get its coordinates later.
   Axis add_axis(std::string_view name, std::int64_t size);
   Axis add_axis(std::string_view name, const Array& coordinates, const AxisOptions& options = {});
   /// A history field. `values` is borrowed, and read at every step.
   void add_field(std::string_view name, Level level, const Array& values,
                  const FieldOptions& options = {});
   /// A field without a time axis, averaged to cells and put in every history file. Borrowed.
-  /// `avgflag` and `default_on` must keep their defaults.
+  /// It may also be global. `avgflag` and `default_on` must keep their defaults.
   void add_constant(std::string_view name, Level level, const Array& values,
                     const FieldOptions& options = {});
   /// Restart state. `values` is borrowed: saved at each restart, and overwritten by start().
   void add_state(std::string_view name, Level level, const Array& values,
                  const StateOptions& options = {});
-  /// A global attribute of history and `.r.` files. A later value replaces an earlier one.
+  /// A global attribute of history and `.r.` files; after start(), of `.r.` files only.
+  /// "VARIABLE:NAME" is an attribute of that variable of `.r.` files, such as "H2OSNO:_FillValue".
+  /// A later value replaces an earlier one.
   void set_attribute(std::string_view name, std::string_view text);
   void set_attribute(std::string_view name, int value);
   void set_attribute(std::string_view name, double value);
 
+  /// Collective. Opens the restart being resumed, if any, before fields and state are added; the
+  /// grid, its levels and add_items() come first. From then on the `get` calls read ahead and
+  /// communicate only once per few megabytes, so a wrong array may be reported by a later call.
+  void open_restart();
   /// Collective. Checks the configuration and the description, and restores state.
   void start();
 
-  // Reading from the restart being resumed, between start() and the first step, in any order.
-  // Each is collective, and returns false, changing nothing, if the name is not there.
+  // Reading from the restart being resumed, between start() or open_restart() and the first step,
+  // in any order. Each `get` is collective, and returns false, changing nothing, if the name is not
+  // there.
 
+  /// The lengths of a variable's dimensions, slowest first, or the length of a dimension.
+  [[nodiscard]] std::optional<std::vector<std::int64_t>> restart_shape(std::string_view name) const;
+  /// A global attribute that holds text.
+  [[nodiscard]] std::optional<std::string> restart_attribute(std::string_view name) const;
   bool get(std::string_view name, Level level, const Array& values);
   /// How many items of the ragged set `items` each point has. Call it before get_items().
   bool get_counts(std::string_view items, Level level, const Array& counts);
@@ -128,12 +147,17 @@ class Recorder {
   void put_items(std::string_view name, std::string_view items, const Array& values,
                  const PutOptions& options = {});
 
+  /// Collective. Begins the restart set that write_restart() will commit. Until then each put is
+  /// collective, must be of a variable announced with `shape_only`, and streams to the file, so
+  /// that no copy of the state is kept. Its mistakes are thrown by write_restart().
+  void begin_restart();
+
   // Running.
 
   /// Whether the next step() will write a restart, by `restart_option`. Never true for `end`.
   [[nodiscard]] bool restart_due() const;
   /// Collective. Samples step `n`, which must be nstep() + 1, then writes what is due.
-  /// Step 0 of a startup run is ignored.
+  /// Step 0 of a startup run is ignored, unless `conventions` is `elm`.
   void step(std::int64_t n);
   /// Collective. Commits a restart set for the last step and points the pointer file at it.
   void write_restart();

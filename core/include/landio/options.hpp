@@ -22,6 +22,10 @@ struct Grid {
   /// The number of grid points, ocean included, of an unstructured grid; 0 if structured.
   std::int64_t unstructured_size = 0;
   std::int64_t first_index = 0;  ///< The id of the grid's first point.
+  /// Optional, for a structured grid whose centres are not just those of its rows and columns:
+  /// one per owned cell.
+  Array cell_lat{};
+  Array cell_lon{};
 };
 
 /// One level below the gridcell, with one value per point that this rank holds. A cell's points
@@ -53,9 +57,10 @@ struct FieldOptions {
   /// One factor per column, applied when averaging above the column (urban scaling). Borrowed.
   Array column_scale{};
   /// Per point, how many layers exist. n >= 0: the first n. -n, like ELM's `snl`: the last n,
-  /// which are written as the first n. Borrowed.
+  /// which are written where `hist_layers` says. Borrowed.
   Array layers_present{};
   bool absent_as_zero = false;  ///< Absent layers count as 0 rather than as missing.
+  bool on_grid = false;  ///< A field of the gridcell level that vector tapes show on the grid too.
 };
 
 struct StateOptions {
@@ -70,6 +75,9 @@ struct StateOptions {
 struct PutOptions {
   std::string units{};
   std::string long_name{};
+  /// Announces the variable, and reads no value. Put it again after begin_restart().
+  bool shape_only = false;
+  bool points_last = false;  ///< The file has (axes, point) rather than (point, axes).
 };
 
 enum class StartType { startup = 0, continue_run = 1, branch = 2 };
