@@ -1,0 +1,63 @@
+!> The axes of ELM's history files.
+module landio_elm_axes
+  use landio
+  use landio_elm_recorder, only: io
+  use elm_varcon, only: zsoi, zlak
+  use elm_varctl, only: use_polygonal_tundra, use_vertsoilc
+  use elm_varpar, only: nlevgrnd, nlevsoi, nlevurb, nlevlak, nlevsno, nlevdecomp_full, &
+    nlevtrc_full, numrad, nmonth, nvegwcs, natpft_size, cft_size, maxpatch_glcmec
+  use landunit_varcon, only: max_lunit, max_non_poly_lunit
+  use shr_kind_mod, only: r8 => shr_kind_r8
+  implicit none
+  private
+  public :: axis_named, add_axes, landunit_types
+
+  character(8), parameter :: names(*) = [character(8) :: 'levgrnd', 'levsoi', 'levurb', 'levlak', &
+    'levsno', 'levdcmp', 'levtrc', 'numrad', 'month', 'nvegwcs', 'ltype', 'natpft', 'cft', &
+    'glc_nec', 'elevclas']
+
+contains
+
+  integer function landunit_types()
+    landunit_types = merge(max_lunit, max_non_poly_lunit, use_polygonal_tundra)
+  end function
+
+  function sizes()
+    integer :: sizes(size(names))
+    sizes = [nlevgrnd, nlevsoi, nlevurb, nlevlak, nlevsno, nlevdecomp_full, nlevtrc_full, numrad, &
+             nmonth, nvegwcs, landunit_types(), natpft_size, cft_size, maxpatch_glcmec, &
+             merge(maxpatch_glcmec + 1, 0, maxpatch_glcmec > 0)]
+  end function
+
+  !> For an array that has `layers`. FATES's arrays fit their axes, and so give their sizes.
+  type(landio_axis) function axis_named(name, layers) result(axis)
+    character(*), intent(in) :: name
+    integer, intent(in) :: layers
+    character(12) :: count
+    integer :: wanted
+    wanted = layers
+    if (any(names == name)) wanted = sum(sizes(), mask=names == name)
+    if (layers >= wanted .and. wanted > 0) then
+      axis = io%add_axis(name, wanted)
+    else  ! ELM would read past the array's end.
+      write (count, '(i0)') layers
+      axis = io%add_axis(trim(name)//trim(count), layers)
+    end if
+  end function
+
+  !> Every file has all of them, used or not. Call it once the depths are known.
+  subroutine add_axes()
+    type(landio_axis) :: axis
+    integer :: lengths(size(names)), a
+    lengths = sizes()
+    do a = 1, size(names)
+      if (lengths(a) > 0) axis = io%add_axis(names(a), lengths(a))
+    end do
+    axis = io%add_axis('levgrnd', zsoi(1:nlevgrnd), 'm', 'depth of ground layers')
+    axis = io%add_axis('levsoi', zsoi(1:nlevsoi), 'm', 'depth of soil layers')
+    axis = io%add_axis('levlak', zlak(1:nlevlak), 'm', 'depth of lake layers')
+    axis = io%add_axis('levdcmp', merge(zsoi(1:nlevdecomp_full), 1.0_r8, use_vertsoilc), 'm', &
+                       'depth of decomposition layers')
+  end subroutine
+
+end module

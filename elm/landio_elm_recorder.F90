@@ -1,0 +1,93 @@
+!> The one recorder of this ELM instance: its creation, its log and its errors.
+module landio_elm_recorder
+  use landio
+  use landio_elm_namelist, only: elm_settings
+  use landio_elm_subgrid, only: describe_subgrid
+  use abortutils, only: endrun
+  use elm_varctl, only: iulog
+  use shr_mpi_mod, only: shr_mpi_barrier
+  use shr_sys_mod, only: shr_sys_flush
+  use spmdMod, only: masterproc, mpicom
+  implicit none
+  private
+  public :: create_recorder, close_recorder, check, refuse
+
+  type(landio_recorder), public :: io
+  logical, public, protected :: is_created = .false.
+  logical, public :: is_started = .false.
+  logical, public :: closes_after_restart = .false.
+
+  !> Pass these to each collective call, and then call `check`.
+  integer, public :: stat = landio_ok
+  character(16384), public :: errmsg = ''
+
+  character(*), parameter :: users_settings = 'landio.yaml'
+
+  type, extends(landio_log_sink) :: elm_log
+  contains
+    procedure :: log => write_log
+  end type
+
+contains
+
+  !> `restart` is finidat or nrevsn. Without `clock`, the run takes the clock of its restart.
+  subroutine create_recorder(restart, clock)
+    character(*), intent(in) :: restart
+    type(landio_clock), intent(in), optional :: clock
+    type(landio_config) :: config
+    type(landio_clock) :: run_clock
+    logical :: found
+
+    ! Only the first rank's configuration counts.
+    found = .false.
+    if (masterproc) inquire (file=users_settings, exist=found)
+    if (found) then
+      config = landio_config_from_file(users_settings, defaults=elm_settings(restart))
+    else if (masterproc) then
+      config = landio_config_from_text('', defaults=elm_settings(restart))
+    end if
+    if (present(clock)) then
+      run_clock = clock
+    else
+      call landio_resume_point(mpicom, config, found, run_clock, stat=stat, errmsg=errmsg)
+      call check()
+    end if
+    call io%create(mpicom, config, run_clock, elm_log(), stat, errmsg)
+    call check()
+    call describe_subgrid(io)
+    is_created = .true.
+    if (masterproc) write (iulog, '(3a)') 'landio ', landio_version(), ' writes history and restarts'
+  end subroutine
+
+  subroutine close_recorder()
+    call io%close(stat, errmsg)
+    call check()
+    call io%destroy()
+  end subroutine
+
+  subroutine check()
+    if (stat /= landio_ok) call refuse(trim(errmsg))
+  end subroutine
+
+  !> Ends the run. All ranks must call it.
+  subroutine refuse(message)
+    character(*), intent(in) :: message
+    if (masterproc) then
+      write (iulog, '(2a)') 'landio: error: ', message
+      call shr_sys_flush(iulog)
+    end if
+    ! The first rank to abort would take the log's writer with it.
+    call shr_mpi_barrier(mpicom)
+    call endrun(msg='landio: '//message)
+  end subroutine
+
+  subroutine write_log(self, severity, message)
+    class(elm_log), intent(inout) :: self
+    integer, intent(in) :: severity
+    character(*), intent(in) :: message
+    character(*), parameter :: labels(0:2) = [character(9) :: '', ' warning:', ' error:']
+    write (iulog, '(4a)') 'landio:', trim(labels(severity)), ' ', message
+    call shr_sys_flush(iulog)
+  end subroutine
+
+end module
