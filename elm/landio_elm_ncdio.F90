@@ -7,13 +7,13 @@ module landio_elm_ncdio
   use landio_elm_subgrid, only: level_named
   use elm_varcon, only: nameCohort
   use fileutils, only: getavu, relavu, open_file => opnfil
-  use ncdio_pio, only: file_desc_t, ncd_global, ncd_double, ncd_int, ncd_log
+  use ncdio_pio, only: file_desc_t, var_desc_t, ncd_global, ncd_double, ncd_int, ncd_log
   use shr_kind_mod, only: r8 => shr_kind_r8
   use shr_mpi_mod, only: shr_mpi_bcast
   use spmdMod, only: mpicom
   implicit none
   private
-  public :: file_desc_t, ncd_global, ncd_double, ncd_int, ncd_log, getavu, relavu, opnfil
+  public :: file_desc_t, var_desc_t, ncd_global, ncd_double, ncd_int, ncd_log, getavu, relavu, opnfil
   public :: ncd_pio_openfile, ncd_pio_createfile, ncd_enddef, ncd_pio_closefile
   public :: ncd_defdim, ncd_defvar, ncd_putatt, ncd_io
   public :: check_dim, check_att, ncd_getatt, ncd_inqvdlen

@@ -1,0 +1,38 @@
+!> Deals four land cells to the ranks in turn. As in ELM, a rank's indices follow the last rank's.
+module decompMod
+  use spmdMod, only: iam, npes
+  implicit none
+  integer, parameter :: land_cells(4) = [1, 2, 4, 5]
+  integer, parameter :: landunits_in_cell = 3, columns_in_cell = 7, pfts_in_cell = 9, &
+    cohorts_in_cell = 2
+
+  type :: bounds_type
+    integer :: begg, endg, begt, endt, begl, endl, begc, endc, begp, endp
+  end type
+
+  type :: decomp_type
+    integer :: gdc2glo(size(land_cells))
+  end type
+  type(decomp_type) :: ldecomp
+
+contains
+
+  subroutine get_proc_bounds(bounds)
+    type(bounds_type), intent(out) :: bounds
+    integer :: rank, before, own
+    ldecomp%gdc2glo = [(land_cells(rank + 1::npes), rank=0, npes - 1)]
+    before = size([(land_cells(rank + 1::npes), rank=0, iam - 1)])
+    own = before + size(land_cells(iam + 1::npes))
+    bounds = bounds_type(before + 1, own, before + 1, own, &
+                         before*landunits_in_cell + 1, own*landunits_in_cell, &
+                         before*columns_in_cell + 1, own*columns_in_cell, &
+                         before*pfts_in_cell + 1, own*pfts_in_cell)
+  end subroutine
+
+  subroutine get_proc_global(ng, nCohorts)
+    integer, intent(out) :: ng, nCohorts
+    ng = size(land_cells)
+    nCohorts = ng*cohorts_in_cell
+  end subroutine
+
+end module

@@ -1,0 +1,4 @@
+!> elm-setup replaces this module.
+module histGPUMod
+  implicit none
+end module

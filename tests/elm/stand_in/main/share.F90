@@ -1,0 +1,82 @@
+!> The services of E3SM that landio's modules call.
+module shr_kind_mod
+  implicit none
+  integer, parameter :: shr_kind_r8 = kind(1.0d0)
+end module
+
+module shr_sys_mod
+  implicit none
+contains
+  subroutine shr_sys_flush(unit)
+    integer, intent(in) :: unit
+    flush (unit)
+  end subroutine
+end module
+
+module shr_mpi_mod
+  use mpi, only: MPI_DOUBLE_PRECISION, mpi_barrier, mpi_bcast
+  implicit none
+contains
+  subroutine shr_mpi_barrier(comm)
+    integer, intent(in) :: comm
+    integer :: error
+    call mpi_barrier(comm, error)
+  end subroutine
+
+  subroutine shr_mpi_bcast(vec, comm)
+    double precision, intent(inout) :: vec(:)
+    integer, intent(in) :: comm
+    integer :: error
+    call mpi_bcast(vec, size(vec), MPI_DOUBLE_PRECISION, 0, comm, error)
+  end subroutine
+end module
+
+module spmdMod
+  implicit none
+  integer :: mpicom, iam, npes
+  logical :: masterproc
+end module
+
+module abortutils
+  implicit none
+contains
+  subroutine endrun(msg)
+    use mpi, only: MPI_COMM_WORLD, mpi_abort
+    character(*), intent(in) :: msg
+    integer :: error
+    print '(2a)', 'ENDRUN: ', msg
+    flush (6)
+    call mpi_abort(MPI_COMM_WORLD, 3, error)
+  end subroutine
+end module
+
+module fileutils
+  implicit none
+contains
+  character(256) function get_filename(path)
+    character(*), intent(in) :: path
+    get_filename = path(index(path, '/', back=.true.) + 1:)
+  end function
+
+  subroutine getfil(fulpath, locfn, iflag)
+    character(*), intent(in) :: fulpath
+    character(*), intent(out) :: locfn
+    integer, intent(in) :: iflag
+    locfn = fulpath
+  end subroutine
+
+  integer function getavu()
+    getavu = 70
+  end function
+
+  subroutine relavu(iunit)
+    integer, intent(in) :: iunit
+    close (iunit)
+  end subroutine
+
+  subroutine opnfil(locfn, iun, form)
+    character(*), intent(in) :: locfn, form
+    integer, intent(in) :: iun
+    open (iun, file=locfn)
+  end subroutine
+end module
