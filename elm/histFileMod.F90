@@ -4,11 +4,10 @@ module histFileMod
   use landio_elm_constants, only: add_attributes, add_constants, keep_soil_properties
   use landio_elm_fates, only: add_fates_indices
   use landio_elm_fields, only: hist_addfld1d, hist_addfld2d, hist_addfld_decomp, &
-    hist_add_subscript, no_snow_normal, no_snow_zero, need_recorder, set_urban_scales, &
-    count_snow_layers
+    no_snow_normal, no_snow_zero, add_fields, count_snow_layers
   use landio_elm_namelist
   use landio_elm_recorder, only: io, stat, errmsg, check, is_started, closes_after_restart, &
-    close_recorder
+    create_recorder, close_recorder
   use decompMod, only: bounds_type
   use elm_time_manager, only: get_nstep
   use elm_varctl, only: iulog, nsrest, nsrContinue, use_fates
@@ -17,7 +16,7 @@ module histFileMod
   use spmdMod, only: masterproc
   implicit none
   private
-  public :: hist_addfld1d, hist_addfld2d, hist_addfld_decomp, hist_add_subscript
+  public :: hist_addfld1d, hist_addfld2d, hist_addfld_decomp
   public :: hist_printflds, htapes_fieldlist, hist_htapes_build, hist_restart_ncd
   public :: hist_update_hbuf, hist_htapes_wrapup
   public :: getname, max_tapes, max_flds, max_namlen, no_snow_normal, no_snow_zero
@@ -38,12 +37,12 @@ contains
   end subroutine
 
   subroutine hist_htapes_build()
-    call need_recorder()
+    call create_recorder('')
     call add_axes()
+    call add_fields()
     call add_attributes()
     call add_constants()
     if (use_fates) call add_fates_indices()
-    call set_urban_scales()
     call io%start(stat, errmsg)
     call check()
     is_started = .true.

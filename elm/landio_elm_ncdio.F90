@@ -46,7 +46,7 @@ contains
     if (is_started) then
       open (iun, status='scratch')
     else
-      if (.not. is_created) call create_recorder('')
+      call create_recorder('')
       call open_file(locfn, iun, form)
     end if
   end subroutine
@@ -57,7 +57,7 @@ contains
     character(*), intent(in) :: fname
     integer, intent(in) :: mode
     if (is_open) return
-    if (.not. is_created) call create_recorder(fname)
+    call create_recorder(fname)
     call io%open_restart(stat, errmsg)
     call check()
     is_open = .true.
@@ -66,6 +66,8 @@ contains
   subroutine ncd_pio_createfile(file, fname)
     class(file_desc_t), intent(inout) :: file
     character(*), intent(in) :: fname
+    if (.not. is_started) call refuse('finidat_interp_source is not supported; let an ELM '// &
+      'without landio write finidat_interp_dest, and give that file as finidat')
     known_axes = [named_axis ::]
     is_writing = .true.
   end subroutine

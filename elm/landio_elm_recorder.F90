@@ -4,7 +4,7 @@ module landio_elm_recorder
   use landio_elm_namelist, only: elm_settings
   use landio_elm_subgrid, only: describe_subgrid
   use abortutils, only: endrun
-  use elm_varctl, only: iulog
+  use elm_varctl, only: iulog, nsrest, nsrStartup
   use shr_mpi_mod, only: shr_mpi_barrier
   use shr_sys_mod, only: shr_sys_flush
   use spmdMod, only: masterproc, mpicom
@@ -13,7 +13,7 @@ module landio_elm_recorder
   public :: create_recorder, close_recorder, check, refuse
 
   type(landio_recorder), public :: io
-  logical, public, protected :: is_created = .false.
+  logical :: is_created = .false.
   logical, public :: is_started = .false.
   logical, public :: closes_after_restart = .false.
 
@@ -28,16 +28,23 @@ module landio_elm_recorder
     procedure :: log => write_log
   end type
 
+  interface
+    subroutine landio_elm_clock(clock)
+      import :: landio_clock
+      type(landio_clock), intent(out) :: clock
+    end subroutine
+  end interface
+
 contains
 
-  !> `restart` is finidat or nrevsn. Without `clock`, the run takes the clock of its restart.
-  subroutine create_recorder(restart, clock)
+  !> Does nothing after the first call. `restart` is finidat or nrevsn.
+  subroutine create_recorder(restart)
     character(*), intent(in) :: restart
-    type(landio_clock), intent(in), optional :: clock
     type(landio_config) :: config
-    type(landio_clock) :: run_clock
+    type(landio_clock) :: clock
     logical :: found
 
+    if (is_created) return
     ! Only the first rank's configuration counts.
     found = .false.
     if (masterproc) inquire (file=users_settings, exist=found)
@@ -46,13 +53,13 @@ contains
     else if (masterproc) then
       config = landio_config_from_text('', defaults=elm_settings(restart))
     end if
-    if (present(clock)) then
-      run_clock = clock
+    if (nsrest == nsrStartup) then
+      call landio_elm_clock(clock)
     else
-      call landio_resume_point(mpicom, config, found, run_clock, stat=stat, errmsg=errmsg)
+      call landio_resume_point(mpicom, config, found, clock, stat=stat, errmsg=errmsg)
       call check()
     end if
-    call io%create(mpicom, config, run_clock, elm_log(), stat, errmsg)
+    call io%create(mpicom, config, clock, elm_log(), stat, errmsg)
     call check()
     call describe_subgrid(io)
     is_created = .true.

@@ -12,7 +12,7 @@ module landio_elm_subgrid
   use VegetationType, only: veg_pp
   implicit none
   private
-  public :: describe_subgrid, level_named, level_of_array, landunits_of
+  public :: find_bounds, describe_subgrid, level_named, level_of_array, landunits_of
 
   type(bounds_type), public, protected :: bounds
   !> How many of each level's points are this rank's own. Ghost points may follow them.
@@ -20,15 +20,20 @@ module landio_elm_subgrid
 
 contains
 
+  subroutine find_bounds()
+    call get_proc_bounds(bounds)
+    points_on = [bounds%endg, bounds%endt, bounds%endl, bounds%endc, bounds%endp] - &
+                [bounds%begg, bounds%begt, bounds%begl, bounds%begc, bounds%begp] + 1
+  end subroutine
+
   subroutine describe_subgrid(io)
     type(landio_recorder), intent(in) :: io
     integer :: cells, slots
 
-    call get_proc_bounds(bounds)
+    call find_bounds()
     associate (g0 => bounds%begg, g1 => bounds%endg, t0 => bounds%begt, t1 => bounds%endt, &
                l0 => bounds%begl, l1 => bounds%endl, c0 => bounds%begc, c1 => bounds%endc, &
                p0 => bounds%begp, p1 => bounds%endp)
-      points_on = [g1 - g0, t1 - t0, l1 - l0, c1 - c0, p1 - p0] + 1
       if (ldomain%isgrid2d) then
         call io%set_grid(lat1d, lon1d, ldecomp%gdc2glo(g0:g1), ldomain%area(g0:g1), &
                          cell_lat=grc_pp%latdeg(g0:g1), cell_lon=grc_pp%londeg(g0:g1))

@@ -5,7 +5,7 @@ program driver
   use elm_time_manager, only: nstep
   use elm_varctl
   use elm_varpar, only: nlevgrnd, nlevdecomp_full
-  use fields, only: register_fields, compute_fields
+  use fields, only: register_early_fields, register_fields, compute_fields
   use histFileMod
   use restFileMod, only: restFile_getfile, restFile_read_clock, restFile_read, restFile_write, &
     step_that_dies
@@ -35,6 +35,7 @@ program driver
   call mpi_comm_size(mpicom, npes, error)
   masterproc = iam == 0
   ldomain%isgrid2d = ldomain_is_2d
+  call register_early_fields()
   call make_subgrid()
   allocate (soil(bounds%begc:bounds%endc, nlevgrnd), source=0.25d0)
 

@@ -9,7 +9,7 @@ module fields
   use VegetationDataType, only: memory
   implicit none
   private
-  public :: register_fields, compute_fields
+  public :: register_early_fields, register_fields, compute_fields
 
   double precision, pointer, dimension(:) :: of_cells, of_landunits, of_columns, of_pfts, &
     of_soil, of_towns, of_lakes, unallocated => null()
@@ -17,9 +17,16 @@ module fields
 
 contains
 
+  !> ELM's first fields come before its subgrid and its clock.
+  subroutine register_early_fields()
+    call get_proc_bounds(bounds)
+    allocate (of_cells(bounds%begg:bounds%endg))
+    call hist_addfld1d('TOPO', 'K', 'A', 'topounit', ptr_topo=of_cells, t2g_scale_type='unity')
+  end subroutine
+
   subroutine register_fields()
     double precision, pointer :: layers(:, :)
-    allocate (of_cells(bounds%begg:bounds%endg), of_landunits(bounds%begl:bounds%endl), &
+    allocate (of_landunits(bounds%begl:bounds%endl), &
               of_columns(bounds%begc:bounds%endc), of_pfts(bounds%begp:bounds%endp), &
               of_soil(bounds%begc:bounds%endc), of_towns(bounds%begl:bounds%endl), &
               of_lakes(bounds%begp:bounds%endp), &
@@ -29,7 +36,6 @@ contains
     call hist_addfld1d(fname='CELL', units='K', avgflag='A', long_name="the cell's air", &
                        standard_name='air_temperature', ptr_gcell=of_cells)
     call hist_addfld1d('ON_GRID', 'K', 'A', 'forcing', ptr_lnd=of_cells)
-    call hist_addfld1d('TOPO', 'K', 'A', 'topounit', ptr_topo=of_cells, t2g_scale_type='unity')
     call hist_addfld1d('LANDUNIT', 'K', 'A', 'landunit', ptr_lunit=of_landunits)
     call hist_addfld1d('FLUX', 'W/m^2', 'A', 'flux', ptr_patch=of_pfts, c2l_scale_type='urbanf')
     call hist_addfld1d('STATE', 'K', 'A', 'state', ptr_col=of_columns, c2l_scale_type='urbans')
