@@ -2,15 +2,30 @@
 
 #include "config/convert_namelist.hpp"
 #include "config/read_settings.hpp"
+#include "core/errors.hpp"
 #include "core/files.hpp"
+#include "tools/convert_note.hpp"
 #include "tools/print_findings.hpp"
 
 namespace landio {
 
 int convert_file(const std::string& path) {
+  const std::string text = read_text(path, max_config_bytes);
   Findings findings;
-  fmt::print("{}", convert_namelist(read_text(path, max_config_bytes), path, findings));
-  return print_findings(findings);
+  const std::string yaml = convert_namelist(text, path, findings);
+  fmt::print("{}", yaml);
+  const int status = print_findings(findings);
+  // With errors, the tapes are not yet those that the user means.
+  if (status != 0) return status;
+
+  Findings reported_already;
+  // The note is advice, and must not fail a conversion whose YAML is too large to read back.
+  attempt([&] {
+    fmt::print(stderr, "{}",
+               differences_from_elm(read_settings(yaml, path, "", reported_already),
+                                    parse_namelist(text, path, reported_already)));
+  });
+  return 0;
 }
 
 }  // namespace landio
