@@ -1,10 +1,9 @@
 # A relocatable tree: installed files name each other only by relative paths.
-include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
+include(${PROJECT_SOURCE_DIR}/tools/elm_setup/HostLinking.cmake)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/landio)
-# Module files suit one compiler only, so they sit beside the libraries.
-set(module_dir ${CMAKE_INSTALL_LIBDIR}/landio/fortran)
+set(module_dir ${CMAKE_INSTALL_LIBDIR}/${module_subdir})
 set(staging ${PROJECT_BINARY_DIR}/package)
 
 install(TARGETS landio EXPORT landio INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -19,7 +18,6 @@ if(LANDIO_FORTRAN)
           DESTINATION ${package_dir})
 endif()
 
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
 foreach(program landio_tool landio-demo)
   if(TARGET ${program})
     set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
@@ -31,7 +29,6 @@ foreach(program landio_tool landio-demo)
 endforeach()
 
 # The CMake package.
-get_target_property(library_type landio TYPE)
 cmake_path(GET PnetCDF_INCLUDE_DIR PARENT_PATH pnetcdf_prefix)
 cmake_path(GET NetCDF_INCLUDE_DIR PARENT_PATH netcdf_prefix)
 configure_file(cmake/landio-config.cmake.in ${staging}/landio-config.cmake @ONLY)
@@ -45,24 +42,7 @@ install(FILES ${staging}/landio-config.cmake ${staging}/landio-config-version.cm
 # pkg-config. MPI comes from the host's compiler wrapper.
 set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_to_include ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set(pc_libs "")
-if(library_type STREQUAL "STATIC_LIBRARY")
-  foreach(library fmt::fmt yaml-cpp::yaml-cpp PnetCDF::PnetCDF NetCDF::NetCDF)
-    list(APPEND pc_libs $<TARGET_LINKER_FILE:${library}>)
-  endforeach()
-  if(NOT Iconv_IS_BUILT_IN)
-    list(APPEND pc_libs ${Iconv_LIBRARIES})
-  endif()
-  # What a C or Fortran compiler would not link by itself.
-  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
-  list(REMOVE_ITEM runtime ${CMAKE_C_IMPLICIT_LINK_LIBRARIES})
-  list(TRANSFORM runtime PREPEND -l REGEX "^[^/-]")
-  list(APPEND pc_libs ${runtime} ${OpenMP_CXX_FLAGS} ${CMAKE_THREAD_LIBS_INIT})
-endif()
-if(LANDIO_SANITIZE)
-  list(APPEND pc_libs -fsanitize=${LANDIO_SANITIZE})
-endif()
-list(JOIN pc_libs " " pc_libs)
+list(JOIN host_libraries " " pc_libs)
 set(pc_files landio.pc)
 if(LANDIO_FORTRAN)
   list(APPEND pc_files landio-fortran.pc)

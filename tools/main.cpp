@@ -11,6 +11,7 @@
 #include "tools/check.hpp"
 #include "tools/convert.hpp"
 #include "tools/diff.hpp"
+#include "tools/elm_setup/command.hpp"
 #include "tools/plan.hpp"
 #include "tools/verify.hpp"
 
@@ -55,6 +56,7 @@ class Commands {
     app_.set_version_flag("--version", version_line());
     app_.footer("Example:\n  landio check land.yaml --fields case.elm.fields.yaml");
     app_.require_subcommand(0, 1);
+    add_elm_setup();
     add_convert();
     add_check();
     add_plan();
@@ -91,6 +93,22 @@ class Commands {
     command.add_option("--dt", options.dt, "The model's step in seconds")
         ->transform(counting_to(landio::max_count))
         ->capture_default_str();
+  }
+
+  void add_elm_setup() {
+    CLI::App& command = add("elm-setup", "Make an ELM case write its files through landio",
+                            "~/E3SM mycase/SourceMods/src.elm",
+                            [this] { return landio::elm_setup::set_up(elm_setup_); });
+    const CLI::Validator not_empty(
+        [](const std::string& path) { return path.empty() ? "expected a folder" : ""; }, "");
+    command.add_option("ELM_SRC", elm_setup_.elm_source, "E3SM's root, components/elm or its src")
+        ->required()
+        ->check(not_empty);
+    command.add_option("DEST", elm_setup_.destination, "The case's SourceMods/src.elm")
+        ->required()
+        ->check(not_empty);
+    command.add_flag("--force", elm_setup_.force,
+                     "Replace your own versions of landio's modules, and keep them beside");
   }
 
   void add_convert() {
@@ -155,6 +173,7 @@ class Commands {
   std::function<int()> action_;
   std::string path_;
   std::string other_path_;
+  landio::elm_setup::Options elm_setup_;
   landio::CheckOptions check_;
   landio::PlanOptions plan_;
   std::string start_ = "2000-01-01";

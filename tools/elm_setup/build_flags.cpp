@@ -1,0 +1,68 @@
+#include "tools/elm_setup/build_flags.hpp"
+
+#include <array>
+#include <filesystem>
+#include <sstream>
+#include <vector>
+
+#include "config/characters.hpp"
+#include "core/errors.hpp"
+#include "core/text.hpp"
+
+namespace landio::elm_setup {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Folders, relative to the program's so that the tree can move.
+struct Layout {
+  const char* modules;
+  const char* fortran_library;
+  const char* library;
+};
+
+#include "build_layout.inc"
+
+std::string shell_word(const std::string& word) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
+  if (word.find_first_not_of(plain) == std::string::npos) return word;
+  return "'" + replaced(word, "'", "'\\''") + "'";
+}
+
+std::string link_flags(const std::string& fortran_library, const std::string& library) {
+  std::vector<std::string> words{"-L" + fortran_library, "-llandio_fortran"};
+  if (library != fortran_library) words.push_back("-L" + library);
+  words.emplace_back("-llandio");
+  if (is_shared) words.push_back("-Wl,-rpath," + library);
+  std::istringstream list(dependencies);
+  for (std::string word; std::getline(list, word, ';');) words.push_back(word);
+  for (std::string& word : words) word = shell_word(word);
+  return joined(words, " ");
+}
+
+}  // namespace
+
+BuildFlags find_build_flags() {
+  if (!has_fortran) {
+    fail(ErrorKind::usage,
+         "this landio was built without its Fortran module, which ELM needs; build it with "
+         "-DLANDIO_FORTRAN=ON and ELM's Fortran compiler");
+  }
+  const fs::path bin = fs::canonical("/proc/self/exe").parent_path();
+  for (const Layout& layout : layouts) {
+    const fs::path modules = fs::weakly_canonical(bin / layout.modules);
+    const fs::path fortran_library = fs::weakly_canonical(bin / layout.fortran_library);
+    const fs::path library = fs::weakly_canonical(bin / layout.library);
+    if (fs::exists(modules / "landio.mod") && fs::exists(fortran_library / "liblandio_fortran.a") &&
+        fs::exists(library / library_name)) {
+      return {shell_word("-I" + modules.string()), link_flags(fortran_library, library)};
+    }
+  }
+  fail(ErrorKind::io,
+       "landio's Fortran module and libraries, which ELM needs, are not in {}; build and install "
+       "all of landio, and move the installed tree only as a whole",
+       fs::weakly_canonical(bin / layouts[0].library).string());
+}
+
+}  // namespace landio::elm_setup
