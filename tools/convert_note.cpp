@@ -61,6 +61,7 @@ std::string difference(const Settings& settings, const TapeTest& applies, std::s
 }
 
 std::string removable_differences(const Settings& settings, const Namelist& namelist) {
+  if (settings.elm_conventions) return "";
   const std::string extra_layers = last_value_of(namelist, "use_extrasnowlayers");
   const bool elm_moves_snow = extra_layers.starts_with('t') || extra_layers.starts_with(".t");
   std::string lines;
@@ -73,7 +74,7 @@ std::string removable_differences(const Settings& settings, const Namelist& name
       "ELM's time is the interval's end, not its middle");
   add([](const TapeSettings& tape) { return !tape.double_precision; },
       "ELM's time is a float, not a double");
-  add([&](const TapeSettings&) { return !elm_moves_snow; },
+  add([&](const TapeSettings&) { return !elm_moves_snow && !settings.layers_in_place; },
       "ELM leaves snow layers at the end of their axis, not at its front");
   add([](const TapeSettings&) { return true; },
       "ELM's integer masks are 0 over the ocean, not -9999");

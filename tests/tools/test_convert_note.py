@@ -53,6 +53,10 @@ class ConvertNote(ToolCase):
             self.assertNotIn(difference, self.tapes_by_difference(f"hist_nhtfrq = -1\n{key}"))
         self.assertIn("not rounded", self.tapes_by_difference("hist_nhtfrq = -1\ndtime = 2400"))
 
+    def test_elm_s_conventions_leave_only_the_lasting_differences(self):
+        found = self.tapes_by_difference("conventions = 'elm'\nhist_fincl1 = 'TSA:M'")
+        self.assertEqual(found, {"X and M": "1"})
+
     def test_there_is_no_note_without_tapes_or_with_errors(self):
         self.assertEqual(self.convert("hist_empty_htapes = .true.").stderr, "")
         self.assertNotIn("note:", self.convert("hist_ndens = 7", status=1).stderr)
