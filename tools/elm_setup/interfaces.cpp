@@ -22,6 +22,15 @@ std::string place_of_use(const Source& source, const Use& use) {
   return fmt::format("{}:{}", source.path, use.module.line);
 }
 
+// `procedure` without those of its optional arguments that `other` does not have.
+Scope without_extra_options(Scope procedure, const Scope& other) {
+  std::erase_if(procedure.arguments, [&](const std::string& name) {
+    return procedure.optional_arguments.contains(name) &&
+           std::ranges::count(other.arguments, name) == 0;
+  });
+  return procedure;
+}
+
 // Why a call that suits `elm` might not suit `ours`.
 std::vector<std::string> argument_differences(const Scope& elm, const Scope& ours) {
   std::vector<std::string> lacking;
@@ -123,13 +132,18 @@ class InterfaceChecker {
   }
 
   void compare_arguments(Located original, const std::string& module, const std::string& name) {
-    // Of the NetCDF layer's generics landio has only the forms that restarts need.
-    if (module == landio_netcdf_module && original.scope->generics.contains(name)) return;
+    const bool is_generic = original.scope->generics.contains(name);
+    // Of the NetCDF layer, landio has only the forms and options that restarts need.
+    const bool is_netcdf = module == landio_netcdf_module;
+    if (is_netcdf && is_generic) return;
     const auto ours = build_.procedures(build_.module_named(module).value_or(original), name);
     for (const Located& elm : replaced_.procedures(original, name)) {
       std::optional<std::vector<std::string>> fewest;
       for (const Located& candidate : ours) {
-        auto differences = argument_differences(*elm.scope, *candidate.scope);
+        // One procedure of landio's serves several ranks, so a scalar's form lacks some options.
+        auto differences = argument_differences(
+            is_netcdf ? without_extra_options(*elm.scope, *candidate.scope) : *elm.scope,
+            is_generic ? without_extra_options(*candidate.scope, *elm.scope) : *candidate.scope);
         if (!fewest || differences.size() < fewest->size()) fewest = std::move(differences);
       }
       for (const auto& difference : fewest.value_or(std::vector<std::string>())) {
@@ -138,7 +152,7 @@ class InterfaceChecker {
     }
   }
 
-  // The NetCDF layer's generics are judged by how they are called.
+  // The NetCDF layer's generics and options are judged by how they are called.
   void check_keywords(Located caller) {
     for (const HandleCall& call : caller.scope->calls) {
       const auto callees = build_.procedures(caller, call.callee);
