@@ -7,7 +7,7 @@ import unittest
 from demo_case import BIN, SOURCE, TIME_LIMIT, demo_command, write_domain
 from tool_case import ToolCase
 
-COMMANDS = ["convert", "check", "plan", "diff", "verify", "seal"]
+COMMANDS = ["elm-setup", "convert", "check", "plan", "diff", "verify", "seal"]
 
 
 def findings_in(text):
@@ -17,7 +17,7 @@ def findings_in(text):
 class Commands(ToolCase):
     def test_each_command_has_help_with_an_example_a_version_and_a_manual_section(self):
         manual = (SOURCE / "docs" / "commands.md").read_text()
-        listed = re.findall(r"^  ([a-z]+)   ", self.landio("--help").stdout, re.M)
+        listed = re.findall(r"^  ([a-z][a-z-]+)   ", self.landio("--help").stdout, re.M)
         self.assertEqual(listed, COMMANDS)
         self.assertRegex(self.landio("--version").stdout, r"^landio \d+\.\d+\.\d+\n$")
         for command in COMMANDS:
