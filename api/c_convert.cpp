@@ -108,7 +108,8 @@ Subgrid subgrid(const landio_subgrid* given) {
           .type = array(from.type),
           .active = array(from.active),
           .weight_in_cell = array(from.weight_in_cell),
-          .first_index = from.first_index};
+          .first_index = from.first_index,
+          .type_changes = from.type_changes};
 }
 
 AxisOptions options(const landio_axis_options* given) {

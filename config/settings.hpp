@@ -82,6 +82,9 @@ struct Settings {
   std::string rpntfil = "rpointer.lnd";
   std::optional<int> restart_keep;
   bool restart_verify = true;
+  bool restart_at_end = false;
+  bool restart_dated_pointers = false;
+  std::string resume_date;  ///< As file_stamp() gives it, or empty.
 
   std::optional<int> pio_numiotasks;
   std::optional<int> pio_stride;

@@ -1,5 +1,7 @@
 #include "config/values.hpp"
 
+#include <fnmatch.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -102,6 +104,16 @@ std::string as_file_name_part(const Yaml& value) {
     reject(value, "part of a file name, without '/' or ':'");
   }
   return as_text(value);
+}
+
+std::string as_date_stamp(const Yaml& value) {
+  constexpr std::string_view expected = "a date such as 2000-01-31-00000";
+  const std::string text = as_text(value, expected);
+  if (fnmatch("[0-9][0-9][0-9]*[0-9]-[01][0-9]-[0-3][0-9]-[0-8][0-9][0-9][0-9][0-9]", text.c_str(),
+              0) != 0) {
+    reject(value, expected);
+  }
+  return text;
 }
 
 bool as_logical(const Yaml& value) {

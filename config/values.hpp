@@ -32,6 +32,8 @@ bool is_blank(const Yaml& value);
 /// A path that MPI-IO can take.
 std::string as_path(const Yaml& value);
 std::string as_file_name_part(const Yaml& value);
+/// A date as file names have it.
+std::string as_date_stamp(const Yaml& value);
 bool as_logical(const Yaml& value);
 std::int64_t as_integer(const Yaml& value, std::int64_t lowest, std::int64_t highest);
 double as_number(const Yaml& value, double lowest, double highest);
