@@ -126,4 +126,18 @@ PlaneCopy unpacking(const Array& array, ValueType stored) {
   };
 }
 
+PlaneCopy unpacking(const Array& array, ValueType stored, const Scaling& scaling) {
+  return [array, stored, scaling](std::int64_t plane, const PointList& list, void* packed) {
+    const Plane to = plane_of(array, plane);
+    with_value_type(stored, [&](auto zero) {
+      const auto* in = static_cast<const decltype(zero)*>(packed);
+      for (const LocalIndex point : list.points) {
+        const double value = scaling.value_of(static_cast<double>(*in++)).value_or(missing);
+        array.type() == Type::float32 ? to.set(point, static_cast<float>(value))
+                                      : to.set(point, value);
+      }
+    });
+  };
+}
+
 }  // namespace landio

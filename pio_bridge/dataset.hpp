@@ -7,6 +7,7 @@
 
 #include "core/views.hpp"
 #include "decomp/hierarchy.hpp"
+#include "pio_bridge/scaling.hpp"
 #include "pio_bridge/schema.hpp"
 
 namespace landio {
@@ -69,5 +70,7 @@ PlaneCopy computed(Value value) {
 PlaneCopy packing(const Array& array);
 /// Unpacks values of type `stored` into a host's array.
 PlaneCopy unpacking(const Array& array, ValueType stored);
+/// The same for a packed variable and an array of reals.
+PlaneCopy unpacking(const Array& array, ValueType stored, const Scaling& scaling);
 
 }  // namespace landio

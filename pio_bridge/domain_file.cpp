@@ -71,17 +71,12 @@ double km2_per_unit(const SerialFile& file, const Variable& area) {
        area.name, file.path(), area.attributes.text("units"));
 }
 
-std::vector<double> read_unpacked(const SerialFile& file, const Variable& variable,
-                                  std::int64_t first, std::int64_t count) {
-  const auto fill = variable.attributes.number("_FillValue");
-  const auto absent = variable.attributes.number("missing_value");
-  const double scale = variable.attributes.number("scale_factor").value_or(1);
-  const double offset = variable.attributes.number("add_offset").value_or(0);
+std::vector<double> read_known(const SerialFile& file, const Variable& variable, std::int64_t first,
+                               std::int64_t count) {
   std::vector<double> values = file.read_doubles(variable, first, count);
   for (double& value : values) {
     // Only quiet comparisons here and below: hosts may trap invalid operations.
-    const bool known = std::isless(std::abs(value), least_fill) && value != fill && value != absent;
-    value = known ? value * scale + offset : std::numeric_limits<double>::quiet_NaN();
+    if (!std::isless(std::abs(value), least_fill)) value = std::numeric_limits<double>::quiet_NaN();
   }
   return values;
 }
@@ -152,10 +147,10 @@ std::vector<double> DomainFile::values(const Source& source, std::int64_t block)
   const std::int64_t count = std::min(points_per_block, points() - first);
   std::vector<double> result;
   if (source.varies == Varies::by_point) {
-    result = read_unpacked(file_, *source.variable, first, count);
+    result = read_known(file_, *source.variable, first, count);
   } else {
     const bool by_row = source.varies == Varies::by_row;
-    const auto axis = read_unpacked(file_, *source.variable, 0, by_row ? rows_ : columns_);
+    const auto axis = read_known(file_, *source.variable, 0, by_row ? rows_ : columns_);
     for (std::int64_t id = first; id < first + count; ++id) {
       result.push_back(axis[by_row ? id / columns_ : id % columns_]);
     }

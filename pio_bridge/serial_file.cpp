@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "pio_bridge/netcdf_status.hpp"
+#include "pio_bridge/scaling.hpp"
 #include "pio_bridge/slabs.hpp"
 
 namespace landio {
@@ -174,6 +175,10 @@ std::vector<double> SerialFile::read_doubles(const Variable& variable, std::int6
   read_slabs(*this, variable, first, count, [&](int id, auto start, auto lengths, auto offset) {
     return nc_get_vara_double(id_, id, start, lengths, &values[offset]);
   });
+  const Scaling scaling(variable);
+  for (double& value : values) {
+    value = scaling.value_of(value).value_or(std::numeric_limits<double>::quiet_NaN());
+  }
   return values;
 }
 

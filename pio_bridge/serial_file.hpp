@@ -34,6 +34,7 @@ class SerialFile {
 
   /// In the variable's own type.
   void read(const Variable& variable, std::int64_t first, std::int64_t count, void* out) const;
+  /// Unpacked, with NaN for the variable's fill value.
   [[nodiscard]] std::vector<double> read_doubles(const Variable& variable, std::int64_t first,
                                                  std::int64_t count) const;
   [[nodiscard]] std::vector<std::string> read_strings(const Variable& variable, std::int64_t first,

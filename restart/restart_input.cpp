@@ -32,26 +32,33 @@ bool converts_safely(ValueType from, ValueType to, bool exactly) {
   return is_real(from) == is_real(to) ? size_of(from) <= size_of(to) : size_of(from) < size_of(to);
 }
 
+// landio never packs, so a scale on what it saved is only the host's label.
+Scaling scaling_for(ValueType wanted, const Schema& schema, const Variable& variable) {
+  return Scaling(is_sealed(schema) && variable.type == wanted ? Variable{} : variable);
+}
+
 // Compares a file's values with those that the model would write, and keeps the first difference.
 struct Comparison {
   const Binding* expected;
   ValueType expected_type;
   ValueType stored_type;
+  Scaling scaling;
   std::optional<std::string> difference{};
 
   void look(const PointList& list, const void* packed) {
     // Another model's coordinates may have passed through floats, or use the other convention.
-    constexpr double tolerance_degrees = 1e-4;
+    const double tolerance_degrees = 1e-4 + scaling.resolution();
     with_value_type(expected_type, [&](auto zero) {
       std::vector<decltype(zero)> wanted(list.points.size());
       expected->copy(0, list, wanted.data());
-      if (stored_type == expected_type &&
+      if (stored_type == expected_type && !scaling.is_packed() &&
           std::memcmp(wanted.data(), packed, wanted.size() * sizeof(zero)) == 0)
         return;
       with_value_type(stored_type, [&](auto stored_zero) {
         const auto* stored = static_cast<const decltype(stored_zero)*>(packed);
         for (std::size_t i = 0; i < wanted.size() && !difference; ++i) {
-          const auto found = static_cast<double>(stored[i]);
+          const auto number = static_cast<double>(stored[i]);
+          const double found = scaling.value_of(number).value_or(number);
           const auto own = static_cast<double>(wanted[i]);
           if (found == own) continue;
           if (is_real(expected_type) &&
@@ -120,8 +127,8 @@ bool RestartInput::check_subgrid(const Hierarchy& hierarchy) {
     const Variable& wanted = *own.schema.find_variable(expected.variable);
     const Variable* found = schema().find_variable(expected.variable);
     if (found == nullptr || found->dimensions != wanted.dimensions) continue;
-    Comparison& comparison =
-        comparisons.emplace_back(Comparison{&expected, wanted.type, found->type});
+    Comparison& comparison = comparisons.emplace_back(Comparison{
+        &expected, wanted.type, found->type, scaling_for(wanted.type, schema(), *found)});
     bindings.push_back({expected.variable, expected.where,
                         [&comparison](std::int64_t, const PointList& list, void* packed) {
                           comparison.look(list, packed);
@@ -168,7 +175,17 @@ Binding RestartInput::bind(const Hierarchy& hierarchy, const State& state,
          variable.name, path(), shape_text(variable.dimensions, schema().shape(variable)),
          shape_text(names, lengths));
   }
-  if (!converts_safely(variable.type, stored_type(state.info.type), resuming_)) {
+  const ValueType wanted = stored_type(state.info.type);
+  if (const Scaling scaling = scaling_for(wanted, schema(), variable); scaling.is_packed()) {
+    if (!is_real(wanted)) {
+      fail(ErrorKind::bad_file,
+           "variable '{}' of {} is packed with scale_factor or add_offset, and the model's array "
+           "holds integers; store it as plain integers",
+           variable.name, path());
+    }
+    binding.copy = unpacking(state.values, variable.type, scaling);
+  }
+  if (!converts_safely(variable.type, wanted, resuming_)) {
     fail(ErrorKind::bad_file,
          "variable '{}' of {} has a type that the model's array cannot hold exactly; give an array "
          "of the type that was saved",

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <vector>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "pio_bridge/scaling.hpp"
 #include "pio_bridge/serial_file.hpp"
 
 namespace landio {
@@ -24,6 +26,7 @@ bool is_wall_clock(const Variable& variable) {
 struct Side {
   const SerialFile& file;
   const Variable& variable;
+  bool unpacked = false;  // Read as doubles, with NaN for the fill value.
 };
 
 struct Differences {
@@ -39,6 +42,20 @@ struct Differences {
   Example example;  // The largest difference, or the first if none has a size.
 };
 
+ValueType type_of(const Side& side) {
+  return side.unpacked ? ValueType::float64 : side.variable.type;
+}
+
+template <class T>
+std::vector<T> numbers_of(const Side& side, std::int64_t first, std::int64_t count) {
+  if constexpr (std::is_same_v<T, double>) {
+    if (side.unpacked) return side.file.read_doubles(side.variable, first, count);
+  }
+  std::vector<T> numbers(count);
+  side.file.read(side.variable, first, count, numbers.data());
+  return numbers;
+}
+
 // Such as "float (time=2, lat=96)".
 std::string declaration(const Side& side) {
   static const std::vector<std::string> types{"byte",  "char",   "short",  "int",
@@ -48,8 +65,7 @@ std::string declaration(const Side& side) {
   for (const auto& name : side.variable.dimensions) {
     parts.push_back(fmt::format("{}={}", name, side.file.schema().find_dimension(name)->length));
   }
-  return fmt::format("{} ({})", types.at(static_cast<int>(side.variable.type) - 1),
-                     joined(parts, ", "));
+  return fmt::format("{} ({})", types.at(static_cast<int>(type_of(side)) - 1), joined(parts, ", "));
 }
 
 std::string place_of(const Side& side, std::int64_t index) {
@@ -64,10 +80,14 @@ std::string place_of(const Side& side, std::int64_t index) {
 template <class T>
 class FillTest {
  public:
-  explicit FillTest(const Variable& variable) {
+  explicit FillTest(const Side& side) {
+    const Variable& variable = side.variable;
     const Attribute* fill = variable.attributes.find("_FillValue");
     if (fill == nullptr) fill = variable.attributes.find("missing_value");
-    if (fill != nullptr && fill->type == variable.type && fill->length() > 0) {
+    if (side.unpacked) {
+      declared_ = fill != nullptr;
+      fill_ = std::numeric_limits<T>::quiet_NaN();
+    } else if (fill != nullptr && fill->type == variable.type && fill->length() > 0) {
       declared_ = true;
       std::memcpy(&fill_, fill->bytes.data(), sizeof(T));
     }
@@ -97,12 +117,10 @@ std::string shown(T value, bool fill) {
 template <class T>
 void compare_numbers(const Side& a, const Side& b, std::int64_t first, std::int64_t count,
                      Differences& found) {
-  std::vector<T> left(count);
-  std::vector<T> right(count);
-  a.file.read(a.variable, first, count, left.data());
-  b.file.read(b.variable, first, count, right.data());
-  const FillTest<T> left_fill(a.variable);
-  const FillTest<T> right_fill(b.variable);
+  const auto left = numbers_of<T>(a, first, count);
+  const auto right = numbers_of<T>(b, first, count);
+  const FillTest<T> left_fill(a);
+  const FillTest<T> right_fill(b);
   for (std::int64_t i = 0; i < count; ++i) {
     const bool fill_a = left_fill(left[i]);
     const bool fill_b = right_fill(right[i]);
@@ -130,11 +148,12 @@ void compare_strings(const Side& a, const Side& b, std::int64_t first, std::int6
 }
 
 // Empty if there is no difference.
-std::string describe_difference(const Side& a, const Side& b) {
+std::string describe_difference(Side a, Side b) {
+  a.unpacked = b.unpacked = Scaling(a.variable).is_packed() || Scaling(b.variable).is_packed();
   if (declaration(a) != declaration(b)) {
     return fmt::format("{} in one file, {} in the other", declaration(a), declaration(b));
   }
-  const ValueType type = a.variable.type;
+  const ValueType type = type_of(a);
   const std::int64_t values = a.file.schema().values(a.variable);
   Differences found;
   for (std::int64_t first = 0; first < values; first += values_per_read) {

@@ -54,6 +54,14 @@ class DiffTest(NetcdfCase):
         self.refuse(self.compare({"V": ("n", [1, 1e36], FILL)}, {"V": ("n", [1, 1e36])}),
                     "1 fill in one file only; first at (n=1): fill and 1e+36")
 
+    def test_packed_values_are_compared_as_what_they_stand_for(self):
+        def packed(scale):
+            return {"V": ("n", np.array([500, -1], "i2"),
+                          {"scale_factor": scale, "add_offset": 1.0, "_FillValue": -1})}
+        self.refuse(self.compare(packed(10.0), packed(1.0)),
+                    "1 of 2 values differ; largest difference 4500 at (n=0): 5001 and 501")
+        self.succeed(self.compare(packed(10.0), {"V": ("n", [5001, 1e36], FILL)}))
+
     def test_strings(self):
         self.refuse(self.compare({"site": ("n", np.array(["x", "y"], object))},
                                  {"site": ("n", np.array(["x", "z"], object))}),

@@ -81,6 +81,12 @@ class DomainFileTest(NetcdfCase):
                            "yc": (GRID, (like["yc"][1] / 10 - 1).astype("i2"),
                                   {"scale_factor": 10.0, "add_offset": 10.0})}, like)
 
+    def test_packed_unsigned_bytes(self):
+        like = cime()
+        stored = (like["yc"][1] / 10 + 200).astype("u1").view("i1")
+        self.check(like | {"yc": (GRID, stored, {"scale_factor": 10.0, "add_offset": -2000.0,
+                                                 "_Unsigned": "true"})}, like)
+
     def test_rounding_noise_leaves_a_grid_structured(self):
         like = cime()
         lon = like["xc"][1].copy()
