@@ -13,11 +13,20 @@
 namespace landio {
 namespace {
 
+std::string_view remedy_for(int code) {
+  if (code == ENOSPC || code == EDQUOT || code == EFBIG) {
+    return "check free space, quota and file size limit";
+  }
+  if (code == EMFILE || code == ENFILE) {
+    return "raise ulimit -n, since each tape with hist_mfilt above 1 keeps a file open";
+  }
+  if (code == ENOMEM) return "give the job more memory";
+  if (code == EIO || code == ESTALE) return "check the disk or the file server";
+  return "check the path and its permissions";
+}
+
 [[noreturn]] void fail_on(std::string_view action, const std::string& path, int code = errno) {
-  const bool full = code == ENOSPC || code == EDQUOT || code == EFBIG;
-  fail(ErrorKind::io, "cannot {} {}: {}; check {}", action, path,
-       std::generic_category().message(code),
-       full ? "free space, quota and file size limit" : "the path and its permissions");
+  fail(ErrorKind::io, "cannot {} {}: {}", action, path, cause_and_remedy(code));
 }
 
 class Descriptor {
@@ -65,6 +74,10 @@ class Descriptor {
 };
 
 }  // namespace
+
+std::string cause_and_remedy(int code) {
+  return fmt::format("{}; {}", std::generic_category().message(code), remedy_for(code));
+}
 
 std::string read_text(const std::string& path, std::int64_t limit) {
   std::string text = read_at(path, 0, limit + 1);

@@ -7,6 +7,9 @@
 // File operations of one process. Each throws an `io` error that names the path and the cause.
 namespace landio {
 
+/// An `errno` in words, and what to do about it.
+std::string cause_and_remedy(int code);
+
 /// Refuses a file of more than `limit` bytes.
 std::string read_text(const std::string& path, std::int64_t limit);
 std::string read_at(const std::string& path, std::int64_t offset, std::int64_t count);

@@ -138,9 +138,9 @@ void OutputFile::check_probes() {
 
 void OutputFile::check_size(std::int64_t records) const {
   bridge_.comm().on_root([&] {
-    if (const auto error = attempt([&] { check_length(path_, schema_, version_, records); })) {
-      fail_lost(path_, error->what());
-    }
+    const auto error = attempt([&] { check_length(path_, schema_, version_, records); });
+    if (error && error->kind() == ErrorKind::bad_file) fail_lost(path_, error->what());
+    if (error) throw Error(*error);
   });
 }
 

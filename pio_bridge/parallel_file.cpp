@@ -2,9 +2,11 @@
 
 #include <pnetcdf.h>
 
+#include <cerrno>
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "pio_bridge/slabs.hpp"
 
@@ -51,6 +53,19 @@ int put_attribute(int file, int variable, const Attribute& attribute) {
                        attribute.length(), attribute.bytes.data());
 }
 
+// MPI-IO reports most failures as "unknown", but leaves their errno. Codes that it also meets on
+// its ordinary way, such as ENOENT, count only if the status agrees.
+std::string explain(int status, int code) {
+  for (const int telling : {EMFILE, ENFILE, ENOSPC, EDQUOT, EFBIG, EROFS, EIO, ESTALE}) {
+    if (code == telling) return cause_and_remedy(code);
+  }
+  if (status == NC_ENOENT) return cause_and_remedy(ENOENT);
+  if (status == NC_EACCESS) return cause_and_remedy(EACCES);
+  if (status == NC_ENOMEM) return cause_and_remedy(ENOMEM);
+  return fmt::format("{}; check free space, quota, file size limit and permissions",
+                     ncmpi_strerror(status));
+}
+
 }  // namespace
 
 ParallelFile::ParallelFile(Bridge& bridge, std::string path, const Schema& schema, Mode mode)
@@ -61,16 +76,16 @@ ParallelFile::ParallelFile(Bridge& bridge, std::string path, const Schema& schem
   int id = -1;
   if (mode == Mode::create) {
     const int flags = creation_flags(bridge.options().version);
-    settle(ncmpi_create(comm, path_.c_str(), flags, hints.info(), &id), "create");
+    settle("create", [&] { return ncmpi_create(comm, path_.c_str(), flags, hints.info(), &id); });
   } else {
     const int flags = mode == Mode::append ? NC_WRITE : NC_NOWRITE;
-    settle(ncmpi_open(comm, path_.c_str(), flags, hints.info(), &id), "open");
+    settle("open", [&] { return ncmpi_open(comm, path_.c_str(), flags, hints.info(), &id); });
   }
   if (error_) return;
   id_ = id;
   if (mode != Mode::create) return;
-  settle(define(), "define");
-  if (!error_) settle(ncmpi_enddef(id), "write the header of");
+  settle("define", [&] { return define(); });
+  settle("write the header of", [&] { return ncmpi_enddef(id); });
 }
 
 ParallelFile::~ParallelFile() {
@@ -140,30 +155,31 @@ int ParallelFile::post_and_wait(const std::vector<Extent>& extents, bool writing
 
 void ParallelFile::write(const std::vector<Extent>& extents) {
   const Stopwatch watch(bridge_.meters.write);
-  if (!error_) settle(post_and_wait(extents, true), "write");
+  settle("write", [&] { return post_and_wait(extents, true); });
 }
 
 void ParallelFile::read(const std::vector<Extent>& extents) {
   const Stopwatch watch(bridge_.meters.read);
-  if (!error_) settle(post_and_wait(extents, false), "read");
+  settle("read", [&] { return post_and_wait(extents, false); });
 }
 
 void ParallelFile::rewrite_attributes(const std::string& of_variables, const std::string& of_file) {
   const Stopwatch watch(bridge_.meters.write);
-  if (!error_) settle(ncmpi_redef(*id_), "reopen the header of");
-  if (error_) return;
-  FirstStatus status;
-  int id = 0;
-  for (const auto& variable : schema_.variables()) {
-    status(put_attribute(*id_, id++, *variable.attributes.find(of_variables)));
-  }
-  status(put_attribute(*id_, NC_GLOBAL, *schema_.attributes().find(of_file)));
-  status(ncmpi_enddef(*id_));
-  settle(status.value, "write the header of");
+  settle("reopen the header of", [&] { return ncmpi_redef(*id_); });
+  settle("write the header of", [&] {
+    FirstStatus status;
+    int id = 0;
+    for (const auto& variable : schema_.variables()) {
+      status(put_attribute(*id_, id++, *variable.attributes.find(of_variables)));
+    }
+    status(put_attribute(*id_, NC_GLOBAL, *schema_.attributes().find(of_file)));
+    status(ncmpi_enddef(*id_));
+    return status.value;
+  });
 }
 
 void ParallelFile::sync() {
-  if (!error_) settle(ncmpi_sync(*id_), "sync");
+  settle("sync", [&] { return ncmpi_sync(*id_); });
 }
 
 void ParallelFile::close() {
@@ -171,16 +187,18 @@ void ParallelFile::close() {
   if (error_ || !id_) return;
   const int id = *id_;
   id_.reset();
-  settle(ncmpi_close(id), "close");
+  settle("close", [&] { return ncmpi_close(id); });
 }
 
-void ParallelFile::settle(int status, std::string_view action) {
+void ParallelFile::settle(std::string_view action, const std::function<int()>& call) {
+  if (error_) return;
+  errno = 0;
+  const int status = call();
+  const int code = errno;
   std::optional<Error> own;
   if (status != NC_NOERR) {
     own.emplace(ErrorKind::io,
-                fmt::format("cannot {} {}: {}; check free space, quota, file size limit and "
-                            "permissions",
-                            action, path_, ncmpi_strerror(status)));
+                fmt::format("cannot {} {}: {}", action, path_, explain(status, code)));
   }
   error_ = attempt([&] { bridge_.writers()->agree(own, &bridge_.options().patience); });
 }

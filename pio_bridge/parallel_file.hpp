@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -46,7 +47,8 @@ class ParallelFile {
   int define();
   int make_room_in_pool(const std::vector<Extent>& extents);
   int post_and_wait(const std::vector<Extent>& extents, bool writing);
-  void settle(int status, std::string_view action);
+  /// Makes a call that returns PnetCDF's status, unless an earlier one failed.
+  void settle(std::string_view action, const std::function<int()>& call);
 
   Bridge& bridge_;
   std::string path_;

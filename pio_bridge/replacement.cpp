@@ -68,8 +68,11 @@ Replacement::~Replacement() {
 
 void Replacement::check(int status) const {
   if (status == NC_NOERR) return;
-  fail(ErrorKind::io, "cannot write {}: {}; check free space and quota. {} is unchanged",
-       temporary_, nc_strerror(status), original_.path());
+  // NetCDF-C's own codes are negative.
+  const std::string cause =
+      status > 0 ? cause_and_remedy(status)
+                 : fmt::format("{}; check free space and quota", nc_strerror(status));
+  fail(ErrorKind::io, "cannot write {}: {}. {} is unchanged", temporary_, cause, original_.path());
 }
 
 // HDF5 can crash after a failed write, so the disk must grant the worst case before HDF5 writes.

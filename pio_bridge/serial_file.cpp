@@ -123,6 +123,7 @@ SerialFile::SerialFile(std::string path, std::int64_t records_needed) : path_(st
       check_length(path_, schema_, *version_, std::min(schema_.records(), records_needed));
   } catch (const Error& error) {
     if (id_ >= 0) nc_close(id_);
+    if (error.kind() == ErrorKind::io) throw;
     fail(ErrorKind::bad_file, "{} is damaged or is not a NetCDF file: {}; restore it from a copy",
          path_, error.what());
   }

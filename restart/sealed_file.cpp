@@ -68,6 +68,9 @@ std::string SealedFile::finish(bool verify) {
     check_member({0, written.path(), checksum}, written.schema());
     if (verify) written.verify_the_rest();
   });
+  if (error && error->kind() != ErrorKind::bad_file) {
+    fail(error->kind(), "{} was not committed: {}", path_, error->what());
+  }
   if (error) {
     const std::string_view text = error->what();
     fail(ErrorKind::io,
