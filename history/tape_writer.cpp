@@ -1,9 +1,11 @@
 #include "history/tape_writer.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <ctime>
 #include <limits>
+#include <utility>
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
@@ -13,11 +15,15 @@
 namespace landio {
 namespace {
 
-std::int64_t agreed_wall_clock(const Communicator& comm) {
+// Also checks the part-filled file, so that this costs no collective of its own.
+std::int64_t agreed_wall_clock(const Communicator& comm, const std::optional<FileWatch>& watch) {
   const char* fixed = std::getenv("SOURCE_DATE_EPOCH");
-  std::int64_t seconds = fixed != nullptr ? std::strtoll(fixed, nullptr, 10) : std::time(nullptr);
-  comm.minimum({&seconds, 1});
-  return seconds;
+  const auto change = watch ? attempt([&] { watch->check(); }) : std::nullopt;
+  std::array<std::int64_t, 2> least{
+      fixed != nullptr ? std::strtoll(fixed, nullptr, 10) : std::time(nullptr), change ? 0 : 1};
+  comm.minimum(least);
+  if (least[1] == 0) comm.agree(change);
+  return least[0];
 }
 
 // Counts each field's NaN and Inf values as a record is packed.
@@ -72,6 +78,13 @@ void TapeWriter::resume(const OpenHistory& open) {
   });
   version_ = static_cast<ClassicVersion>(header.front());
   schema_ = Schema::deserialize(std::string_view(header).substr(1));
+  watch(open.path);
+}
+
+void TapeWriter::watch(const std::string& path) {
+  is_part_filled_ = true;
+  if (!bridge_.comm().is_root()) return;
+  watch_.emplace(path, header_size(file_ ? file_->schema() : schema_, version_), file_.has_value());
 }
 
 // The file gets its name only once its first record is whole.
@@ -88,7 +101,7 @@ void TapeWriter::create(const std::string& path, Dataset dataset) {
 }
 
 std::vector<std::string> TapeWriter::write(const Record& record) {
-  const std::int64_t wall_clock = agreed_wall_clock(bridge_.comm());
+  const std::int64_t wall_clock = agreed_wall_clock(bridge_.comm(), watch_);
   NonfiniteTally tally(layout_);
   const Weights* weights = record.weights ? &*record.weights : nullptr;
   Dataset dataset = record.index == 0 ? describe_fixed_part(layout_, record.constants, weights,
@@ -105,11 +118,14 @@ std::vector<std::string> TapeWriter::write(const Record& record) {
                          record.index);
   }
   records_ = record.index + 1;
-  if (record.fills_file) close();
+  is_part_filled_ = false;
+  record.fills_file ? close() : watch(record.path);
   return tally.report(bridge_.comm(), record);
 }
 
 void TapeWriter::close() {
+  if (std::exchange(is_part_filled_, false)) bridge_.comm().on_root([&] { watch_->check(); });
+  watch_.reset();
   if (file_) file_->close(records_);
   file_.reset();
 }

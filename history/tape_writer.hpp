@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "history/tape_layout.hpp"
+#include "pio_bridge/file_watch.hpp"
 #include "pio_bridge/output_file.hpp"
 #include "restart/restart_set.hpp"
 
@@ -36,6 +37,7 @@ class TapeWriter {
 
  private:
   void create(const std::string& path, Dataset dataset);
+  void watch(const std::string& path);
 
   Bridge& bridge_;
   const TapeLayout& layout_;
@@ -43,6 +45,8 @@ class TapeWriter {
   ClassicVersion version_ = ClassicVersion::cdf5;
   std::optional<OutputFile> file_;
   std::int64_t records_ = 0;
+  bool is_part_filled_ = false;
+  std::optional<FileWatch> watch_;  ///< On rank 0.
 };
 
 }  // namespace landio
