@@ -32,10 +32,11 @@ class CInterface : public testing::Test {
            (scratch / folder) + "}";
   }
 
-  void create() {
+  void create(const char* defaults = nullptr) {
     const std::string text = yaml("c");
     landio_config config = LANDIO_CONFIG_INIT;
     config.yaml = text.c_str();
+    config.defaults = defaults;
     const auto quiet = [](void*, landio_severity, const char*) {};
     ASSERT_EQ(landio_create(&io, MPI_COMM_WORLD, &config, nullptr, quiet, nullptr, &error),
               LANDIO_OK);
@@ -235,6 +236,39 @@ TEST_F(CInterface, NoFinalRestartFollowsABadPut) {
   ASSERT_EQ(landio_step(io, 1, &error), LANDIO_OK);
   ASSERT_EQ(landio_close(io, &error), LANDIO_OK);
   on_root([&] { EXPECT_EQ(names_in(scratch / "c", "rpointer").size(), 1U); });
+}
+
+TEST_F(CInterface, ARestartIsStreamedAndOpenedEarly) {
+  const std::array<std::int32_t, 2> counts{3, 3};
+  const auto add_slots = [&] {
+    landio_add_items(io, "slot", LANDIO_GRIDCELL,
+                     landio_const_array_of(counts.data(), LANDIO_INT32, cells));
+  };
+  create();
+  add_slots();
+  ASSERT_EQ(landio_start(io, &error), LANDIO_OK);
+  landio_set_attribute_text(io, "origin", "C");
+  landio_put_options options = LANDIO_PUT_OPTIONS_INIT;
+  options.shape_only = true;
+  landio_put_items(io, "height", "slot", per_cell(3), &options);
+  ASSERT_EQ(landio_begin_restart(io, &error), LANDIO_OK);
+  landio_put_items(io, "height", "slot", per_cell(3), nullptr);
+  ASSERT_EQ(landio_write_restart(io, nullptr, &error), LANDIO_OK);
+  landio_destroy(std::exchange(io, nullptr));
+
+  create("start_type: continue");
+  add_slots();
+  ASSERT_EQ(landio_open_restart(io, &error), LANDIO_OK);
+  std::int64_t length = 0;
+  EXPECT_EQ(landio_restart_shape(io, "height", &length, 1), 1);
+  EXPECT_EQ(length, 6);
+  EXPECT_EQ(landio_restart_shape(io, "absent", nullptr, 0), -1);
+  EXPECT_STREQ(landio_restart_attribute(io, "origin"), "C");
+  values = {};
+  bool found = false;
+  ASSERT_EQ(landio_get_items(io, "height", "slot", per_cell(3), &found, &error), LANDIO_OK);
+  EXPECT_TRUE(found);
+  EXPECT_EQ(values[2], cells > 0 ? 3 : 0);
 }
 
 }  // namespace

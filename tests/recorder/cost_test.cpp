@@ -58,6 +58,35 @@ class Costs : public testing::Test {
   int folders = 0;
 };
 
+TEST_F(Costs, SmallStreamedVariablesAddNoCollectives) {
+  const auto collectives_for = [&](int variables) {
+    const std::string folder = new_folder();
+    Counts cost;
+    on_ranks(3, [&](MPI_Comm comm) {
+      std::vector<double> value(1);
+      const Counts mark = counts_so_far();
+      const auto for_each = [&](const auto& action) {
+        for (int v = 0; v < variables; ++v) action(fmt::format("V{}", v));
+      };
+      Recorder first = quiet_recorder(comm, folder, "");
+      set_row(first, 3, {rank_in(comm)});
+      first.start();
+      for_each([&](auto name) { first.put(name, Level::gridcell, value, {.shape_only = true}); });
+      first.begin_restart();
+      for_each([&](auto name) { first.put(name, Level::gridcell, value); });
+      first.write_restart();
+      first.close();
+      Recorder second = quiet_recorder(comm, folder, resume);
+      set_row(second, 3, {rank_in(comm)});
+      second.open_restart();
+      for_each([&](auto name) { EXPECT_TRUE(second.get(name, Level::gridcell, value)); });
+      cost = counts_since(mark);
+    });
+    return cost.broadcasts + cost.collectives;
+  };
+  EXPECT_EQ(collectives_for(200), collectives_for(20));
+}
+
 TEST_F(Costs, DescribingAndAskingNeverCommunicate) {
   const Model model = typical_model();
   Counts mark;

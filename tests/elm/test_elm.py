@@ -1,0 +1,199 @@
+"""landio's modules for ELM, inside the stand-in. Its steps are 6 hours, from 31 January."""
+
+import shutil
+import tempfile
+import unittest
+from pathlib import Path
+
+import netCDF4
+import numpy as np
+import stand_in
+from demo_case import BIN, MPIEXEC, DemoCase, differing_variables, names_in, read_variables
+from elm_rules import FILL, intervals
+from numpy.testing import assert_array_equal
+
+NAMES = sorted(stand_in.fields(0))
+LISTED = ", ".join(f"'{name}'" for name in NAMES)
+TAPES = (f"hist_nhtfrq = 0, -18, 2, hist_mfilt = 1, 3, 2, hist_ndens = 1, 2, 1, use_fates = T,"
+         f"hist_dov2xy = T, T, F, hist_fincl2 = {LISTED}, hist_fincl3 = {LISTED},")
+CONTINUE = "nsrest = 1,"
+ENDRUN = 3
+STEP_5 = "case.elm.r.2000-02-01-21600.nc"
+
+
+class ElmCase(DemoCase):
+    def run_elm(self, settings, folder="run", ranks=1, status=0):
+        """Returns the log."""
+        folder = self.scratch / folder
+        folder.mkdir(exist_ok=True)
+        (folder / "lnd_in").write_text(f"&elm_inparm {settings} /\n")
+        return self.run_command([MPIEXEC, "-n", ranks, PROGRAM], folder, status).stdout
+
+    def assert_refused(self, settings, pattern, **options):
+        log = self.run_elm(settings, status=ENDRUN, **options)
+        self.assertRegex(log, f"(?s)landio: error: .*{pattern}.*ENDRUN")
+        self.assertRegex(log, f"(?s)ENDRUN: landio: .*{pattern}")
+
+    def own_keys(self, yaml):
+        (self.scratch / "run").mkdir(exist_ok=True)
+        (self.scratch / "run/landio.yaml").write_text(yaml)
+
+    def read(self, name):
+        return read_variables(self.scratch / "run" / name)
+
+    def assert_tape(self, tape, last_steps, dtype="f8", names=NAMES, **options):
+        files = [self.read(name) for name in names_in(self.scratch / "run", f"*.h{tape}.*")]
+        assert_array_equal(np.concatenate([file["nstep"] for file in files]), last_steps)
+        for name in names:
+            written = np.concatenate([file[name] for file in files])
+            expected = [stand_in.record(name, steps, **options) for steps in intervals(last_steps)]
+            self.assertEqual(written.dtype, dtype)
+            assert_array_equal(written.ravel(), np.ravel(expected).astype(dtype), name)
+
+
+class History(ElmCase):
+    def test_files_have_elm_s_names_records_and_bits(self):
+        self.run_elm(TAPES, ranks=3)
+        self.assertEqual(names_in(self.scratch / "run", "*.nc"), [f"case.elm.{end}.nc" for end in (
+            "h0.2000-01", "h1.2000-01-31-00000", "h1.2000-02-02-21600", "h2.2000-01-31-00000",
+            "h2.2000-02-01-00000", "h2.2000-02-02-00000")])
+        self.assert_tape(0, [4])
+        self.assert_tape(1, [0, 3, 6, 9], "f4")
+        self.assert_tape(2, [0, 2, 4, 6, 8], gridded=False)
+
+        month, floats = self.read("case.elm.h0.2000-01.nc"), self.read(
+            "case.elm.h1.2000-01-31-00000.nc")
+        self.assertEqual((floats["time"].dtype, floats["lat"].dtype), ("f4", "f4"))
+        assert_array_equal(floats["time"], [0, 0.75, 1.5])
+        assert_array_equal(floats["time_bounds"], [[-0.25, 0], [0, 0.75], [0.75, 1.5]])
+        assert_array_equal(month["landmask"], [[1, 1, 0], [1, 1, 0]])
+        assert_array_equal(month["SUCSAT"][0], [[0.5, 0.5, FILL]] * 2)
+        assert_array_equal(month["fates_pftmap_levscpf"], [2, 1])
+        self.assertIn("FATES_NPLANT", month)
+        self.assertFalse({"OFF", "ROOTS", "UNALLOCATED"} & month.keys())
+        self.assertNotIn("SUCSAT", floats)
+
+    def test_flags_and_an_unstructured_grid(self):
+        lists = "".join(f"hist_fincl{tape} = {LISTED}," for tape in (1, 2, 3))
+        self.run_elm(f"{lists} hist_avgflag_pertape = 'I', 'X', 'M', hist_nhtfrq = 3*3,"
+                     "hist_ndens = 3*1, ldomain_is_2d = F", ranks=2)
+        for tape, flag in enumerate("IXM"):
+            self.assert_tape(tape, [0, 3, 6, 9], flag=flag)
+
+    def test_elm_s_switches(self):
+        self.run_elm("use_extrasnowlayers = T, nlevdecomp_full = 1, hist_ndens = 1,"
+                     "hist_fincl1 = 'ROOTS', 'OFF:X', 'OFF:M', ' ', 'ENDED', hist_fexcl1 = 'CELL'")
+        self.assert_tape(0, [4], names=["SNO_T", "SNO_ABS"], snow_to_front=True)
+        month = self.read("case.elm.h0.2000-01.nc")
+        self.assertEqual(month["ROOTS"].shape, (1, 2, 3))
+        self.assertEqual({"OFF", "OFF_min", "CELL"} & month.keys(), {"OFF"})
+
+    def test_landio_yaml_adds_keys_and_can_choose_landio_s_conventions(self):
+        self.own_keys("conventions: landio\nhist_fincl1: ['OFF:STD']\n")
+        self.run_elm("hist_fincl1 = 'ROOTS', hist_ndens = 1")
+        month = self.read("case.elm.h0.2000-01.nc")
+        self.assertLessEqual({"OFF", "ROOTS"}, month.keys())
+        assert_array_equal(month["time"], [0.5])
+        assert_array_equal(month["SNO_T"].ravel(),
+                           stand_in.record("SNO_T", range(1, 5), snow_to_front=True).ravel())
+
+    def test_errors_reach_the_log_and_endrun(self):
+        self.assert_refused("hist_fincl2 = 'TSOIL'", "TSOIL.*TSOI", ranks=2)
+        self.assert_refused(CONTINUE, "rpointer.lnd")
+        self.own_keys("caseid: other\n")
+        self.assert_refused("", "landio.yaml:1.*caseid")
+
+    def test_instances_keep_apart(self):
+        self.run_elm("instances = 2, last_step = 5, restart_steps = 5", ranks=3)
+        self.run_elm(CONTINUE + "instances = 2, restart_steps = 9", ranks=2)
+        run = self.scratch / "run"
+        self.assertEqual(names_in(run, "rpointer*"), ["rpointer.lnd_0001", "rpointer.lnd_0002"])
+        last = [run / f"case.elm_000{n}.r.2000-02-02-21600.nc" for n in (1, 2)]
+        self.assertEqual(differing_variables(*last), ["locfnhr"])
+
+
+class Restarts(ElmCase):
+    def test_the_file_has_elm_s_layout(self):
+        self.run_elm(TAPES + "restart_steps = 5", ranks=2)
+        self.assertEqual((self.scratch / "run/rpointer.lnd").read_text().strip(), STEP_5)
+
+        def sums(per_cell, layers):
+            return np.array([sum(stand_in.sample(per_cell, layer, step) for step in range(6))
+                             for layer in layers])
+
+        saved = self.read(STEP_5)
+        assert_array_equal(saved["heat"], sums(7, range(-2, 5)).T)
+        assert_array_equal(saved["snow_heat"], saved["heat"][:, :3])
+        assert_array_equal(saved["albedo"], sums(9, (1, 2)))
+        assert_array_equal(saved["fates_height"], sums(2, [0])[0])
+        assert_array_equal(saved["budg_fluxG"], [6, 15])
+        self.assertEqual((saved["steps_taken"], saved["frozen"].dtype), (6, "i4"))
+        with netCDF4.Dataset(self.scratch / "run" / STEP_5) as file:
+            self.assertEqual([file[name].interpinic_flag for name in ("memory", "albedo", "ages")],
+                             [1, 2, 3])
+            self.assertEqual((file["ages"]._FillValue, file.icol_crop), (-9999, 2))
+            self.assertIn("levurb", file.dimensions)
+
+    def test_continuing_on_other_ranks_after_a_death_while_writing(self):
+        settings = TAPES + "restart_steps = 5, 7, 8, 9,"
+        self.run_elm(settings, "unbroken")
+        self.run_elm(settings + "last_step = 5", ranks=2)
+        self.run_elm(settings + CONTINUE + "step_that_dies = 8", ranks=3, status=ENDRUN)
+        self.assertIn("02-01-64800", (self.scratch / "run/rpointer.lnd").read_text())
+        self.run_elm(settings + CONTINUE)
+        self.assert_same_files(self.scratch / "unbroken", self.scratch / "run", "*.nc*")
+
+    def test_branch_and_finidat(self):
+        self.run_elm("restart_steps = 5, 9", "parent")
+        self.run_elm(f"nsrest = 2, caseid = 'twig', nrevsn = '../parent/{STEP_5}',"
+                     "restart_steps = 9", "branch", ranks=2)
+        last = "elm.r.2000-02-02-21600.nc"
+        parent = read_variables(self.scratch / f"parent/case.{last}")
+        twig = read_variables(self.scratch / f"branch/twig.{last}")
+        for name in "memory", "heat", "ages", "frozen", "budg_fluxG", "timemgr_rst_curr_ymd":
+            assert_array_equal(twig[name], parent[name])
+        self.run_elm(f"finidat = '../parent/{STEP_5}', restart_steps = 5", ranks=2)
+        self.assertEqual(self.read(STEP_5)["steps_taken"], 12)
+
+    def test_a_damaged_restart_is_refused_and_an_incomplete_one_cannot_continue(self):
+        self.run_elm("restart_steps = 5, last_step = 5")
+        path = self.scratch / "run" / STEP_5
+        shutil.copy(path, self.scratch / "sound.nc")
+        with netCDF4.Dataset(path, "r+") as file:
+            file["heat"][3, 3] += 1
+        self.assert_refused(CONTINUE, "heat", ranks=2)
+        with netCDF4.Dataset(path, "r+") as file:
+            file.renameVariable("ages", "other")
+        self.run_command([BIN / "landio", "seal", path])
+        self.assert_refused(CONTINUE, "lacks ages")
+
+    def test_a_case_switches_over_only_where_the_intervals_end(self):
+        settings = "hist_nhtfrq = 2, hist_mfilt = 30, hist_ndens = 1,"
+        self.run_elm(settings + "restart_steps = 6, last_step = 6")
+        state, tape = (self.scratch / f"run/case.elm.{kind}.2000-02-01-43200.nc"
+                       for kind in ("r", "rh0"))
+        with netCDF4.Dataset(state, "r+") as file:
+            for name in file.ncattrs():
+                if name.startswith("landio_"):
+                    file.delncattr(name)
+            for variable in file.variables.values():
+                variable.delncattr("checksum")
+
+        def write_tape_as_elm(ends):
+            with netCDF4.Dataset(tape, "w", format="NETCDF3_64BIT_OFFSET") as file:
+                file.createDimension("scalar", 1)
+                for name, value in dict(ntimes=4, is_endhist=ends).items():
+                    file.createVariable(name, "i4", "scalar")[:] = value
+
+        write_tape_as_elm(ends=0)
+        self.assert_refused(settings + CONTINUE, "middle of an interval of tape 1.*branch")
+        write_tape_as_elm(ends=1)
+        self.run_elm(settings + CONTINUE, ranks=2)
+        self.assertEqual(len(names_in(self.scratch / "run", "*.h0.*")), 1)
+        self.assert_tape(0, [0, 2, 4, 6, 8])
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory(prefix="landio-") as case:
+        PROGRAM = stand_in.build(Path(case))
+        unittest.main()
