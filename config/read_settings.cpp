@@ -18,7 +18,7 @@ namespace {
 bool is_hosts_to_decide(std::string_view key) {
   constexpr auto keys = std::to_array<std::string_view>(
       {"caseid", "component", "inst_suffix", "start_type", "finidat", "nrevsn",
-       "brnch_retain_casename", "restart_option", "rpntdir", "rpntfil"});
+       "brnch_retain_casename", "restart_option", "restart_at_end", "rpntdir", "rpntfil"});
   return std::ranges::count(keys, key) > 0;
 }
 

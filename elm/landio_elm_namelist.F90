@@ -42,6 +42,7 @@ contains
     call set('rpntdir', quoted(rpntdir))
     call set('rpntfil', quoted(rpntfil))
     call set('restart_option', 'none')
+    call set('restart_at_end', 'false')
     call set('brnch_retain_casename', logicals([brnch_retain_casename]))
     call set('start_type', trim(merge('branch  ', merge('continue', 'startup ', &
                                       nsrest == nsrContinue), nsrest == nsrBranch)))

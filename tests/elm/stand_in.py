@@ -32,8 +32,8 @@ def build(folder):
              for path in (*elm.glob("main/*"), *folder.glob("mods/*"))}
     homes = {module: name for name, text in texts.items()
              for module in re.findall(r"(?m)^module (\w+)", text)}
-    needs = {name: {homes.get(used, name) for used in re.findall(r"(?m)^ *use (\w+)", text)} - {name}
-             for name, text in texts.items()}
+    uses = {name: re.findall(r"(?m)^ *use (\w+)", text) for name, text in texts.items()}
+    needs = {name: {homes.get(used, name) for used in uses[name]} - {name} for name in texts}
     for name, text in texts.items():
         (folder / name).write_text(text)
     run(os.environ.get("MPIFC", "mpifort"), *STRICT, "-fcheck=bounds,pointer", "-ffp-contract=off",

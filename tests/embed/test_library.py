@@ -6,7 +6,7 @@ import unittest
 
 from demo_case import SOURCE, DemoCase
 
-PAGES = [SOURCE / "docs" / name for name in ("embedding.md", "for-elm-developers.md")]
+PAGES = [SOURCE / "docs" / name for name in ("embedding.md", "porting.md")]
 PAGES.append(SOURCE / "README.md")
 
 

@@ -8,7 +8,7 @@ namespace {
 class Streaming : public testing::Test {
  protected:
   static constexpr int variables = 6;
-  static constexpr int layers = 60000;
+  static constexpr int layers = 70000;
 
   void with_recorder(const std::string& config, const std::function<void(Recorder&)>& action) {
     on_ranks(3, [&](MPI_Comm comm) {
@@ -17,7 +17,8 @@ class Streaming : public testing::Test {
       ids = rank == 0 ? std::vector<std::int64_t>{} : std::vector<std::int64_t>{rank + 1, rank - 1};
       Recorder io = quiet_recorder(comm, scratch.path(), config);
       set_row(io, 4, ids);
-      io.add_items("slot", Level::gridcell, std::vector<int>(ids.size(), 2));
+      const std::vector<int> slots(ids.size(), 2);
+      io.add_items("slot", Level::gridcell, slots);
       action(io);
     });
   }
@@ -34,12 +35,13 @@ class Streaming : public testing::Test {
 
   void put_all(Recorder& io, bool shape_only, int count = variables) const {
     const Axis axis = io.add_axis("late", layers);
-    io.put_items("height", "slot", values(0, 2), {.shape_only = shape_only});
     for (int v = 0; v < count; ++v) {
       const Values own = values(shape_only ? -1 : v);
       io.put(name(v), Level::gridcell, interleaved(own, axis),
              {.shape_only = shape_only, .points_last = v == 1});
     }
+    const Values heights = values(0, 2);
+    io.put_items("height", "slot", heights, {.shape_only = shape_only});
   }
 
   void step_and_begin(Recorder& io) const {
@@ -64,7 +66,7 @@ class Streaming : public testing::Test {
   bool is_last_rank = false;
 };
 
-TEST_F(Streaming, TheFileHasEachVariableInItsLayout) {
+TEST_F(Streaming, EachVariableHasItsLayoutAndIsReadBeforeStartInAnyOrder) {
   save();
   on_root([&] {
     const NetcdfFile file(only_file(scratch.path(), ".r."));
@@ -75,10 +77,6 @@ TEST_F(Streaming, TheFileHasEachVariableInItsLayout) {
     EXPECT_FALSE(file.has("slot_count"));
     EXPECT_EQ(file.number("V0", "_FillValue"), -1);
   });
-}
-
-TEST_F(Streaming, ItIsReadBeforeStartInAnyOrder) {
-  save();
   with_recorder(resume, [&](Recorder& io) {
     io.open_restart();
     EXPECT_EQ(io.restart_shape("V1"), (std::vector<std::int64_t>{layers, 4}));
@@ -97,10 +95,7 @@ TEST_F(Streaming, ItIsReadBeforeStartInAnyOrder) {
     io.start();
     EXPECT_EQ(io.nstep(), 1);
   });
-}
-
-TEST_F(Streaming, OneRanksWrongArrayReachesAll) {
-  save();
+  // One rank's wrong array, in a get that does not communicate.
   with_recorder(resume, [&](Recorder& io) {
     io.open_restart();
     Values got(ids.size() * layers);
@@ -124,7 +119,7 @@ TEST_F(Streaming, AnUnfinishedRestartLeavesTheLastOneAndNoLitter) {
     EXPECT_TRUE(throws([&] { io.write_restart(); }, ErrorKind::usage, {"V5"}));
 
     step_and_begin(io);
-    io.put("unannounced", Level::gridcell, values(0, 1));
+    io.put("unannounced", Level::gridcell, ids);
     put_all(io, false);
     EXPECT_TRUE(throws([&] { io.write_restart(); }, ErrorKind::usage, {"unannounced"}));
 
