@@ -86,6 +86,19 @@ TEST_F(FormatOne, HasTheDocumentedChecksums) {
   });
 }
 
+// Later versions may add variables. tests/releases holds the attributes to what they were.
+void expect_stored_values(const std::string& stored_path, const std::string& new_path) {
+  SCOPED_TRACE(new_path);
+  const NetcdfFile stored(stored_path);
+  const NetcdfFile anew(new_path);
+  for (const auto& name : stored.variables()) {
+    ASSERT_TRUE(anew.has(name)) << name;
+    EXPECT_EQ(anew.type(name), stored.type(name)) << name;
+    EXPECT_EQ(anew.dimensions(name), stored.dimensions(name)) << name;
+    EXPECT_TRUE(anew.bytes(name) == stored.bytes(name)) << name << " differs";
+  }
+}
+
 // How the set was made, and how to make one of a later format beside it.
 TEST_F(FormatOne, CanBeWrittenAnew) {
   const char* chosen = std::getenv("LANDIO_NEW_FIXTURE");
@@ -99,7 +112,14 @@ TEST_F(FormatOne, CanBeWrittenAnew) {
                 io.put_counts("cohort", Level::column, cohorts.first);
                 io.put_items("height", "cohort", cohorts.second);
               }});
-  on_root([&] { EXPECT_EQ(names_in(folder), names_in(LANDIO_FIXTURES "/format-1")); });
+  on_root([&] {
+    const std::string stored = LANDIO_FIXTURES "/format-1";
+    ASSERT_EQ(names_in(folder, ".nc"), names_in(stored, ".nc"));
+    EXPECT_EQ(contents_of(folder + "/rpointer.lnd"), contents_of(stored + "/rpointer.lnd"));
+    for (const char* part : {".r.", ".rh0.", ".h0."}) {
+      expect_stored_values(only_file(stored, part), only_file(folder, part));
+    }
+  });
 }
 
 }  // namespace
