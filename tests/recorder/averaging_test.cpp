@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <map>
 #include <numeric>
 
 #include "tests/recorder/job.hpp"
@@ -57,6 +59,43 @@ TEST_F(Averaging, ALakeIsMaskedOrCountedAndTheFileSaysWhich) {
     EXPECT_EQ(history().values("DILUTED"), Values{5});
     EXPECT_EQ(history().text("MASKED", "landunit_mask"), "veg");
     EXPECT_EQ(history().text("DILUTED", "landunit_mask"), "unity");
+  });
+}
+
+TEST_F(Averaging, EachMaskAdmitsItsOwnOfTheTwelveLandunitTypes) {
+  constexpr int types = 12;
+  const std::map<std::string, std::vector<int>> admitted{
+      {"unity", {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12}},
+      {"nonurb", {1, 2, 3, 4, 5, 6, 10, 11, 12}},
+      {"natveg", {1}},
+      {"veg", {1, 2}},
+      {"veg_plus_lake", {1, 2, 5}},
+      {"ice", {3, 4}},
+      {"lake", {5}},
+      {"12 10", {10, 12}}};
+  // Cell n has one landunit, of type n + 1, and its type is also its value.
+  std::vector<std::int64_t> cell(types);
+  std::iota(cell.begin(), cell.end(), 0);
+  std::vector<int> type(types);
+  std::iota(type.begin(), type.end(), 1);
+  const Values weight(types, 1);
+  const auto name_of = [](std::string mask) {
+    std::replace(mask.begin(), mask.end(), ' ', '_');
+    return "X_" + mask;
+  };
+  on_ranks(1, [&](MPI_Comm comm) {
+    Recorder io = quiet_recorder(comm, scratch.path(), every_step_in_double);
+    set_row(io, types, cell);
+    io.add_level(Level::landunit, {.parent = cell, .weight = weight, .type = type});
+    for (const auto& entry : admitted) {
+      io.add_field(name_of(entry.first), Level::landunit, type, {.landunit_mask = entry.first});
+    }
+    take_one_step(io);
+    for (const auto& [mask, wanted] : admitted) {
+      Values found = history().values(name_of(mask));
+      std::erase(found, missing);
+      EXPECT_EQ(found, Values(wanted.begin(), wanted.end())) << mask;
+    }
   });
 }
 
