@@ -2,87 +2,205 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <bit>
+#include <numeric>
 #include <random>
 #include <vector>
 
 #include "core/views.hpp"
 #include "history/field_source.hpp"
 
+// Each set of kernels against the formulas of docs/history.md, written as plain loops.
 namespace landio {
 namespace {
 
-constexpr int children = 3000;
+using Kind = Reduction::Kind;
+using Doubles = std::vector<double>;
 
-std::vector<double> random_values(std::mt19937& random, std::size_t count) {
-  std::vector<double> values(count);
+Doubles random_values(std::mt19937& random, std::size_t count) {
+  Doubles values(count);
   for (double& value : values) {
     value = random() % 5 == 0 ? missing : std::uniform_real_distribution(-1e3, 1e3)(random);
   }
   return values;
 }
 
-// Runs of neighbours of every length, with gaps, scattered over the targets.
-Stencil random_stencil(std::mt19937& random) {
-  std::vector<Stencil::Child> counted;
-  LocalIndex target = 0;
-  for (LocalIndex point = 0; point < children; ++point) {
-    if (random() % 4 == 0) target = static_cast<LocalIndex>(random() % tile_points);
-    if (random() % 8 == 0) continue;
-    counted.push_back({point, target, std::uniform_real_distribution(0.01, 0.1)(random)});
-  }
-  Stencil stencil;
-  stencil.assign(counted, tile_points);
-  for (const double weight : stencil.weight)
-    stencil.scaled.push_back(weight * static_cast<double>(1 + random() % 3));
-  return stencil;
-}
-
 auto bits_of(const Tile& tile) {
   return std::bit_cast<std::array<std::uint64_t, tile_points>>(tile);
 }
 
-TEST(Kernels, EveryPathAveragesToTheSameBits) {
-  std::mt19937 random(4);
-  for (int round = 0; round < 10; ++round) {
-    Stencil stencil = random_stencil(random);
-    if (round % 3 == 0) stencil.scaled.clear();
-    const auto values = random_values(random, std::size_t{children} * block_planes);
+enum class Scaling { none, of_the_weight };
+
+// One tile's children, in runs of neighbours of every length, with gaps, scattered over the
+// targets.
+struct SpatialCase {
+  static constexpr int points = 3000;
+
+  SpatialCase(std::mt19937& random, Scaling its_scaling, bool adjacent)
+      : scaling(its_scaling), values(random_values(random, std::size_t{points} * block_planes)) {
+    LocalIndex target = 0;
+    for (LocalIndex point = 0; point < points; ++point) {
+      if (random() % 4 == 0) target = static_cast<LocalIndex>(random() % tile_points);
+      if (random() % 8 == 0) continue;
+      children.push_back({point, target, std::uniform_real_distribution(0.01, 0.1)(random)});
+      scales.push_back(std::uniform_real_distribution(0.5, 3.0)(random));
+    }
+    stencil.assign(children, tile_points);
+    for (std::size_t k = 0; k < children.size(); ++k) {
+      if (scaling == Scaling::of_the_weight)
+        stencil.scaled.push_back(scales[k] * children[k].weight);
+    }
     const Axis axis{0, block_planes};
-    const FieldSource source{round % 2 == 0 ? layered(values, axis) : interleaved(values, axis)};
-    PlaneBlock block{{}, source.values.stride()};
-    for (int p = 0; p < block_planes; ++p) block.data[p] = plane_of(source.values, p).data;
-    for (const Kernels& kernels : {portable_kernels(), best_kernels()}) {
-      std::array<Tile, block_planes> means{};
-      kernels.average(stencil, block, 0, tile_points, means.data());
-      for (int p = 0; p < block_planes; ++p) {
-        Tile scalar{};
-        average_any(source, p, stencil, 0, scalar);
-        EXPECT_EQ(bits_of(means[p]), bits_of(scalar)) << "plane " << p;
-      }
+    source.values = adjacent ? layered(values, axis) : interleaved(values, axis);
+  }
+
+  [[nodiscard]] double term(double x, double s, double w) const {
+    return scaling == Scaling::of_the_weight ? x * (s * w) : x * w;
+  }
+
+  [[nodiscard]] Tile plain_means(int plane) const {
+    Tile sum{};
+    Tile total{};
+    for (std::size_t k = 0; k < children.size(); ++k) {
+      const auto [point, target, weight] = children[k];
+      const double x = plane_of(source.values, plane).get<double>(point);
+      if (x == missing) continue;
+      sum[target] += term(x, scales[k], weight);
+      total[target] += weight;
+    }
+    for (int t = 0; t < tile_points; ++t) sum[t] = total[t] > 0 ? sum[t] / total[t] : missing;
+    return sum;
+  }
+
+  Scaling scaling;
+  Doubles values;
+  std::vector<Stencil::Child> children;
+  Doubles scales;  ///< Per child.
+  Stencil stencil;
+  FieldSource source;
+};
+
+template <class Check>
+void for_each_spatial_case(const Check& check) {
+  std::mt19937 random(4);
+  for (const Scaling scaling : {Scaling::none, Scaling::of_the_weight}) {
+    for (const bool adjacent : {true, false}) {
+      SCOPED_TRACE(testing::Message()
+                   << "scaling " << static_cast<int>(scaling) << ", adjacent " << adjacent);
+      check(SpatialCase(random, scaling, adjacent));
     }
   }
 }
 
-TEST(Kernels, EveryPathAccumulatesToTheSameBits) {
-  using Kind = Reduction::Kind;
-  for (const Kind kind :
-       {Kind::mean, Kind::instant, Kind::maximum, Kind::minimum, Kind::deviation}) {
-    const auto run = [&](const Kernels& kernels) {
-      std::mt19937 random(7);
-      Tile value{};
-      Tile squares{};
-      std::array<std::int32_t, tile_points> count{};
-      for (int step = 0; step < 20; ++step) {
-        // An odd length leaves a tail after the last whole vector.
-        kernels.accumulate(kind, random_values(random, tile_points).data(),
-                           {value.data(), squares.data(), count.data(), nullptr, tile_points - 3});
+// Twenty steps of one tile.
+struct TemporalCase {
+  // An odd length leaves a tail after the last whole vector.
+  static constexpr int points = tile_points - 3;
+  static constexpr int never_valid = 5;
+
+  TemporalCase(const Kernels& kernels, Kind kind) {
+    std::mt19937 random(7);
+    for (int step = 0; step < 20; ++step) {
+      Doubles samples = random_values(random, tile_points);
+      samples[never_valid] = missing;
+      std::array<std::int32_t, tile_points> seconds{};
+      for (auto& weight : seconds) weight = random() % 2 == 0 ? 0 : 1 + random() % 1800;
+      kernels.accumulate(kind, samples.data(),
+                         {value.data(), squares.data(), count.data(), seconds.data(), points});
+      for (int p = 0; p < points; ++p) {
+        if (samples[p] == missing) continue;
+        valid[p].push_back(samples[p]);
+        weights[p].push_back(seconds[p]);
       }
-      EXPECT_GT(count.front(), 0);
-      EXPECT_EQ(count.back(), 0);
-      return std::tuple(bits_of(value), bits_of(squares), count);
-    };
-    EXPECT_EQ(run(portable_kernels()), run(best_kernels()));
+    }
+  }
+
+  Tile value{};
+  Tile squares{};
+  std::array<std::int32_t, tile_points> count{};
+  std::array<Doubles, tile_points> valid;  ///< Each point's samples that were not missing.
+  std::array<Doubles, tile_points> weights;
+};
+
+double sum_of(const Doubles& x) {
+  return std::accumulate(x.begin(), x.end(), 0.0);
+}
+
+// Without AVX2 both are the portable set.
+class KernelSet : public testing::TestWithParam<Kernels (*)()> {
+ protected:
+  // `formula` maps a point's valid samples to its value.
+  template <class Formula>
+  static void expect_to_follow(Kind kind, const Formula& formula) {
+    const TemporalCase made(GetParam()(), kind);
+    for (int p = 0; p < tile_points; ++p) {
+      ASSERT_EQ(made.count[p], std::ssize(made.valid[p])) << "point " << p;
+      ASSERT_EQ(made.value[p], made.valid[p].empty() ? 0 : formula(made.valid[p])) << "point " << p;
+    }
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Kernels, KernelSet, testing::Values(portable_kernels, best_kernels),
+                         [](const auto& set) { return set.index == 0 ? "Portable" : "Best"; });
+
+TEST_P(KernelSet, AveragesByTheFormula) {
+  for_each_spatial_case([](const SpatialCase& tile) {
+    PlaneBlock block{{}, tile.source.values.stride()};
+    for (int p = 0; p < block_planes; ++p) block.data[p] = plane_of(tile.source.values, p).data;
+    std::array<Tile, block_planes> means{};
+    GetParam()().average(tile.stencil, block, 0, tile_points, means.data());
+    for (int p = 0; p < block_planes; ++p) {
+      ASSERT_EQ(bits_of(means[p]), bits_of(tile.plain_means(p))) << "plane " << p;
+    }
+  });
+}
+
+TEST(GeneralPath, AveragesByTheFormula) {
+  for_each_spatial_case([](const SpatialCase& tile) {
+    for (int p = 0; p < block_planes; ++p) {
+      Tile means{};
+      average_any(tile.source, p, tile.stencil, 0, means);
+      ASSERT_EQ(bits_of(means), bits_of(tile.plain_means(p))) << "plane " << p;
+    }
+  });
+}
+
+TEST_P(KernelSet, AddsInOrderForMeansAndSums) {
+  expect_to_follow(Kind::mean, sum_of);
+  expect_to_follow(Kind::sum, sum_of);
+}
+
+TEST_P(KernelSet, KeepsTheLastSampleAndTheExtremes) {
+  expect_to_follow(Kind::instant, [](const Doubles& x) { return x.back(); });
+  expect_to_follow(Kind::maximum, [](const Doubles& x) { return std::ranges::max(x); });
+  expect_to_follow(Kind::minimum, [](const Doubles& x) { return std::ranges::min(x); });
+}
+
+TEST_P(KernelSet, KeepsTheMeanAndTheSquaredDeviationsFromIt) {
+  const TemporalCase made(GetParam()(), Kind::deviation);
+  for (int p = 0; p < tile_points; ++p) {
+    const Doubles& samples = made.valid[p];
+    const double mean = samples.empty() ? 0 : sum_of(samples) / static_cast<double>(samples.size());
+    double squares = 0;
+    for (const double x : samples) squares += (x - mean) * (x - mean);
+    ASSERT_EQ(made.count[p], std::ssize(samples)) << "point " << p;
+    ASSERT_NEAR(made.value[p], mean, 1e-11) << "point " << p;
+    ASSERT_NEAR(made.squares[p], squares, 1e-13 * squares) << "point " << p;
+  }
+  // The two passes above round otherwise than Welford's one, but the sets must agree exactly.
+  const TemporalCase portable(portable_kernels(), Kind::deviation);
+  EXPECT_EQ(bits_of(made.value), bits_of(portable.value));
+  EXPECT_EQ(bits_of(made.squares), bits_of(portable.squares));
+}
+
+TEST_P(KernelSet, WeighsSamplesForLocalTime) {
+  const TemporalCase made(GetParam()(), Kind::local_time);
+  for (int p = 0; p < tile_points; ++p) {
+    const Doubles& x = made.valid[p];
+    ASSERT_EQ(made.count[p], sum_of(made.weights[p])) << "point " << p;
+    ASSERT_EQ(made.value[p], std::inner_product(x.begin(), x.end(), made.weights[p].begin(), 0.0))
+        << "point " << p;
   }
 }
 
