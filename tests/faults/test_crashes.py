@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from trials import Fault, Trials, stage_of
+from trials import Fault, Trials, execute, stage_of
 
 LAYER = os.environ.get("OMPI_MCA_io", "default")
 # Slow builds take every n-th fault.
@@ -55,11 +55,21 @@ class CrashTest(unittest.TestCase):
         trials = self.trials()
         faults = only(trials, trials.every_stage("once"), "write", "sync", "rename", "reserve",
                       "close c.elm.r.", "close c.elm.h0.nc")
+        faults = [fault for fault in faults if not trials.fails_hdf5_close(fault)]
         for run in self.survive(trials, faults[::STRIDE]):
             call = stage_of(trials.calls[run.fault.rank][run.fault.call])
             # MPI-IO tells nobody of a failed close, and a record's count is written twice.
             if not call.startswith("close") and call != "write c.elm.h0.nc":
                 self.assertTrue(run.noticed(), f"{call} failed unnoticed")
+
+    def test_a_failed_write_to_a_compressed_copy_is_only_a_warning(self):
+        trials = self.trials()
+        faults = [fault for fault in only(trials, trials.every_call("once"), "write", "truncate")
+                  if fault.rank == 1 and trials.compresses(fault)
+                  and not trials.fails_hdf5_close(fault)]
+        for run in self.survive(trials, faults[::12 * STRIDE]):
+            self.assertEqual(set(run.errors), {""})
+            self.assertIn("stays uncompressed", run.log)
 
     def test_each_failed_write_to_a_file_of_one_record(self):
         # One of them is the count of records, which no later record would put right.
@@ -101,6 +111,27 @@ class CrashTest(unittest.TestCase):
         first = trials.calls[0].index("write c.elm.r.2000-01-01-28800.nc.tmp")
         runs = self.survive(trials, [Fault("full", 0, first + later) for later in (1, 8, 16)])
         self.assertIn([], [run.errors for run in runs], "no rank was stranded")
+
+
+class FailedHdf5CloseTest(unittest.TestCase):
+    """NetCDF-C crashes in nc_close if HDF5 cannot close the file. No other fault may do that."""
+
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.trials = Trials(Path(folder.name), 2)
+        fault = next(filter(cls.trials.fails_hdf5_close, cls.trials.every_call("once")))
+        [cls.failed] = execute([cls.trials.new_run("run", fault)], 2)
+
+    def test_nothing_is_lost(self):
+        self.assertTrue(self.failed.struck)
+        self.trials.check_remains(self.failed)
+        self.assertEqual(self.trials.harm_after_continuing([self.failed]), [])
+
+    @unittest.expectedFailure
+    def test_the_job_goes_on(self):
+        self.trials.check_outcome(self.failed)
 
 
 if __name__ == "__main__":

@@ -21,6 +21,7 @@ CONFIG = {
 STEPS_PER_RECORD = {"h0": 2, "h1": 3}
 APPENDING = "write c.elm.h0.nc"
 WRITES_PER_RECORD = 6
+CRASH = re.compile(r"Segmentation fault|Bus error|Sanitizer|libhdf5|HDF5 objects open")
 UNFINISHED = -9999  # The nstep of a record in the instant between its creation and its hiding.
 
 
@@ -205,18 +206,23 @@ class Trials:
         how = {"start_type": "continue"} if checkpoint_step(run.folder) else {"overwrite": True}
         return Run(run.folder, last_step=FINAL_STEP).configure(**how, **self.settings)
 
-    def hits_hdf5(self, fault):
-        """HDF5 crashes if a write fails while it closes a file, even within reserved space."""
+    def compresses(self, fault):
+        """Whether its call lies between reserving room for a compressed copy and renaming that."""
         calls = self.calls[fault.rank][:fault.call + 1]
         begun = [call for call in calls if call.startswith(("reserve", "rename"))]
-        return fault.effect == "once" and "".join(begun[-1:]).startswith("reserve")
+        return "".join(begun[-1:]).startswith("reserve")
+
+    def fails_hdf5_close(self, fault):
+        """Whether it fails HDF5's last write to a compressed copy, or the close that follows."""
+        kinds = [call.split()[0] for call in self.calls[fault.rank]]
+        pairs = kinds[fault.call - 1:fault.call + 1], kinds[fault.call:fault.call + 2]
+        return fault.effect == "once" and self.compresses(fault) and ["write", "close"] in pairs
 
     def check_outcome(self, run):
         if run.fault.effect == "kill" and run.struck:
             assert not run.errors and "signal 9" in run.output.lower(), (run.errors, run.output)
-        elif not run.errors and re.search("libhdf5|HDF5 objects open", run.output):
-            assert self.hits_hdf5(run.fault), run.output
         elif not run.errors:
+            assert not CRASH.search(run.output), f"the job crashed: {run.output}"
             assert re.search(r"c\.elm\..*pio_error_timeout", run.log, re.S), run.log + run.output
         else:
             assert len(set(run.errors)) == 1, f"ranks disagree: {run.errors}"
