@@ -13,7 +13,16 @@ set(LANDIO_TEST_ENVIRONMENT
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
-    ASAN_OPTIONS=detect_leaks=0 LANDIO_DATA_DIR=${LANDIO_DATA_DIR})
+    LANDIO_DATA_DIR=${LANDIO_DATA_DIR})
+
+if(LANDIO_SANITIZE MATCHES "address|leak")
+  add_library(keep_plugins MODULE ${PROJECT_SOURCE_DIR}/tests/keep_plugins.c)
+  add_dependencies(landio keep_plugins)
+  # The sanitizer can misjudge where a plug-in's thread-local storage lies, and crash in its search.
+  list(APPEND LANDIO_TEST_ENVIRONMENT LD_PRELOAD=$<TARGET_FILE:keep_plugins>
+       ASAN_OPTIONS=verify_asan_link_order=0:intercept_tls_get_addr=0
+       "LSAN_OPTIONS=suppressions='${PROJECT_SOURCE_DIR}/tests/leaks.supp':print_suppressions=0")
+endif()
 
 # landio_add_test(name COMMAND words... [EACH_IO_LAYER] [TIMEOUT seconds] [ENVIRONMENT a=b...])
 # The time-out turns a hang into a failure, and the tests with the longest start first.
