@@ -35,6 +35,7 @@ struct LevelMap {
   std::vector<LocalIndex> cell;
   std::vector<LocalIndex> order_in_cell;
   std::optional<std::vector<std::int32_t>> type;
+  std::optional<Array> changing_type;  ///< If the host retypes points. Weights has their types.
   Array weight;
   Array active;
   Array weight_in_cell;

@@ -132,11 +132,13 @@ void HierarchyBuilder::add_level(Level level, const Subgrid& subgrid) {
   map.active = subgrid.active;
   map.weight_in_cell = subgrid.weight_in_cell;
   if (subgrid.type.given()) map.type = to_vector<std::int32_t>(subgrid.type);
+  if (subgrid.type_changes) map.changing_type = subgrid.type;
   auto parents = to_vector<std::int64_t>(subgrid.parent);
   for (auto& parent : parents) __builtin_sub_overflow(parent, subgrid.first_index, &parent);
 
   if (const auto& known = result_.levels[level]) {
     if (parents == parents_[level] && known->type == map.type &&
+        same_view(known->changing_type.value_or(Array()), map.changing_type.value_or(Array())) &&
         same_view(known->weight, map.weight) && same_view(known->active, map.active) &&
         same_view(known->weight_in_cell, map.weight_in_cell)) {
       return;
@@ -155,7 +157,9 @@ std::vector<std::string> HierarchyBuilder::summary() const {
                                 hash_of_axis(grid.lat_axis), hash_of_axis(grid.lon_axis)));
   }
   for (const Level level : subgrid_levels) {
-    if (result_.has(level)) lines.push_back(fmt::format("level {}", name_of(level)));
+    if (!result_.has(level)) continue;
+    lines.push_back(fmt::format("level {}{}", name_of(level),
+                                result_.levels[level]->changing_type ? " with type_changes" : ""));
   }
   return lines;
 }

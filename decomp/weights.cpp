@@ -14,6 +14,8 @@ Weights::Weights(const Hierarchy& hierarchy, bool keep_inactive) : keeps_inactiv
     active[level].resize(hierarchy.count(level), whole ? 1 : 0);
     in_parent[level].resize(hierarchy.count(level), whole ? 1 : 0);
     in_cell[level] = in_parent[level];
+    if (const LevelMap& map = *hierarchy.levels[level]; map.changing_type && map.type)
+      changing_type[level] = *map.type;
   }
 }
 
@@ -48,6 +50,10 @@ void Weights::refresh(const Hierarchy& hierarchy) {
       store(of_parent[p], weight);
       store(of_cell[p], total);
     }
+    if (!map.changing_type) continue;
+    const Values<std::int32_t> type(*map.changing_type);
+    for (std::int64_t p = 0; p < std::ssize(changing_type[level]); ++p)
+      store(changing_type[level][p], type[p]);
   }
   if (changed) ++version;
 }

@@ -60,7 +60,7 @@ void Stencil::rebuild(const AveragingRule& rule, const Hierarchy& hierarchy,
     if (rule.landunit_types.empty()) return true;
     const LocalIndex landunit = hierarchy.ancestor(rule.source, point, Level::landunit);
     return std::binary_search(rule.landunit_types.begin(), rule.landunit_types.end(),
-                              (*hierarchy.levels[Level::landunit]->type)[landunit]);
+                              weights.types(hierarchy, Level::landunit)[landunit]);
   };
   std::vector<Child> counted;
   for (std::size_t m = 0; m < children.members.size(); ++m) {

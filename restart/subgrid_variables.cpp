@@ -89,6 +89,28 @@ void add_location(LevelVariables& variables, const GridMap& grid, const LevelMap
       [&grid, cell, row](LocalIndex m) { return grid.ids->positions[cell(m)] / row; });
 }
 
+// With `weights` it adds the types that change, and without them the others.
+void add_types(LevelVariables& variables, const Hierarchy& hierarchy, Level level,
+               const Points& points, Naming naming, const Weights* weights) {
+  const auto add_type = [&](Level upper, std::string_view suffix, std::string_view meaning) {
+    if (!hierarchy.has(upper)) return;
+    const LevelMap& map = *hierarchy.levels[upper];
+    if (!map.type || map.changing_type.has_value() != (weights != nullptr)) return;
+    const auto& type = weights != nullptr ? weights->types(hierarchy, upper) : *map.type;
+    variables.add<std::int32_t>(suffix, meaning, "",
+                                [&hierarchy, &points, &type, level, upper](LocalIndex m) {
+                                  return type[hierarchy.ancestor(level, points.members[m], upper)];
+                                });
+  };
+  add_type(level, level_names[level].type.in(naming), "type");
+  if (level > Level::landunit) {
+    add_type(Level::landunit, Spellings{"itype_lunit", "ityplun"}.in(naming), "landunit type");
+  }
+  if (level > Level::column) {
+    add_type(Level::column, Spellings{"itype_col", "itypcol"}.in(naming), "column type");
+  }
+}
+
 }  // namespace
 
 void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
@@ -98,21 +120,7 @@ void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const S
     const Points& points = *selection[level];
     LevelVariables variables(dataset, level, points, naming);
     add_location(variables, hierarchy.grid, *hierarchy.levels[level], points);
-
-    const auto add_type = [&](Level upper, std::string_view suffix, std::string_view meaning) {
-      if (!hierarchy.has(upper) || !hierarchy.levels[upper]->type) return;
-      variables.add<std::int32_t>(
-          suffix, meaning, "",
-          [&hierarchy, &points, &type = *hierarchy.levels[upper]->type, level, upper](
-              LocalIndex m) { return type[hierarchy.ancestor(level, points.members[m], upper)]; });
-    };
-    add_type(level, level_names[level].type.in(naming), "type");
-    if (level > Level::landunit) {
-      add_type(Level::landunit, Spellings{"itype_lunit", "ityplun"}.in(naming), "landunit type");
-    }
-    if (level > Level::column) {
-      add_type(Level::column, Spellings{"itype_col", "itypcol"}.in(naming), "column type");
-    }
+    add_types(variables, hierarchy, level, points, naming, nullptr);
 
     for (const Level upper : subgrid_levels) {
       if (upper >= level || !selection[upper]) continue;
@@ -145,6 +153,7 @@ void add_subgrid_weights(Dataset& dataset, const Hierarchy& hierarchy, const Sel
     if (!selection[level]) continue;
     const auto& members = selection[level]->members;
     LevelVariables variables(dataset, level, *selection[level], naming);
+    add_types(variables, hierarchy, level, *selection[level], naming, &weights);
     variables.add<std::int32_t>(
         "active", "is active (1) or not (0)", "",
         [&active = weights.active[level], &members](LocalIndex m) { return active[members[m]]; });

@@ -20,7 +20,7 @@ void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const S
 /// Whether that adds a variable of this name to a restart.
 bool is_subgrid_structure(const Hierarchy& hierarchy, const std::string& name);
 
-/// Likewise, adds those that hold weights and active flags.
+/// Likewise, adds those that hold weights, active flags, and types that change.
 void add_subgrid_weights(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
                          const Weights& weights, Naming naming);
 
