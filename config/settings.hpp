@@ -111,6 +111,10 @@ inline bool asks_for_fields(const Settings& settings, int tape) {
   return !settings.tapes.at(tape).include.empty() || (tape == 1 && !settings.hist_empty_htapes);
 }
 
+inline bool restarts_at_end(const Settings& settings) {
+  return settings.restart_at_end || settings.restart.kind == RestartSchedule::Kind::end;
+}
+
 /// Where `key` was set, or "" if it was not.
 inline std::string place_of(const KeyPlaces& places, const std::string& key) {
   const auto found = places.find(key);

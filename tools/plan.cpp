@@ -194,8 +194,7 @@ class Planner {
   }
 
   void plan_restarts(Plan& plan) {
-    const Schedule restarts =
-        Schedule::of_restarts(model_.settings.restart, model_.clock, last_step_);
+    const Schedule restarts = Schedule::of_restarts(model_.settings, model_.clock, last_step_);
     const std::int64_t written = restarts.size();
     const std::int64_t kept = std::min<std::int64_t>(
         written, model_.settings.restart_keep.value_or(std::numeric_limits<int>::max()));

@@ -36,29 +36,29 @@ Schedule Schedule::of_records(const Period& period, const Clock& clock, std::int
   return schedule;
 }
 
-Schedule Schedule::of_restarts(const RestartSchedule& restarts, const Clock& clock,
-                               std::int64_t last) {
+Schedule Schedule::of_restarts(const Settings& settings, const Clock& clock, std::int64_t last) {
   using Kind = RestartSchedule::Kind;
+  const RestartSchedule& restarts = settings.restart;
   Schedule schedule;
-  if (restarts.kind == Kind::end) {
-    schedule.steps_ = {last};
-  } else if (restarts.kind == Kind::every && restarts.period.unit == Period::Unit::months) {
+  if (restarts.kind == Kind::every && restarts.period.unit == Period::Unit::months) {
     schedule.steps_ = monthly_steps(clock, clock.start, last, [&](std::int64_t step) {
       return completes_period(restarts.period, clock, 0, step);
     });
-  } else if (restarts.kind != Kind::none) {
-    return of_records(restarts.period, clock, last);
+  } else if (restarts.kind == Kind::every || restarts.kind == Kind::calendar) {
+    schedule = of_records(restarts.period, clock, last);
   }
+  if (restarts_at_end(settings) && schedule.count_through(last - 1) == schedule.size())
+    schedule.steps_.push_back(last);
   return schedule;
 }
 
 std::int64_t Schedule::operator[](std::int64_t index) const {
-  return stride_ > 0 ? first_ + index * stride_ : steps_.at(index);
+  return index < count_ ? first_ + index * stride_ : steps_.at(index - count_);
 }
 
 std::int64_t Schedule::count_through(std::int64_t step) const {
-  return stride_ > 0 ? (step - first_ + stride_) / stride_
-                     : std::ranges::upper_bound(steps_, step) - steps_.begin();
+  return (stride_ > 0 ? (step - first_ + stride_) / stride_ : 0) +
+         (std::ranges::upper_bound(steps_, step) - steps_.begin());
 }
 
 std::int64_t step_reaching(const Clock& clock, const Date& date) {

@@ -14,16 +14,16 @@ class Schedule {
   /// The steps up to `last` that end an interval of a tape.
   static Schedule of_records(const Period& period, const Clock& clock, std::int64_t last,
                              bool from_step_zero = false);
-  static Schedule of_restarts(const RestartSchedule& restarts, const Clock& clock,
-                              std::int64_t last);
+  static Schedule of_restarts(const Settings& settings, const Clock& clock, std::int64_t last);
 
-  [[nodiscard]] std::int64_t size() const { return stride_ > 0 ? count_ : std::ssize(steps_); }
+  [[nodiscard]] std::int64_t size() const { return count_ + std::ssize(steps_); }
   [[nodiscard]] std::int64_t operator[](std::int64_t index) const;
   /// How many of its steps are no later than `step`.
   [[nodiscard]] std::int64_t count_through(std::int64_t step) const;
 
  private:
-  std::int64_t stride_ = 0;  ///< If 0, `steps_` lists them.
+  // First come `count_` steps that are `stride_` apart, and then those of `steps_`.
+  std::int64_t stride_ = 0;
   std::int64_t first_ = 0;
   std::int64_t count_ = 0;
   std::vector<std::int64_t> steps_;
