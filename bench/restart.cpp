@@ -34,6 +34,8 @@ class RestartWrite : public Contender {
 
   void clean() override { folder_.clear(); }
 
+  void close() { recorder_.close(); }
+
   [[nodiscard]] const Folder& folder() const { return folder_; }
 
  private:
@@ -47,6 +49,7 @@ class RestartWrite : public Contender {
 struct Saved {
   Saved(const Bench& bench, Model& state) : model(state), writer(bench, state, Sync::no, {}) {
     writer.run();
+    writer.close();  // Or its lock would keep the readers out.
   }
 
   Model& model;
