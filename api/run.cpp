@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "history/part_filled.hpp"
 #include "restart/field_list.hpp"
 
 namespace landio {
@@ -15,7 +16,7 @@ namespace landio {
 Run::Run(const Services& services, const Settings& settings, const Clock& clock)
     : services_(services),
       model_{settings, clock, {}, {}, {}},
-      checkpoints_(services.bridge, model_.settings) {}
+      checkpoints_(services.bridge, model_.settings, services.log) {}
 
 void Run::open_restart(const Findings& findings) {
   adopt_points();
@@ -48,8 +49,9 @@ void Run::start(Findings findings) {
   history_.emplace(HistoryContext{comm, services_.bridge, model_, *weights_, description_.fields,
                                   description_.constants, services_.log},
                    std::move(layouts), nstep_, writes_in_background());
+  std::vector<OpenHistory> overlapping;
   comm.on_root([&] {
-    check_nothing_is_replaced(
+    overlapping = check_what_is_replaced(
         settings, now, start_.moment ? std::vector<std::string>() : history_->files_of_step_zero());
   });
 
@@ -63,11 +65,13 @@ void Run::start(Findings findings) {
       history_->restore(members_of(input_->schema(), start_.restart), nstep_);
     }
   });
-  checkpoints_.prepare(now, start_.origin);
+  history_->check_files();
+  checkpoints_.prepare(now, start_);
   if (continues) history_->resume_files(nstep_);
-  if (settings.hist_fields_list_file) {
-    comm.on_root([&] { write_field_list(model_, description_.states); });
-  }
+  comm.on_root([&] {
+    for (const OpenHistory& file : overlapping) cut_back(file, services_.bridge.options().version);
+    if (settings.hist_fields_list_file) write_field_list(model_, description_.states);
+  });
   description_.is_for_restarts_only = true;
   phase_ = Phase::running;
 }
@@ -125,6 +129,7 @@ std::vector<TapeLayout> Run::lay_out_tapes(Findings& findings) const {
 }
 
 void Run::find_start() {
+  checkpoints_.lock();
   start_ = find_start_point(services_.comm, model_.settings);
   if (!start_.moment) return;
   const Clock& saved = start_.moment->clock;
@@ -157,6 +162,8 @@ void Run::open_input() {
   const bool continues = model_.settings.start_type == StartType::continue_run;
   with_advice_on_sets(services_.comm, model_.settings, start_.restart, [&] {
     input_.emplace(services_.bridge, start_.restart, continues && !start_.takes_over);
+    check_is_restart(input_->schema(), start_.restart);
+    if (continues && !start_.takes_over) expected_.resume(input_->schema(), nstep_);
     input_->know_items(fixed_items_);
     if (input_->check_subgrid(model_.hierarchy)) return;
     services_.log(
@@ -201,9 +208,7 @@ bool Run::get(const State& state) {
   } else {  // Damage shows here before start has checked the file.
     with_advice_on_sets(services_.comm, model_.settings, start_.restart, read);
   }
-  if (found && !is_landios_own(model_.hierarchy, state.info.name)) {
-    expected_puts_.insert(state.info.name);
-  }
+  if (found) expected_.note_got(state.info.name);
   return found;
 }
 
@@ -232,7 +237,18 @@ bool Run::restart_due() const {
 }
 
 bool Run::owes_final_restart() const {
-  return model_.settings.restart.kind == RestartSchedule::Kind::end && last_restart_ != nstep_;
+  return restarts_at_end(model_.settings) && last_restart_ != nstep_;
+}
+
+void Run::log_unsaved_steps() const {
+  const bool has_restarts =
+      model_.settings.restart.kind != RestartSchedule::Kind::none || last_restart_ > 0;
+  if (!has_restarts || last_restart_ == nstep_ || restarts_at_end(model_.settings)) return;
+  services_.log(
+      Severity::note,
+      fmt::format(
+          "no restart set saves what came after step {}, up to step {}; restart_at_end: true would",
+          last_restart_, nstep_));
 }
 
 bool Run::check_step(std::int64_t n) {
@@ -266,16 +282,18 @@ void Run::remember(const std::string& path) {
   if (known_files_.insert(path).second) files_.push_back(path);
 }
 
-Dataset Run::gather_restart(const std::string& purpose) {
+Dataset Run::gather_restart(const std::optional<std::string>& path) {
   const Communicator& comm = services_.comm;
   auto summary = puts_.summary();
-  summary.push_back(purpose);
+  summary.push_back(path ? "a restart to " + *path : "a restart set");
+  puts_.mark_written();  // Even if this fails, they are not those of a later step.
   comm.require_same(summary);
   const auto put = puts_.states(comm, model_.hierarchy);
   Dataset restart;
   comm.together([&] {
     states_ = description_.states;
     states_.insert(states_.end(), put.begin(), put.end());
+    expected_.check(states_, description_.restart_extras, nstep_, !path, services_.log);
     weights_->refresh(model_.hierarchy);
     restart = describe_restart(model_, *weights_, states_, nstep_, description_.restart_extras);
     stream_.emplace(states_, model_.hierarchy, comm.size());
@@ -284,7 +302,7 @@ Dataset Run::gather_restart(const std::string& purpose) {
 }
 
 void Run::begin_restart() {
-  Dataset restart = gather_restart("a restart set");
+  Dataset restart = gather_restart(std::nullopt);
   checkpoints_.begin(date_at(model_.clock, nstep_), std::move(restart),
                      history_->checkpoint(nstep_), history_->unsynced());
 }
@@ -301,6 +319,7 @@ void Run::commit_restart() {
   for (const auto& file : checkpoints_.commit()) remember(file);
   history_->forget_unsynced();
   last_restart_ = nstep_;
+  expected_.note_committed(states_);
   for (const auto& file : checkpoints_.prune(date_at(model_.clock, nstep_))) {
     std::erase(files_, file);
   }
@@ -308,7 +327,7 @@ void Run::commit_restart() {
 }
 
 void Run::write_restart_alone(const std::string& path) {
-  Dataset restart = gather_restart("a restart to " + path);
+  Dataset restart = gather_restart(path);
   stream_->check_complete();
   checkpoints_.write_alone(path, std::move(restart));
   remember(path);
@@ -322,21 +341,9 @@ void Run::abandon_restart() {
 
 void Run::note_restart_written() {
   stream_.reset();
-  puts_.mark_written();
   const std::vector<State> states = std::exchange(states_, {});
-  for (const State& state : states) expected_puts_.erase(state.info.name);
-  if (!expected_puts_.empty()) {
-    services_.log(
-        Severity::warning,
-        fmt::format("the restart of step {} lacks {}, which this run got or put before; put before "
-                    "every restart, and before close with restart_option: end",
-                    nstep_, joined({expected_puts_.begin(), expected_puts_.end()}, ", ")));
-  }
-  expected_puts_.clear();
-  const auto put = std::span(states).subspan(description_.states.size());
-  for (const State& state : put) expected_puts_.insert(state.info.name);
   // What the host puts is not known at start-up.
-  if (model_.settings.hist_fields_list_file && !put.empty()) {
+  if (model_.settings.hist_fields_list_file && states.size() > description_.states.size()) {
     services_.comm.on_root(
         [&] { write_field_list(model_, states, description_.restart_extras.axes); });
   }

@@ -7,6 +7,7 @@
 
 #include "api/description.hpp"
 #include "history/history.hpp"
+#include "restart/expected_state.hpp"
 #include "restart/restart_input.hpp"
 #include "restart/restart_stream.hpp"
 #include "restart/start_point.hpp"
@@ -67,8 +68,10 @@ class Run {
   void abandon_restart();
   /// Null unless a restart has been begun.
   [[nodiscard]] RestartStream* stream() { return stream_ ? &*stream_ : nullptr; }
-  /// Whether `restart_option: end` still wants a restart.
+  /// Whether `restart_option: end` or `restart_at_end` still wants a restart.
   [[nodiscard]] bool owes_final_restart() const;
+  /// Says so if a run that has restarts ends after its last one.
+  void log_unsaved_steps() const;
 
  private:
   void adopt_points();
@@ -78,7 +81,7 @@ class Run {
   void open_input();
   void restore_state();
   [[nodiscard]] bool writes_in_background() const;
-  Dataset gather_restart(const std::string& purpose);
+  Dataset gather_restart(const std::optional<std::string>& path);
   void note_restart_written();
   void remember(const std::string& path);
 
@@ -95,14 +98,14 @@ class Run {
   std::int64_t nstep_ = 0;
   std::int64_t last_restart_ = 0;
   Puts puts_{fixed_items_};
-  std::set<std::string> expected_puts_;
+  ExpectedState expected_;
   std::vector<State> states_;  ///< Of the restart being written.
   std::optional<RestartStream> stream_;
   std::vector<std::string> files_;
   std::set<std::string> known_files_;
   std::optional<RestartInput> input_;
   bool reads_ahead_ = false;
-  Checkpoints checkpoints_;
+  Checkpoints checkpoints_;  ///< Before the history, so that its lock outlasts the files.
   std::optional<History> history_;
 };
 

@@ -12,6 +12,9 @@
 namespace landio {
 namespace {
 
+constexpr std::string_view after_refused_step =
+    "the last step was refused, so the state may be ahead of the clock";
+
 void print_message(Severity severity, std::string_view text) {
   std::FILE* stream = severity == Severity::note ? stdout : stderr;
   const char* label = severity == Severity::note      ? ""
@@ -207,7 +210,7 @@ void Recorder::Impl::step(std::int64_t n) {
   const NoTraps no_traps;
   Run& run = running("step");
   bool counts = false;
-  state_in_doubt_ = "the last step was refused, so the state may be ahead of the clock";
+  state_in_doubt_ = after_refused_step;
   raise_mistakes([&] {
     refuse_if_streaming(run, "step");
     counts = run.check_step(n);
@@ -223,6 +226,11 @@ void Recorder::Impl::step(std::int64_t n) {
 Run& Recorder::Impl::prepare_restart(std::string_view call,
                                      const std::function<void(Run&)>& check) {
   Run& run = running(call);
+  if (state_in_doubt_ == after_refused_step) {
+    fail(ErrorKind::usage,
+         "{} is refused: {}; mend the cause and call step again, or continue from the last restart",
+         call, after_refused_step);
+  }
   const std::string_view earlier_doubt =
       std::exchange(state_in_doubt_, "the last restart was refused, so a put may be missing");
   raise_mistakes([&] { check(run); });
@@ -262,7 +270,7 @@ void Recorder::Impl::close() {
   if (!is_running()) return;
   const auto error = attempt([&] {
     raise_mistakes([&] { refuse_if_streaming(*run_, "close"); });
-    if (!run_->owes_final_restart()) return;
+    if (!run_->owes_final_restart()) return run_->log_unsaved_steps();
     if (state_in_doubt_.empty()) return write_restart(std::nullopt);
     root_log_(Severity::warning,
               fmt::format("no restart is written at the end: {}", state_in_doubt_));

@@ -1,9 +1,11 @@
 #include "core/files.hpp"
 
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
@@ -28,6 +30,14 @@ std::string_view remedy_for(int code) {
 [[noreturn]] void fail_on(std::string_view action, const std::string& path, int code = errno) {
   fail(ErrorKind::io, "cannot {} {}: {}", action, path, cause_and_remedy(code));
 }
+
+std::string this_process() {
+  std::array<char, 256> host{};
+  ::gethostname(host.data(), host.size() - 1);
+  return fmt::format("process {} on {}", ::getpid(), host.data());
+}
+
+}  // namespace
 
 class Descriptor {
  public:
@@ -68,12 +78,55 @@ class Descriptor {
     if (::fsync(fd_) != 0 && errno != EINVAL) fail_on("sync", path_);
   }
 
+  // Returns 0 or the error's code. Either kind of lock belongs to the descriptor, so that it also
+  // parts two Recorders of one process; but GPFS shows flock's to no other node.
+  [[nodiscard]] int try_lock() const {
+#ifdef F_OFD_SETLK
+    struct flock whole {};
+    whole.l_type = F_WRLCK;
+    return ::fcntl(fd_, F_OFD_SETLK, &whole) == 0 ? 0 : errno;
+#else
+    return ::flock(fd_, LOCK_EX | LOCK_NB) == 0 ? 0 : errno;
+#endif
+  }
+
+  [[nodiscard]] bool still_has_its_name() const {
+    struct stat own {};
+    struct stat named {};
+    return ::fstat(fd_, &own) == 0 && ::stat(path_.c_str(), &named) == 0 &&
+           own.st_ino == named.st_ino;
+  }
+
  private:
   std::string path_;
   int fd_;
 };
 
-}  // namespace
+FileLock::FileLock(std::string path) : path_(std::move(path)) {
+  // A holder that ends between our open and our lock leaves us a file without a name.
+  do {
+    file_ = std::make_unique<Descriptor>(path_, O_RDWR | O_CREAT);
+    const int code = file_->try_lock();
+    if (code == EAGAIN || code == EACCES) {
+      const std::string holder = file_->read(0, 512);
+      fail(ErrorKind::io,
+           "another job ({}) holds {}; wait for it to end, or use another caseid or output_dir",
+           holder.empty() ? "just starting" : holder.substr(0, holder.find('\n')), path_);
+    }
+    is_enforced_ = code == 0;
+  } while (is_enforced_ && !file_->still_has_its_name());
+  const auto error = attempt([&] {
+    file_->write(0, this_process() + "\n");
+    file_->sync();  // Or other nodes would not see it.
+  });
+  if (!error) return;
+  ::unlink(path_.c_str());
+  throw Error(*error);
+}
+
+FileLock::~FileLock() {
+  if (file_->still_has_its_name()) ::unlink(path_.c_str());
+}
 
 std::string cause_and_remedy(int code) {
   return fmt::format("{}; {}", std::generic_category().message(code), remedy_for(code));
@@ -121,6 +174,12 @@ void make_directories(const std::string& path) {
   if (error) fail_on("create the directory", path, error.value());
 }
 
+void check_can_write(const std::string& path) {
+  const bool existed = file_exists(path);
+  { const Descriptor file(path, O_WRONLY | O_CREAT); }
+  if (!existed) remove_file(path);
+}
+
 void sync_path(const std::string& path) {
   Descriptor(path, O_RDONLY).sync();
 }
@@ -138,8 +197,8 @@ void rename_file(const std::string& from, const std::string& to) {
   if (std::rename(from.c_str(), to.c_str()) != 0) fail_on("move a finished file to", to);
 }
 
-void replace_text(const std::string& path, std::string_view text) {
-  const std::string temporary = temporary_name(path);
+void replace_text(const std::string& path, std::string_view text, std::string temporary) {
+  if (temporary.empty()) temporary = temporary_name(path);
   remove_file(temporary);
   {
     const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL);

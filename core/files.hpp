@@ -1,11 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 
 // File operations of one process. Each throws an `io` error that names the path and the cause.
 namespace landio {
+
+class Descriptor;
 
 /// An `errno` in words, and what to do about it.
 std::string cause_and_remedy(int code);
@@ -21,6 +24,8 @@ bool same_file(const std::string& a, const std::string& b);
 /// A file that is not there is no error.
 void remove_file(const std::string& path);
 void make_directories(const std::string& path);
+/// Throws unless the file can be written. One that is not there is made and removed again.
+void check_can_write(const std::string& path);
 
 /// Forces a file or directory to disk.
 void sync_path(const std::string& path);
@@ -28,8 +33,27 @@ void sync_path(const std::string& path);
 void start_writeback(const std::string& path);
 /// Atomic. The new name is durable once its directory is synced.
 void rename_file(const std::string& from, const std::string& to);
-/// Replaces the file atomically and durably.
-void replace_text(const std::string& path, std::string_view text);
+/// Replaces the file atomically and durably, by way of `temporary` or else its temporary_name().
+void replace_text(const std::string& path, std::string_view text, std::string temporary = {});
+
+/// An exclusive lock that ends with this object or its process. Its file names the holder, and is
+/// removed on release.
+class FileLock {
+ public:
+  /// Does not wait: if the lock is taken, it throws an error that names the holder.
+  explicit FileLock(std::string path);
+  FileLock(const FileLock&) = delete;
+  FileLock& operator=(const FileLock&) = delete;
+  ~FileLock();
+
+  /// False where the file system has no locks.
+  [[nodiscard]] bool is_enforced() const { return is_enforced_; }
+
+ private:
+  std::string path_;
+  std::unique_ptr<Descriptor> file_;
+  bool is_enforced_ = true;
+};
 
 inline constexpr std::string_view temporary_suffix = ".tmp";
 /// The name that a file has until it is complete.

@@ -125,14 +125,19 @@ std::vector<std::string> History::files_of_step_zero() const {
   return paths;
 }
 
+void History::check_files() const {
+  context_.comm.on_root([&] {
+    for (const Tape& tape : tapes_) {
+      if (tape.progress.open) check_resumable(tape.layout, tape.sums, *tape.progress.open);
+    }
+  });
+}
+
 void History::resume_files(std::int64_t nstep) {
   const Date now = date_at(context_.model.clock, nstep);
   const ClassicVersion version = context_.bridge.options().version;
   std::vector<CaseFile> found;
   context_.comm.on_root([&] {
-    for (const Tape& tape : tapes_) {
-      if (tape.progress.open) check_resumable(tape.layout, tape.sums, *tape.progress.open);
-    }
     for (const Tape& tape : tapes_) {
       if (tape.progress.open) cut_back(*tape.progress.open, version);
     }

@@ -34,10 +34,12 @@ class History {
   History(const HistoryContext& context, std::vector<TapeLayout> layouts, std::int64_t nstep,
           bool in_background);
 
-  /// Reads the sums and progress of a restart set, and checks its part-filled files.
+  /// Reads the sums and progress of a restart set.
   void restore(const std::vector<SetMember>& members, std::int64_t nstep);
   /// The same for a set that ELM wrote, which is refused unless all its intervals have ended.
   void take_over(const std::string& restart, std::int64_t nstep);
+  /// Throws unless the part-filled files can take further records.
+  void check_files() const;
   /// Once every check has passed: cuts those files back, and takes up unfinished compression.
   void resume_files(std::int64_t nstep);
 

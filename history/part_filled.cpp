@@ -54,7 +54,9 @@ void check_resumable(const TapeLayout& layout, const TapeSums& sums, const OpenH
   check_open_history(open);
   Dataset wanted = start_tape_dataset(layout);
   add_record(wanted, layout, sums, {}, 0);
-  check_records_match(SerialFile(open.path, open.records).schema(), wanted.schema, open.path);
+  const SerialFile file(open.path, open.records);
+  check_records_match(file.schema(), wanted.schema, open.path);
+  if (file.classic_version()) check_can_write(open.path);  // A compressed one is replaced.
 }
 
 }  // namespace landio

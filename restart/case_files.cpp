@@ -52,18 +52,24 @@ std::optional<CaseFile> parse_ending(std::string_view text) {
 
 }  // namespace
 
+std::string case_of(const std::string& restart) {
+  const std::string name = base_name(restart);
+  const std::size_t end = name.rfind(".r.");
+  return end != std::string::npos && parse_ending(name.substr(end + 1)) ? name.substr(0, end) : "";
+}
+
 bool is_before(const Date& a, const Date& b) {
   return std::tie(a.year, a.month, a.day, a.second) < std::tie(b.year, b.month, b.day, b.second);
 }
 
 CaseFiles::CaseFiles(const Settings& settings)
     : directory_(settings.output_dir),
-      prefix_(fmt::format("{}.{}{}.", settings.caseid, settings.component, settings.inst_suffix)),
+      name_(fmt::format("{}.{}{}", settings.caseid, settings.component, settings.inst_suffix)),
       pointer_(path_in(settings.rpntdir.empty() ? settings.output_dir : settings.rpntdir,
                        settings.rpntfil + settings.inst_suffix)) {}
 
 std::string CaseFiles::path(const std::string& ending) const {
-  return path_in(directory_, prefix_ + ending);
+  return path_in(directory_, name_ + "." + ending);
 }
 
 std::string CaseFiles::restart(const Date& date) const {
@@ -91,8 +97,9 @@ std::vector<CaseFile> CaseFiles::list() const {
   std::error_code absent;
   for (const auto& entry : std::filesystem::directory_iterator(directory_, absent)) {
     const std::string name = entry.path().filename();
-    if (!name.starts_with(prefix_)) continue;
-    if (auto file = parse_ending(std::string_view(name).substr(prefix_.size()))) {
+    std::string_view ending = name;
+    if (!take_prefix(ending, name_) || !take_prefix(ending, ".")) continue;
+    if (auto file = parse_ending(ending)) {
       file->path = path_in(directory_, name);
       files.push_back(std::move(*file));
     }

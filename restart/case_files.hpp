@@ -25,6 +25,9 @@ class CaseFiles {
   explicit CaseFiles(const Settings& settings);
 
   [[nodiscard]] const std::string& directory() const { return directory_; }
+  /// What its files' names begin with, such as "case.elm_0001".
+  [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] std::string lock() const { return path("lock"); }
   [[nodiscard]] const std::string& pointer() const { return pointer_; }
   [[nodiscard]] std::string restart(const Date& date) const;
   [[nodiscard]] std::string history_restart(int tape, const Date& date) const;
@@ -40,9 +43,12 @@ class CaseFiles {
   [[nodiscard]] std::string path(const std::string& ending) const;
 
   std::string directory_;
-  std::string prefix_;
+  std::string name_;
   std::string pointer_;
 };
+
+/// The name() of the case that has this `.r.` file, or "" if it is not named like one.
+std::string case_of(const std::string& restart);
 
 bool is_before(const Date& a, const Date& b);
 

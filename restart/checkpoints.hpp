@@ -4,9 +4,13 @@
 #include <string>
 #include <vector>
 
+#include "core/files.hpp"
 #include "pio_bridge/bridge.hpp"
+#include "restart/kept_sets.hpp"
+#include "restart/pointers.hpp"
 #include "restart/restart_contents.hpp"
 #include "restart/sealed_file.hpp"
+#include "restart/start_point.hpp"
 
 namespace landio {
 
@@ -14,12 +18,14 @@ namespace landio {
 /// All methods are collective, and throw the same error on all ranks.
 class Checkpoints {
  public:
-  Checkpoints(Bridge& bridge, const Settings& settings);
+  Checkpoints(Bridge& bridge, const Settings& settings, const LogSink& log);
 
-  /// Makes the directories, clears what a killed job left, and, on a startup or branch that may
-  /// overwrite, retires a pointer to the run being replaced.
-  /// `origin` names the restart that no pruning may remove.
-  void prepare(const Date& now, std::string origin);
+  /// Makes the output directory, and keeps other jobs of the case out for this object's life.
+  /// It comes before the pointer is read, since the job before may yet move that.
+  void lock();
+  /// Checks that files can be made, and clears what a killed job left. No pointer is left to a set
+  /// whose history this run is about to cut back or replace, but for a continue run's dated ones.
+  void prepare(const Date& now, const StartPoint& start);
   /// Writes a set under temporary names, as far as `restart` has values. `history_files` reach the
   /// disk first. A failure in this or the next two abandons the set.
   void begin(const Date& now, Dataset restart, std::vector<TapeCheckpoint> tapes,
@@ -40,18 +46,23 @@ class Checkpoints {
   std::string write_sealed(const std::string& path, Dataset dataset);
   void or_abandon(const std::function<void()>& action);
   void sync_history(const std::set<std::string>& history_files) const;
-  void guard_existing(const std::string& path) const;
+  void guard_existing(const std::string& path, bool alone) const;
   /// These two are serial.
-  [[nodiscard]] bool is_pointed_at(const std::string& path) const;
+  [[nodiscard]] bool is_earlier_jobs(const std::string& path) const;
   void protect_pointed_set(const std::string& restart, const std::vector<SetMember>& members) const;
 
   Bridge& bridge_;
   const Settings& settings_;
+  const LogSink& log_;
   CaseFiles files_;
+  Pointers pointers_;
+  KeptSets kept_;
+  std::optional<FileLock> lock_;  ///< On rank 0.
   bool durable_;
   std::string origin_;
   std::set<std::string> written_;
   // The set that was begun.
+  Date date_;
   std::vector<std::string> paths_;
   std::vector<SetMember> members_;
   std::optional<SealedFile> head_;

@@ -1,7 +1,6 @@
 #include "restart/restart_set.hpp"
 
 #include <algorithm>
-#include <filesystem>
 #include <sstream>
 
 #include "core/errors.hpp"
@@ -9,6 +8,7 @@
 #include "core/text.hpp"
 #include "pio_bridge/serial_file.hpp"
 #include "restart/seal.hpp"
+#include "restart/stored_clock.hpp"
 
 namespace landio {
 namespace {
@@ -59,6 +59,25 @@ void check_open_history(const OpenHistory& open) {
          "step {}, that the restart counts on; {}",
          open.path, open.records, open.last_step, remedy);
   }
+}
+
+void check_is_restart(const Schema& schema, const std::string& path) {
+  if (!is_history_file(schema) && !is_history_restart(schema)) return;
+  fail(ErrorKind::bad_file, "{} is a history {}, which holds no model state; use a .r. file", path,
+       is_history_file(schema) ? "file" : "restart");
+}
+
+bool is_host_state(const std::string& name) {
+  const bool of_the_subgrid = name.find("1d_") == std::string_view("cols").size();
+  return !of_the_subgrid && !name.starts_with("locfnh") && !is_clock_variable(name);
+}
+
+std::set<std::string> host_state_of(const Schema& restart) {
+  std::set<std::string> names;
+  for (const Variable& variable : restart.variables()) {
+    if (is_host_state(variable.name)) names.insert(variable.name);
+  }
+  return names;
 }
 
 void list_members(Schema& restart, const std::vector<SetMember>& members) {
@@ -113,15 +132,6 @@ std::string read_pointer(const std::string& pointer) {
          pointer);
   }
   return path_in(directory_of(pointer), name);
-}
-
-// Relative to the pointer, so that a run directory can be moved or copied.
-void write_pointer(const std::string& pointer, const std::string& restart) {
-  namespace fs = std::filesystem;
-  const fs::path way = fs::relative(directory_of(restart), directory_of(pointer));
-  std::string line = path_in(way.string(), base_name(restart));
-  if (line != trimmed(line)) line.insert(0, "./");
-  replace_text(pointer, line + "\n");
 }
 
 bool is_complete_set(const std::string& restart) {

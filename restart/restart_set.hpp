@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,8 @@ namespace landio {
 
 /// In the `.r.` file: the name of the restart that the run's first job started from.
 inline constexpr const char* origin_attribute = "landio_origin";
+/// In the `.r.` file: the dates of earlier sets that another course of the case left behind.
+inline constexpr const char* abandoned_attribute = "landio_abandoned_sets";
 
 /// A history file with room for more records. It belongs to the set.
 struct OpenHistory {
@@ -27,6 +30,12 @@ std::optional<OpenHistory> open_history_of(const Schema& history_restart,
                                            const std::string& directory);
 /// Throws unless the file is there and holds those records. It may hold later ones.
 void check_open_history(const OpenHistory& open);
+
+/// Throws a `bad_file` error that says what the file is, if it is a tape's and no `.r.` file.
+void check_is_restart(const Schema& schema, const std::string& path);
+/// Whether only the host can have given a `.r.` file this variable.
+bool is_host_state(const std::string& name);
+std::set<std::string> host_state_of(const Schema& restart);
 
 /// One tape's `.rhN.` file.
 struct SetMember {
@@ -45,7 +54,6 @@ void check_member(const SetMember& member, const Schema& found);
 
 /// The path of the restart file. Throws if the pointer is missing or empty.
 std::string read_pointer(const std::string& pointer);
-void write_pointer(const std::string& pointer, const std::string& restart);
 
 /// Whether all files of the set are there, whole, with sound headers. Does not read the data.
 bool is_complete_set(const std::string& restart);

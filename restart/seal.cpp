@@ -61,6 +61,12 @@ bool is_sealed(const Schema& schema) {
          schema.attributes().find(header_checksum_attribute) != nullptr;
 }
 
+bool is_history_file(const Schema& schema) {
+  const Variable* dates = schema.find_variable("mcdate");
+  return dates != nullptr && schema.has_records(*dates) &&
+         schema.find_variable("time_bounds") != nullptr;
+}
+
 void check_format_version(const Schema& schema, const std::string& path) {
   if (const auto version = schema.attributes().number(version_attribute);
       version && *version > restart_format_version) {
@@ -72,10 +78,19 @@ void check_format_version(const Schema& schema, const std::string& path) {
 
 void check_sealed_header(const Schema& schema, const std::string& path) {
   if (!is_sealed(schema)) {
+    if (is_history_file(schema)) {
+      fail(ErrorKind::bad_file,
+           "{} is a history file, and those have no checksums; give a restart or a pointer file",
+           path);
+    }
+    // A damaged file of landio's would still have its variables' checksums.
+    const bool is_elms = (schema.find_variable("timemgr_rst_curr_ymd") != nullptr ||
+                          schema.find_variable("is_endhist") != nullptr) &&
+                         schema.variables().back().attributes.find(checksum_attribute) == nullptr;
     fail(ErrorKind::bad_file,
-         "{} is damaged, or is no restart that landio wrote, since it has no checksums; another "
-         "model's restart can serve as finidat or nrevsn",
-         path);
+         "{} {} no checksums; another model's .r. file can serve as finidat or nrevsn", path,
+         is_elms ? "is a restart of ELM's own, and those have"
+                 : "is damaged, or is no restart that landio wrote, since it has");
   }
   check_format_version(schema, path);
   if (schema.attributes().text(header_checksum_attribute) != header_checksum(schema)) {

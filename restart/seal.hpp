@@ -19,6 +19,8 @@ inline constexpr const char* version_attribute = "landio_format_version";
 void seal(Schema& schema, std::span<const std::uint64_t> checksums);
 /// False for a file that landio did not write.
 bool is_sealed(const Schema& schema);
+/// Whether landio's or ELM's. These are never sealed.
+bool is_history_file(const Schema& schema);
 
 /// These throw a `bad_file` error that names the file and the remedy.
 void check_format_version(const Schema& schema, const std::string& path);

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
+#include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
-#include "restart/restart_set.hpp"
+#include "restart/pointers.hpp"
 
 namespace landio {
 namespace {
@@ -17,8 +19,8 @@ void check_case_name(const Settings& settings, const SerialFile& file) {
   if (settings.start_type == StartType::continue_run && saved != settings.caseid) {
     fail(ErrorKind::config,
          "the pointer file names {}, which is of case '{}', but caseid is '{}'; set caseid "
-         "back, or start a branch run",
-         file.path(), saved, settings.caseid);
+         "back, or start a branch run\n{}",
+         file.path(), saved, settings.caseid, advice_on_sets(CaseFiles(settings), file.path()));
   }
   if (settings.start_type == StartType::branch && saved == settings.caseid &&
       !settings.brnch_retain_casename) {
@@ -35,6 +37,34 @@ bool is_elms_own(const Schema& schema) {
          std::ranges::none_of(schema.attributes(), [](const Attribute& attribute) {
            return attribute.name.starts_with("landio_");
          });
+}
+
+void check_resume_date(const Settings& settings, const std::string& path, const Moment& moment) {
+  const std::string found = file_stamp(date_at(moment.clock, moment.nstep));
+  if (settings.resume_date.empty() || settings.resume_date == found) return;
+  fail(ErrorKind::config,
+       "resume_date is {}, but {} is of {}; correct the date, or name that date's restart in {}",
+       settings.resume_date, path, found,
+       settings.start_type == StartType::branch ? "nrevsn" : CaseFiles(settings).pointer());
+}
+
+// Nothing if the file ends by `now`, or cannot be read.
+std::optional<OpenHistory> part_until(const std::string& path, const Date& now) {
+  std::optional<OpenHistory> part;
+  attempt([&] {
+    const SerialFile file(path, 0);
+    const Schema& schema = file.schema();
+    const auto read = [&](const char* name) {
+      return file.read_doubles(schema.variables()[schema.variable_id(name)], 0, schema.records());
+    };
+    const auto dates = read("mcdate");
+    const auto seconds = read("mcsec");
+    for (std::int64_t r = 0; r < schema.records() && !part; ++r) {
+      if (is_before(now, from_ymd(static_cast<int>(dates[r]), static_cast<int>(seconds[r]))))
+        part = {path, r};
+    }
+  });
+  return part;
 }
 
 struct Head {
@@ -66,20 +96,23 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings) 
     start.origin = std::filesystem::canonical(start.restart, missing_file).filename();
   const auto read_head = [&] {
     const SerialFile file(start.restart);
+    check_is_restart(file.schema(), file.path());
     const bool takes_over = continues && settings.elm_conventions && is_elms_own(file.schema());
     if (takes_over) {
       start.origin = base_name(file.path());
     } else if (continues) {
       check_set_head(file.schema(), file.path());
       start.origin = file.schema().attributes().text(origin_attribute);
+      start.abandoned = file.schema().attributes().text(abandoned_attribute);
     }
     const Moment moment = read_clock(file);
     check_case_name(settings, file);
+    check_resume_date(settings, file.path(), moment);
     return std::vector{Head{moment, takes_over}};
   };
   with_advice_on_sets(comm, settings, start.restart, [&] {
     if (continues)
-      start.restart = comm.from_root([&] { return read_pointer(CaseFiles(settings).pointer()); });
+      start.restart = comm.from_root([&] { return Pointers(settings).set_to_resume(); });
     if (starts_up) return;
     const Head head = comm.values_from_root<Head>(read_head).front();
     start.moment = head.moment;
@@ -89,17 +122,33 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings) 
   return start;
 }
 
-void check_nothing_is_replaced(const Settings& settings, const Date& now,
-                               const std::vector<std::string>& dated_now) {
-  if (settings.overwrite || settings.start_type == StartType::continue_run) return;
+std::vector<OpenHistory> check_what_is_replaced(const Settings& settings, const Date& now,
+                                                const std::vector<std::string>& dated_now) {
+  if (settings.start_type == StartType::continue_run) return {};
+  const auto guard = [&](const std::string& path, std::string_view danger) {
+    if (settings.overwrite) return;
+    fail(ErrorKind::config,
+         "{} is from an earlier run of this case, and this run could {}; use "
+         "start_type: continue, another caseid or output_dir, or overwrite: true",
+         path, danger);
+  };
+  std::map<int, std::string> last_begun;  // By tape.
   for (const CaseFile& file : CaseFiles(settings).list()) {
     if (file.temporary) continue;
-    if (!is_before(now, file.date) && std::ranges::count(dated_now, file.path) == 0) continue;
-    fail(ErrorKind::config,
-         "{} is from an earlier run of this case, and this run could replace it; use "
-         "start_type: continue, another caseid or output_dir, or overwrite: true",
-         file.path);
+    if (is_before(now, file.date) || std::ranges::count(dated_now, file.path) > 0) {
+      guard(file.path, "replace it");
+    } else if (file.kind == CaseFile::Kind::history) {
+      last_begun[file.tape] = file.path;
+    }
   }
+  std::vector<OpenHistory> overlapping;
+  for (const auto& [tape, path] : last_begun) {
+    const auto part = part_until(path, now);
+    if (!part) continue;
+    guard(path, "repeat its later records");
+    overlapping.push_back(*part);
+  }
+  return overlapping;
 }
 
 }  // namespace landio

@@ -6,6 +6,7 @@
 
 #include "config/settings.hpp"
 #include "decomp/communicator.hpp"
+#include "restart/restart_set.hpp"
 #include "restart/stored_clock.hpp"
 
 // Where a run starts from, by ELM's rules for each start type.
@@ -16,6 +17,7 @@ struct StartPoint {
   std::optional<Moment> moment;  ///< For continue and branch.
   /// The name of the `finidat` or `nrevsn` that the run's first job started from, if any.
   std::string origin{};
+  std::string abandoned{};  ///< On rank 0, the `abandoned_attribute` of a set being continued.
   bool takes_over = false;  ///< A continue run from a set that ELM itself wrote.
 };
 
@@ -29,7 +31,8 @@ void with_advice_on_sets(const Communicator& comm, const Settings& settings,
 
 /// Throws a config error if a startup or branch from `now` may replace files, and may not.
 /// `dated_now` are the files that it will write without a later date. Serial.
-void check_nothing_is_replaced(const Settings& settings, const Date& now,
-                               const std::vector<std::string>& dated_now);
+/// Returns the history files that go on after `now`, each with the records that it has until then.
+std::vector<OpenHistory> check_what_is_replaced(const Settings& settings, const Date& now,
+                                                const std::vector<std::string>& dated_now);
 
 }  // namespace landio

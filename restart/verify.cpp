@@ -33,10 +33,25 @@ void verify_open_file(const SerialFile& file) {
   }
 }
 
+// A record that was cut off under its writer, or never reached the disk, reads as zeros.
+void check_no_record_is_empty(const SerialFile& history, std::int64_t records) {
+  if (!is_history_file(history.schema())) return;
+  const auto dates = history.read_doubles(*history.schema().find_variable("mcdate"), 0, records);
+  const auto empty = std::ranges::count(dates, 0);
+  if (empty == 0) return;
+  fail(ErrorKind::bad_file,
+       "the history file {} has {} empty record{} of {}, beginning with number {}; restore it from "
+       "a copy, or continue from a set before that record",
+       history.path(), empty, empty == 1 ? "" : "s", records,
+       std::ranges::find(dates, 0) - dates.begin() + 1);
+}
+
 }  // namespace
 
 void verify_restart_file(const std::string& path) {
-  verify_open_file(SerialFile(path));
+  const SerialFile file(path);
+  check_no_record_is_empty(file, file.schema().records());
+  verify_open_file(file);
 }
 
 std::vector<std::string> verify_pointer(const std::string& pointer) {
@@ -51,6 +66,7 @@ std::vector<std::string> verify_pointer(const std::string& pointer) {
     checked.push_back(member.path);
     if (const auto open = open_history_of(file.schema(), directory_of(member.path))) {
       check_open_history(*open);
+      check_no_record_is_empty(SerialFile(open->path, open->records), open->records);
       checked.push_back(open->path);
     }
   }

@@ -10,7 +10,7 @@ namespace landio {
 void verify_restart_file(const std::string& path);
 
 /// Checks all files of the set that the pointer names, and that each part-filled history file is
-/// there with its records. Returns the files checked.
+/// there with its records, none of them empty. Returns the files checked.
 std::vector<std::string> verify_pointer(const std::string& pointer);
 
 /// Gives an edited restart file new checksums. Returns the variables whose checksums changed.

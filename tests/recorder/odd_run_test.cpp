@@ -193,18 +193,6 @@ TEST_F(OddRun, NoFinalRestartHoldsStateThatIsInDoubt) {
   on_root([&] { EXPECT_EQ(names_in(folder), Words{}); });
 }
 
-TEST_F(OddRun, ARestartWithoutWhatWasPutBeforeDrawsAWarning) {
-  const Outcome outcome = run(model, {.folder = folder,
-                                      .config = tape,
-                                      .until = 2,
-                                      .restarts = {1, 2},
-                                      .before_step = [](Recorder& io, Host&) {
-                                        if (io.nstep() == 0)
-                                          io.put("x", Level::global, scalar(missing));
-                                      }});
-  on_root([&] { EXPECT_TRUE(mentions(outcome.warnings, {"step 2 lacks x"})); });
-}
-
 TEST_F(OddRun, APutThatNoRestartCanHoldDoesNotBlockLaterOnes) {
   run(model, {.folder = folder,
               .config = tape,

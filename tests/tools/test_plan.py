@@ -84,6 +84,11 @@ class Plan(ToolCase):
                 clock = ["--calendar", calendar, "--start", start, "--days", 95, "--dt", 86400]
                 self.assert_predicts_demo(calendar, config, *clock)
 
+    def test_a_restart_at_the_end(self):
+        config = {"restart_option": "ndays", "restart_n": 2, "restart_at_end": True}
+        for days in (4, 5):
+            self.assert_predicts_demo(f"end{days}", config, "--days", days, "--dt", 86400)
+
     def test_an_unstructured_grid(self):
         self.domain = write_domain(self.scratch / "row.nc", rows=1, columns=30)
         self.assert_predicts_demo("row", EVERY_KIND_OF_TAPE, "--days", 2, "--dt", 21600)
