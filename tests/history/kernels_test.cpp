@@ -30,7 +30,7 @@ auto bits_of(const Tile& tile) {
   return std::bit_cast<std::array<std::uint64_t, tile_points>>(tile);
 }
 
-enum class Scaling { none, of_the_weight };
+enum class Scaling { none, of_the_weight, of_the_value };
 
 // One tile's children, in runs of neighbours of every length, with gaps, scattered over the
 // targets.
@@ -50,12 +50,15 @@ struct SpatialCase {
     for (std::size_t k = 0; k < children.size(); ++k) {
       if (scaling == Scaling::of_the_weight)
         stencil.scaled.push_back(scales[k] * children[k].weight);
+      if (scaling == Scaling::of_the_value) stencil.scaled.push_back(scales[k]);
+      stencil.scale_first = scaling == Scaling::of_the_value;
     }
     const Axis axis{0, block_planes};
     source.values = adjacent ? layered(values, axis) : interleaved(values, axis);
   }
 
   [[nodiscard]] double term(double x, double s, double w) const {
+    if (scaling == Scaling::of_the_value) return (x * s) * w;
     return scaling == Scaling::of_the_weight ? x * (s * w) : x * w;
   }
 
@@ -84,7 +87,7 @@ struct SpatialCase {
 template <class Check>
 void for_each_spatial_case(const Check& check) {
   std::mt19937 random(4);
-  for (const Scaling scaling : {Scaling::none, Scaling::of_the_weight}) {
+  for (const Scaling scaling : {Scaling::none, Scaling::of_the_weight, Scaling::of_the_value}) {
     for (const bool adjacent : {true, false}) {
       SCOPED_TRACE(testing::Message()
                    << "scaling " << static_cast<int>(scaling) << ", adjacent " << adjacent);
