@@ -286,7 +286,6 @@ Dataset Run::gather_restart(const std::optional<std::string>& path) {
   const Communicator& comm = services_.comm;
   auto summary = puts_.summary();
   summary.push_back(path ? "a restart to " + *path : "a restart set");
-  puts_.mark_written();  // Even if this fails, they are not those of a later step.
   comm.require_same(summary);
   const auto put = puts_.states(comm, model_.hierarchy);
   Dataset restart;

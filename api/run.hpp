@@ -66,6 +66,8 @@ class Run {
   void commit_restart();
   void write_restart_alone(const std::string& path);
   void abandon_restart();
+  /// The puts so far are for a restart of this step. Even if it is refused, no later one gets them.
+  void claim_puts() { puts_.mark_written(); }
   /// Null unless a restart has been begun.
   [[nodiscard]] RestartStream* stream() { return stream_ ? &*stream_ : nullptr; }
   /// Whether `restart_option: end` or `restart_at_end` still wants a restart.

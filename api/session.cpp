@@ -226,6 +226,7 @@ void Recorder::Impl::step(std::int64_t n) {
 Run& Recorder::Impl::prepare_restart(std::string_view call,
                                      const std::function<void(Run&)>& check) {
   Run& run = running(call);
+  run.claim_puts();
   if (state_in_doubt_ == after_refused_step) {
     fail(ErrorKind::usage,
          "{} is refused: {}; mend the cause and call step again, or continue from the last restart",

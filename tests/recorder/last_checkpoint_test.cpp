@@ -71,6 +71,18 @@ TEST_F(LastCheckpoint, ARefusedRestartLeavesNoStalePutForALaterOne) {
   });
 }
 
+TEST_F(LastCheckpoint, NorDoesOneThatFollowedARefusedStep) {
+  job("", [](Counter& model) {
+    save_with_carbon(model);
+    model.run(1);
+    EXPECT_TRUE(throws([&] { model.io.step(9); }, ErrorKind::usage));
+    put_carbon(model);
+    expect_no_restart(model, {"step was refused"});
+    model.run(2);
+    expect_no_restart(model, {"lacks carbon"});
+  });
+}
+
 TEST_F(LastCheckpoint, StateMayBeDroppedAndTheLastSetWithItStays) {
   job(keep_one, [](Counter& model) {
     save_with_carbon(model);
