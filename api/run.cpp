@@ -246,9 +246,8 @@ void Run::log_unsaved_steps() const {
   if (!has_restarts || last_restart_ == nstep_ || restarts_at_end(model_.settings)) return;
   services_.log(
       Severity::note,
-      fmt::format(
-          "no restart set saves what came after step {}, up to step {}; restart_at_end: true would",
-          last_restart_, nstep_));
+      fmt::format("no restart set saves the steps after step {}, up to step {}; see restart_at_end",
+                  last_restart_, nstep_));
 }
 
 bool Run::check_step(std::int64_t n) {

@@ -1,9 +1,14 @@
+#include <fcntl.h>
 #include <linux/capability.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
 #include <filesystem>
+#include <thread>
 
 #include "restart/verify.hpp"
 #include "tests/recorder/counter.hpp"
@@ -29,6 +34,21 @@ class WithoutPrivileges {
   __user_cap_header_struct header_{_LINUX_CAPABILITY_VERSION_3, 0};
   std::array<__user_cap_data_struct, 2> before_{};
 };
+
+// For the rest of this thread's life, the kernel answers as NFS does without its lock daemon.
+void refuse_locks() {
+  std::array<sock_filter, 6> rules{{
+      {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, nr)},
+      {BPF_JMP | BPF_JEQ, 0, 3, SYS_fcntl},
+      {BPF_LD | BPF_W | BPF_ABS, 0, 0, offsetof(seccomp_data, args) + sizeof(std::uint64_t)},
+      {BPF_JMP | BPF_JEQ, 0, 1, F_OFD_SETLK},
+      {BPF_RET, 0, 0, SECCOMP_RET_ERRNO | ENOLCK},
+      {BPF_RET, 0, 0, SECCOMP_RET_ALLOW},
+  }};
+  const sock_fprog program{rules.size(), rules.data()};
+  prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
+  EXPECT_EQ(prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &program), 0);
+}
 
 using SharedFolder = Jobs;
 
@@ -64,6 +84,17 @@ TEST_F(SharedFolder, OfTwoStartupsAtOnceOneRuns) {
     int refused = error_of([&] { model.io.start(); }) ? 1 : 0;
     MPI_Allreduce(MPI_IN_PLACE, &refused, 1, MPI_INT, MPI_SUM, comm);
     EXPECT_EQ(refused, 1);
+  });
+}
+
+TEST_F(SharedFolder, AFileSystemWithoutLocksDrawsAWarning) {
+  on_root([&] {
+    std::thread([&] {
+      refuse_locks();
+      Counter model(MPI_COMM_SELF, scratch.path(), "");
+      model.io.start();
+      EXPECT_TRUE(mentions(model.log, {"has no locks"}));
+    }).join();
   });
 }
 
