@@ -6,6 +6,9 @@ landio_set_flags(landio_test_model)
 # Tests make their own communicators of 1 to 8 ranks.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
 list(FILTER sources EXCLUDE REGEX "/cost_test.cpp$")
+if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  list(FILTER sources EXCLUDE REGEX "/(last_checkpoint|shared_folder)_test.cpp$")
+endif()
 landio_add_gtest(recorder SOURCES ${sources} RANKS 8 LINK landio_test_model TIMEOUT 600)
 target_compile_definitions(recorder_test PRIVATE
   LANDIO_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
