@@ -17,6 +17,8 @@ struct AxisInfo {
   std::vector<double> coordinates{};  ///< Empty if the axis has none.
   std::string units{};
   std::string long_name{};
+  std::string positive{};
+  std::vector<double> bounds{};  ///< Empty, or one more than the coordinates.
 
   friend bool operator==(const AxisInfo&, const AxisInfo&) = default;
 };
@@ -36,6 +38,9 @@ struct FieldInfo {
   bool only_by_name = false;  ///< Patterns and hist_all_fields pass it over (subgrid weights).
   std::optional<std::int64_t> items{};  ///< For listed ragged state: the size of its set.
   bool on_grid = false;                 ///< A field that vector tapes show on the grid.
+  bool has_column_scale = false;        ///< These three are known once the ranks have agreed.
+  bool has_layers_present = false;
+  bool absent_as_zero = false;
 
   friend bool operator==(const FieldInfo&, const FieldInfo&) = default;
 };
@@ -47,6 +52,7 @@ struct Catalogue {
   std::vector<FieldInfo> fields;
   std::vector<FieldInfo> constants;
   std::vector<FieldInfo> states;
+  std::int64_t corners = 0;  ///< Of each cell of the mesh, if the host gave one.
 
   // Only catalogue files fill these in. They tell what else takes room in the host's files.
   PerLevel<bool> typed{{false, false, true, true, true}};  ///< Which levels have type codes.

@@ -9,6 +9,7 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/findings.hpp"
+#include "core/text.hpp"
 
 namespace landio {
 namespace {
@@ -47,8 +48,20 @@ const std::vector<Yaml>& as_list(const Yaml& value) {
   return value.items;
 }
 
+std::vector<double> as_numbers(const Yaml& list, std::int64_t count, const std::string& reason) {
+  if (std::ssize(as_list(list)) != count)
+    fail(ErrorKind::config, "give {} values, {}", count, reason);
+  constexpr double largest = std::numeric_limits<double>::max();
+  std::vector<double> numbers;
+  numbers.reserve(count);
+  for (const Yaml& item : list.items) numbers.push_back(as_number(item, -largest, largest));
+  return numbers;
+}
+
 [[noreturn]] void unknown_key(const std::string& key, const std::vector<std::string>& valid) {
-  fail(ErrorKind::config, "unknown key; the nearest valid one is {}", nearest_name(key, valid));
+  fail(ErrorKind::config, "unknown key; {}",
+       suggesting("the nearest valid one is ", nearest_name(key, valid),
+                  "use one of " + joined(valid, ", ")));
 }
 
 class CatalogueReader {
@@ -112,6 +125,8 @@ class CatalogueReader {
       for (const Yaml& item : as_list(content)) catalogue_.typed[as_subgrid_level(item)] = true;
     } else if (section == "area") {
       catalogue_.has_area = as_logical(content);
+    } else if (section == "corners") {
+      catalogue_.corners = as_integer(content, 0, max_count);
     } else if (section == "attribute_bytes") {
       each(content, [&](const std::string& key, const Yaml& value) {
         catalogue_.attribute_bytes[key] = as_integer(value, 0, max_catalogue_bytes);
@@ -123,8 +138,8 @@ class CatalogueReader {
     } else if (section == "states") {
       catalogue_.states = read_variables(content, Section::states);
     } else {
-      unknown_key(section, {"subgrid", "typed", "area", "attribute_bytes", "axes", "coordinates",
-                            "fields", "constants", "states"});
+      unknown_key(section, {"subgrid", "typed", "area", "corners", "attribute_bytes", "axes",
+                            "coordinates", "fields", "constants", "states"});
     }
   }
 
@@ -138,15 +153,14 @@ class CatalogueReader {
     each(map, [&](const std::string& key, const Yaml& value) {
       if (key == "units" || key == "long_name") {
         (key == "units" ? axis.units : axis.long_name) = as_attribute(value);
-        return;
-      }
-      if (key != "values") unknown_key(key, {"values", "units", "long_name"});
-      if (std::ssize(as_list(value)) != axis.size) {
-        fail(ErrorKind::config, "give {} values, the size of {}", axis.size, axis.name);
-      }
-      constexpr double largest = std::numeric_limits<double>::max();
-      for (const Yaml& item : value.items) {
-        axis.coordinates.push_back(as_number(item, -largest, largest));
+      } else if (key == "positive") {
+        axis.positive = as_attribute(value);
+      } else if (key == "values") {
+        axis.coordinates = as_numbers(value, axis.size, "the size of " + axis.name);
+      } else if (key == "bounds") {
+        axis.bounds = as_numbers(value, axis.size + 1, "one more than the size of " + axis.name);
+      } else {
+        unknown_key(key, {"values", "units", "long_name", "positive", "bounds"});
       }
     });
   }

@@ -41,13 +41,19 @@ std::string variable_section(std::string_view key, const std::vector<FieldInfo>&
   return fmt::format("{}:{}{}", key, lines.empty() ? " []\n" : "\n", lines);
 }
 
+std::string number_list(const std::vector<double>& numbers) {
+  std::vector<std::string> texts;
+  texts.reserve(numbers.size());
+  for (const double number : numbers) texts.push_back(fmt::format("{}", number));
+  return fmt::format("[{}]", joined(texts, ", "));
+}
+
 std::string coordinate_line(const AxisInfo& axis) {
-  std::vector<std::string> values;
-  values.reserve(axis.coordinates.size());
-  for (const double value : axis.coordinates) values.push_back(fmt::format("{}", value));
-  return fmt::format("  {}: {{values: [{}]{}{}}}\n", yaml_quoted(axis.name), joined(values, ", "),
-                     optional_entry("units", axis.units),
-                     optional_entry("long_name", axis.long_name));
+  return fmt::format("  {}: {{values: {}{}{}{}{}}}\n", yaml_quoted(axis.name),
+                     number_list(axis.coordinates), optional_entry("units", axis.units),
+                     optional_entry("long_name", axis.long_name),
+                     optional_entry("positive", axis.positive),
+                     axis.bounds.empty() ? "" : ", bounds: " + number_list(axis.bounds));
 }
 
 }  // namespace
@@ -75,6 +81,7 @@ std::string catalogue_to_yaml(const Catalogue& catalogue) {
              "subgrid: {{{}}}\ntyped: [{}]\narea: {}\nattribute_bytes: {{{}}}\naxes: {{{}}}\n",
              joined(sizes, ", "), joined(typed, ", "), catalogue.has_area, joined(attributes, ", "),
              joined(axes, ", ")) +
+         (catalogue.corners > 0 ? fmt::format("corners: {}\n", catalogue.corners) : "") +
          (coordinates.empty() ? "" : "coordinates:\n" + coordinates) +
          variable_section("fields", catalogue.fields) +
          variable_section("constants", catalogue.constants) +

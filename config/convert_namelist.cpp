@@ -10,6 +10,7 @@
 #include "config/read_settings.hpp"
 #include "config/values.hpp"
 #include "core/errors.hpp"
+#include "core/text.hpp"
 
 namespace landio {
 namespace {
@@ -72,7 +73,12 @@ class Converter {
              error.what());
       }
     }
+    if (!foreign_.empty()) {
+      findings_.warn(source_, fmt::format("left out, as not among landio's keys ({}): {}",
+                                          foreign_.size(), joined(foreign_, ", ")));
+    }
     for (const auto& name : order_) emit(name, variables_.at(name));
+    add_implied_start_type();
     return std::move(mapping_);
   }
 
@@ -93,15 +99,16 @@ class Converter {
              printable(value.text), value.line);
       }
     }
-    const Key* key = find_key(assignment.name).key;
+    const std::string name = assignment.name == "compname" ? "component" : assignment.name;
+    const Key* key = find_key(name).key;
     if (key == nullptr && !is_interpolation_key(assignment.name)) {
       leave_out(assignment);
       return;
     }
     const bool is_scalar = key == nullptr || key->scope == Key::Scope::run;
     const auto [found, is_new] =
-        variables_.try_emplace(assignment.name, Variable{key, NamelistArray(is_scalar)});
-    if (is_new) order_.push_back(assignment.name);
+        variables_.try_emplace(name, Variable{key, NamelistArray(is_scalar)});
+    if (is_new) order_.push_back(name);
     if (has_groups && !is_new && !is_scalar && !assignment.appends && assignment.brackets.empty()) {
       findings_.warn(
           place(assignment.line),
@@ -116,10 +123,22 @@ class Converter {
     const std::string& name = assignment.name;
     if (!left_out_.insert(name).second) return;
     const std::string nearest = left_out_.size() < 10 * max_suggestions ? nearest_key(name) : "";
-    const bool is_close = name.size() > 5 && edit_distance(name, nearest) <= 2;
+    if (nearest.empty()) return foreign_.push_back(name);
     findings_.warn(place(assignment.line),
-                   fmt::format("{} is left out: it is not one of landio's keys{}", name,
-                               is_close ? "; did you mean " + nearest + "?" : ""));
+                   fmt::format("{} is left out: it is not one of landio's keys; did you mean {}?",
+                               name, nearest));
+  }
+
+  // The land's namelist has no start type, which the driver sets.
+  void add_implied_start_type() {
+    const auto& keys = mapping_.keys;
+    const auto nrevsn = std::ranges::find(keys, "nrevsn", &Yaml::text);
+    if (nrevsn == keys.end() || mapping_.items[nrevsn - keys.begin()].text.empty() ||
+        std::ranges::count(keys, "start_type", &Yaml::text) > 0) {
+      return;
+    }
+    add("start_type", nrevsn->line,
+        {.kind = Yaml::Kind::scalar, .line = nrevsn->line, .text = "branch"});
   }
 
   void add(const std::string& name, int line, Yaml value) {
@@ -186,6 +205,7 @@ class Converter {
   std::map<std::string, Variable> variables_;
   std::vector<std::string> order_;
   std::set<std::string> left_out_;
+  std::vector<std::string> foreign_;  // Those of them that are no slip for one of landio's keys.
   std::int64_t budget_ = max_namelist_values;
   Yaml mapping_{.kind = Yaml::Kind::map};
 };

@@ -51,6 +51,7 @@ std::string nearest_key(std::string_view typed) {
   std::vector<std::string> names;
   for (const Key& key : all_keys()) names.emplace_back(key.name);
   std::string name = nearest_name(stem, names);
+  if (name.empty()) return name;
   if (name == "hist_fincl" || name == "hist_fexcl") return name + std::to_string(tape);
   const bool numbered = stem.size() < typed.size() && find_key(name).key->scope == Key::Scope::tape;
   if (!numbered) return name;

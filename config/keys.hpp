@@ -44,7 +44,7 @@ struct KeyName {
 
 /// Ignores case. Throws a config error if a known key has a tape number that it cannot have.
 KeyName find_key(std::string_view typed);
-/// The valid key that is spelt most like `typed`.
+/// The valid key that is spelt most like `typed`; empty if none is close.
 std::string nearest_key(std::string_view typed);
 /// Whether this is one of the land models' keys that ask for `finidat` to be interpolated.
 bool is_interpolation_key(std::string_view typed);

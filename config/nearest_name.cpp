@@ -1,13 +1,14 @@
 #include "config/nearest_name.hpp"
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 #include "core/text.hpp"
 
 namespace landio {
+namespace {
 
+// Swapping two neighbours is one edit.
 std::size_t edit_distance(const std::string& a, const std::string& b) {
   std::vector<std::size_t> row(b.size() + 1);
   std::iota(row.begin(), row.end(), 0);
@@ -28,10 +29,13 @@ std::size_t edit_distance(const std::string& a, const std::string& b) {
   return row.back();
 }
 
+}  // namespace
+
 std::string nearest_name(std::string_view typed, const std::vector<std::string>& names) {
   const std::string lower = to_lower(typed.substr(0, 128));
   std::string nearest;
-  std::size_t least = std::numeric_limits<std::size_t>::max();
+  const std::size_t most_slips = lower.size() > 5 ? 2 : 1;
+  std::size_t least = most_slips + 1;
   for (const auto& name : names) {
     const std::size_t distance = edit_distance(lower, to_lower(name));
     if (distance < least) {
@@ -40,6 +44,10 @@ std::string nearest_name(std::string_view typed, const std::vector<std::string>&
     }
   }
   return nearest;
+}
+
+std::string suggesting(std::string_view lead, const std::string& name, std::string_view otherwise) {
+  return name.empty() ? std::string(otherwise) : std::string(lead) + name;
 }
 
 }  // namespace landio

@@ -91,7 +91,9 @@ class SettingsReader {
     if (name.key == nullptr) {
       if (typed.find(no_break_space) != std::string::npos) reject(key, "a key");
       if (findings_.errors().size() >= max_suggestions) fail(ErrorKind::config, "unknown key");
-      fail(ErrorKind::config, "unknown key; the nearest valid one is {}", nearest_key(typed));
+      fail(ErrorKind::config, "unknown key; {}",
+           suggesting("the nearest valid one is ", nearest_key(typed),
+                      "remove it, or look it up in docs/configuration.md"));
     }
     if (given_.contains(name.key->name) && is_hosts_to_decide(name.key->name)) {
       fail(ErrorKind::config, "the host model sets this key; remove it here, and set it there");
@@ -181,7 +183,7 @@ const Yaml& group_in(const Yaml& root, const std::string& group, const std::stri
   }
   if (found == nullptr) {
     fail(ErrorKind::config, "{} has no top-level key {}; {}", source, group,
-         names.empty() ? "add it" : "the nearest is " + nearest_name(group, names));
+         suggesting("the nearest is ", nearest_name(group, names), "add it"));
   }
   return checked_mapping(*found, source);
 }

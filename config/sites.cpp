@@ -10,6 +10,7 @@
 #include "config/values.hpp"
 #include "core/errors.hpp"
 #include "core/findings.hpp"
+#include "core/text.hpp"
 
 namespace landio {
 namespace {
@@ -38,10 +39,12 @@ std::string letters_of(const std::string& title) {
 // Any other unit, such as "lon (W)", would change the meaning.
 Cells coordinate_titles(const Cells& stems, const std::string& direction) {
   Cells titles;
-  for (const auto& stem : stems) {
-    for (const char* unit : {"", "deg", "degree", "degrees", "dd"}) {
-      for (const auto& end : {std::string(), direction.substr(0, 1), direction}) {
-        titles.push_back(fmt::format("{}{}{}", stem, unit, end));
+  for (const char* owner : {"", "site", "station", "location"}) {
+    for (const auto& stem : stems) {
+      for (const char* unit : {"", "deg", "degree", "degrees", "dd"}) {
+        for (const auto& end : {std::string(), direction.substr(0, 1), direction}) {
+          titles.push_back(fmt::format("{}{}{}{}", owner, stem, unit, end));
+        }
       }
     }
   }
@@ -61,8 +64,9 @@ std::optional<Columns> columns_of(const CsvRecord& record, const std::string& so
   for (const char separator : csv_separators) {
     Cells header = csv_cells(record, separator);
     std::ranges::transform(header, header.begin(), letters_of);
-    const auto name = column_titled(header, {"name", "sitename", "site", "stationname", "station",
-                                             "siteid", "stationid", "id"});
+    const auto name =
+        column_titled(header, {"name", "sitename", "site", "stationname", "station", "siteid",
+                               "stationid", "id", "sitecode", "stationcode", "code"});
     const auto lat = column_titled(header, coordinate_titles({"lat", "latitude"}, "north"));
     const auto lon = column_titled(header, coordinate_titles({"lon", "long", "longitude"}, "east"));
     if (!name || !lat || !lon) continue;
@@ -76,6 +80,24 @@ std::optional<Columns> columns_of(const CsvRecord& record, const std::string& so
     return Columns{separator, header.size(), *name, *lat, *lon};
   }
   return std::nullopt;
+}
+
+// Of rows that are no header, the first with the most cells was most likely meant as one.
+void keep_widest(Cells& widest, const CsvRecord& record) {
+  for (const char separator : csv_separators) {
+    Cells cells = csv_cells(record, separator);
+    if (cells.size() > widest.size()) widest = std::move(cells);
+  }
+}
+
+[[noreturn]] void fail_without_header(const std::string& source, Cells seen) {
+  constexpr std::size_t most_shown = 30;
+  seen.resize(std::min(seen.size(), most_shown));
+  for (auto& title : seen) title = fmt::format("'{}'", printable(title));
+  fail(ErrorKind::config,
+       "{} has no header row that landio knows; its columns are {}; title three of them name (or "
+       "site, station, id, code), lat (or latitude) and lon (or longitude)",
+       source, seen.empty() ? "none" : joined(seen, ", "));
 }
 
 // No coordinate reaches 1000, so a comma can only be a decimal one.
@@ -120,6 +142,7 @@ std::vector<Site> parse_sites(std::string_view text, const std::string& source) 
   std::map<std::string, int> lines;
   Findings findings;
   std::size_t titles = 0;
+  Cells widest;
   for (const CsvRecord& record : csv_records(text, source)) {
     if (record.text.size() > max_row_bytes) {
       fail(ErrorKind::config,
@@ -128,6 +151,7 @@ std::vector<Site> parse_sites(std::string_view text, const std::string& source) 
     }
     if (!columns) {
       columns = columns_of(record, source);
+      keep_widest(widest, record);
       if (!columns && ++titles > max_title_rows) break;
       continue;
     }
@@ -147,10 +171,7 @@ std::vector<Site> parse_sites(std::string_view text, const std::string& source) 
     }
   }
   findings.raise(ErrorKind::config);
-  if (!columns) {
-    fail(ErrorKind::config,
-         "{} has no header row that titles the columns name, lat and lon; add one", source);
-  }
+  if (!columns) fail_without_header(source, std::move(widest));
   if (sites.empty()) fail(ErrorKind::config, "{} lists no site; add rows below the header", source);
   return sites;
 }

@@ -23,7 +23,7 @@ constexpr std::array<Spelling, 7> spellings{{{"A", "_mean", "mean"},
                                              {"M", "_min", "minimum"},
                                              {"SUM", "_sum", "sum"},
                                              {"STD", "_std", "standard_deviation"},
-                                             {"", "", "local solar time"}}};
+                                             {"", "", "mean"}}};
 
 const Spelling& spelling_of(const Reduction& reduction) {
   return spellings.at(static_cast<std::size_t>(reduction.kind));
@@ -33,7 +33,7 @@ const Spelling& spelling_of(const Reduction& reduction) {
 
 std::optional<Reduction> reduction_from_flag(std::string_view flag) {
   const std::string lower = to_lower(flag);
-  if (lower.size() == 6 && lower[0] == 'l' &&
+  if (lower.size() >= 2 && lower.size() <= 6 && lower[0] == 'l' &&
       lower.find_first_not_of("0123456789", 1) == std::string::npos) {
     const int second = std::stoi(lower.substr(1));
     if (second >= seconds_per_day) return std::nullopt;
@@ -57,7 +57,9 @@ std::string suffix_of(const Reduction& reduction) {
 }
 
 std::string cell_methods_of(const Reduction& reduction) {
-  return fmt::format("time: {}", spelling_of(reduction).method);
+  std::string method = fmt::format("time: {}", spelling_of(reduction).method);
+  if (reduction.kind != Reduction::Kind::local_time) return method;
+  return fmt::format("{} (at local solar time {} s)", method, reduction.local_second);
 }
 
 }  // namespace landio

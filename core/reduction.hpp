@@ -15,7 +15,8 @@ struct Reduction {
   friend bool operator==(const Reduction&, const Reduction&) = default;
 };
 
-inline constexpr std::string_view known_flags = "A, I, X, M, SUM, STD or Lsssss (L43200 is noon)";
+inline constexpr std::string_view known_flags =
+    "A, I, X, M, SUM, STD or Lsssss (in seconds: L43200 is noon)";
 
 /// Reads one of known_flags, in either case.
 std::optional<Reduction> reduction_from_flag(std::string_view flag);

@@ -4,10 +4,12 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <limits>
 #include <map>
 #include <set>
 
 #include "config/nearest_name.hpp"
+#include "core/calendar.hpp"
 #include "core/text.hpp"
 
 namespace landio {
@@ -56,10 +58,11 @@ class FieldChooser {
     };
     if (!is_pattern(request)) {
       if (index_.contains(request.name)) return {index_.at(request.name)};
-      const bool suggest = !names_.empty() && findings_.errors().size() < max_suggestions;
-      refuse(fmt::format(
-          "unknown field {}{}", request.name,
-          suggest ? "; the nearest valid name is " + nearest_name(request.name, names_) : ""));
+      const bool suggest = findings_.errors().size() < max_suggestions;
+      refuse(fmt::format("unknown field {}; {}", request.name,
+                         suggesting("the nearest valid name is ",
+                                    suggest ? nearest_name(request.name, names_) : "",
+                                    "hist_fields_list_file: true lists this model's fields")));
       return {};
     }
     if (++patterns_ > max_patterns) {
@@ -176,6 +179,25 @@ void check_name_clashes(const TapeSpec& tape, const Catalogue& catalogue, Findin
   }
 }
 
+// A local time's weights are seconds, and are summed in 32 bits: dt for each day, or for each step
+// if steps are that long.
+void check_local_times(const TapeSpec& tape, std::chrono::seconds dt, Findings& findings) {
+  const auto field = std::ranges::find(tape.fields, Reduction::Kind::local_time,
+                                       [](const TapeField& f) { return f.reduction.kind; });
+  const Period period = in_seconds_or_months(tape.settings.period, dt);
+  const std::int64_t days =
+      period.unit == Period::Unit::months ? 31 * period.count : period.count / seconds_per_day;
+  const std::int64_t per_day = 2 * dt.count() <= seconds_per_day ? dt.count() : seconds_per_day;
+  const std::int64_t most_days =
+      (std::numeric_limits<std::int32_t>::max() - dt.count()) / per_day - 1;
+  if (field == tape.fields.end() || days <= most_days) return;
+  findings.error(
+      place_of(tape.settings.places, "hist_nhtfrq"),
+      fmt::format("hist_nhtfrq({}): with steps of {} s, {}:{} can be averaged over at most {} "
+                  "days; shorten the interval",
+                  tape.number, dt.count(), field->name, flag_of(field->reduction), most_days));
+}
+
 std::string weight_field_name(Level level) {
   constexpr PerLevel<std::string_view> prefixes{{"GRID", "TOPO", "LAND", "COLS", "PFTS"}};
   return fmt::format("{}_WTGCELL", prefixes[level]);
@@ -226,6 +248,7 @@ std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& c
     }
     apply_vector_level(tape, catalogue, findings);
     check_name_clashes(tape, catalogue, findings);
+    check_local_times(tape, dt, findings);
     if (!tape.fields.empty()) tapes.push_back(std::move(tape));
   }
   for (const auto& [setting, numbers] : idle) {

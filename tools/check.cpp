@@ -40,6 +40,13 @@ CheckedRun check_run(const CheckOptions& options, Findings& findings) {
     });
     if (error) findings.error(place_of(tape.places, "hist_sites"), error->what());
   }
+  constexpr int most_archived_tapes = 10;
+  if (last_tape > most_archived_tapes) {
+    findings.warn(place_of(run.settings.tapes.at(last_tape).places, "hist_fincl"),
+                  fmt::format("tape {} restarts from .rh{}. files, but CIME archives only .rh0. to "
+                              ".rh9.; under CIME, use tapes 1 to {}",
+                              last_tape, last_tape - 1, most_archived_tapes));
+  }
   // All years up to 9999 give names of one length.
   const CaseFiles names(run.settings);
   const auto error = attempt([&] {

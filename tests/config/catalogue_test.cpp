@@ -24,7 +24,7 @@ class CatalogueFile : public testing::Test {
 TEST_F(CatalogueFile, ReadsBackWhatWasWrittenWithoutTheWeights) {
   Catalogue host;
   host.sizes.items = {5'000'000'000, std::nullopt, 0, 16, 32};
-  host.axes = {{"levgrnd", 2, {0.1, 1e-7 / 3}, "m", "depth"}, {"null", 3}};
+  host.axes = {{"levgrnd", 2, {0.1, 1e-7 / 3}, "m", "depth", "down", {1, 0.05, 0}}, {"null", 3}};
   host.fields = {{.name = "NO",
                   .level = Level::pft,
                   .axes = {"levgrnd"},
@@ -40,6 +40,7 @@ TEST_F(CatalogueFile, ReadsBackWhatWasWrittenWithoutTheWeights) {
   host.states.push_back({.name = "HEIGHT", .items = 7});
   host.typed = {{false, false, false, true, false}};
   host.has_area = false;
+  host.corners = 4;
   host.attribute_bytes = {{"model", 11}};
   Catalogue with_weights = host;
   add_weight_fields(with_weights);
@@ -48,6 +49,7 @@ TEST_F(CatalogueFile, ReadsBackWhatWasWrittenWithoutTheWeights) {
   EXPECT_EQ(copy.sizes.items, host.sizes.items);
   EXPECT_EQ(copy.typed.items, host.typed.items);
   EXPECT_FALSE(copy.has_area);
+  EXPECT_EQ(copy.corners, 4);
   EXPECT_EQ(copy.attribute_bytes, host.attribute_bytes);
   EXPECT_EQ(copy.axes, host.axes);
   EXPECT_EQ(copy.fields, host.fields);

@@ -21,6 +21,9 @@ TEST(Namelist, BecomesYaml) {
            {"hist_mfilt(2) = 9\nhist_mfilt = 1,2,3\nhist_mfilt = 4", "hist_mfilt: [4, 9]\n"},
            {"hist_fincl2 += 'A', &\n'B'\nhist_fincl2+=C", "hist_fincl2: [\"A\", \"B\", \"C\"]\n"},
            {"hist_fincl2 = 'A'\nhist_fincl2 = ' '\nnsegspc = 1\n/", "nsegspc: 1\n"},
+           {"compname = 'clm2'\nnrevsn = 'a.nc'",
+            "component: \"clm2\"\nnrevsn: \"a.nc\"\nstart_type: branch\n"},
+           {"nrevsn = ' '", "nrevsn: \"\"\n"},
            {"hist_nhtfrq = '3 hours'", "hist_nhtfrq: [\"3 hours\"]\n"},
            {"use_init_interp = .false.\nfinidat_interp_source = ' '\nnsegspc = 1", "nsegspc: 1\n"},
        }) {
@@ -37,11 +40,11 @@ TEST(Namelist, WhatIsLeftOutIsListed) {
                       "nsegspc = 3",
                       findings),
             "hist_fincl1: [\"A\"]\n");
-  EXPECT_THAT(findings.warnings(),
-              ElementsAre(HasSubstr("nl:3: nsegspc is left out"), HasSubstr("z is left out"),
-                          HasSubstr("grid%name is left out"), HasSubstr("big is left out"),
-                          HasSubstr("did you mean hist_nhtfrq?"),
-                          HasSubstr("pio_stride is left out"), HasSubstr("'B' is left out")));
+  EXPECT_THAT(
+      findings.warnings(),
+      ElementsAre(HasSubstr("nl:3: nsegspc is left out"), HasSubstr("did you mean hist_nhtfrq?"),
+                  HasSubstr("(3): z, grid%name, big"), HasSubstr("pio_stride is left out"),
+                  HasSubstr("'B' is left out")));
 }
 
 TEST(Namelist, MistakesAreNamedWithTheirLines) {

@@ -11,6 +11,7 @@ TEST(Sites, SpreadsheetsFormsAllGiveTheSameSites) {
            "\xEF\xBB\xBFName;Lat;Lon\r\nSantarém, km 67;-2,5;-54,75\r\n;;\r\nOslo;60;10,5",
            "sep=;\rFlux towers;;\r\rLongitude (°E);Site;Latitude [deg N];\r-54,75;Santarém, km "
            "67;\u22122,5;\r10.5;Oslo;6e1;",
+           "SiteCode;SiteLatitude;SiteLongitude\nSantarém, km 67;-2.5;-54.75\nOslo;60;10.5",
            "id\tname\tlat\tlon\tnote\n1\tSantarém,\u00A0km 67\t-2.5\t-54.75\t\"a \"\"b\"\"\nc\"\n "
            "\n2\tOslo\t60\t10.5",
            "\"name\", \"lat\", \"lon\"\n\"Santarém, km 67\", \"-2,5\", \"-54,75\"\n Oslo , +60, "
@@ -30,6 +31,7 @@ TEST(Sites, DoubtfulTablesAreRefused) {
            {"", "no header row"},
            {"a,1,2\n", "no header row"},
            {"name,lat,lon (W)\na,1,2", "no header row"},
+           {"Towers\nTower;Y;X\na;1;2", "columns are 'Tower', 'Y', 'X'; title three of them name"},
            {"name,lat,lon,lat\na,1,2,3", "two columns are titled lat"},
            {header, "lists no site"},
            {header + "a,1,5,2,5", "s.csv:2: the row has 5 values but the header 3"},

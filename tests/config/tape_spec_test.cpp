@@ -41,6 +41,18 @@ TEST_F(Tapes, DefaultsGoOnTapeOneInAsciiOrder) {
   EXPECT_THAT(findings.warnings(), IsEmpty());
 }
 
+TEST_F(Tapes, ALocalTimeNeedsNoLeadingZeros) {
+  EXPECT_THAT(resolve("hist_fincl2: ['TSA:L0', 'TSA:L600']").at(1),
+              "2: TSA:L00000 TSA_L00600:L00600");
+}
+
+TEST_F(Tapes, OnlyCloseNamesAreSuggested) {
+  resolve("hist_fincl1: [SOILLQI, SOILPSI]");
+  EXPECT_THAT(findings.errors(), ElementsAre(HasSubstr("name is SOILLIQ"),
+                                             HasSubstr("SOILPSI; hist_fields_list_file")));
+  EXPECT_THAT(errors_of("hist_start: 1"), HasSubstr("unknown key; remove it"));
+}
+
 TEST_F(Tapes, ANameBeatsAnExclusionButAPatternDoesNot) {
   EXPECT_THAT(resolve("hist_fincl1: [TSA, 'SOIL*']\nhist_fexcl1: [TSA, SOILLIQ, 'S?il*']"),
               ElementsAre("1: SOILICE:A TSA:A"));

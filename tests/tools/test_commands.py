@@ -15,6 +15,11 @@ def findings_in(text):
 
 
 class Commands(ToolCase):
+    def test_check_warns_of_tapes_that_cime_does_not_archive(self):
+        for tape in 10, 11:
+            result = self.landio("check", self.write("land.yaml", f"hist_fincl{tape}: [TSA]"))
+            self.assertEqual("CIME archives only" in result.stderr, tape > 10)
+
     def test_each_command_has_help_with_an_example_a_version_and_a_manual_section(self):
         manual = (SOURCE / "docs" / "commands.md").read_text()
         listed = re.findall(r"^  ([a-z][a-z-]+)   ", self.landio("--help").stdout, re.M)

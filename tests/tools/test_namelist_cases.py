@@ -138,7 +138,11 @@ class NamelistCases(ToolCase):
     def test_other_keys_are_listed_and_left_out(self):
         result = self.convert(9)
         self.assertNotIn("hist_wrtch4diag", result.stdout)
-        self.assertIn("hist_wrtch4diag is left out", result.stderr)
+        self.assertRegex(result.stderr, "left out.*hist_wrtch4diag")
+
+    def test_a_whole_lnd_in_gives_one_summary(self):
+        result = self.landio("convert", real_input("elm-case") / "lnd_in")
+        self.assertEqual(result.stderr.count("left out"), 1, result.stderr)
 
 
 if __name__ == "__main__":
