@@ -13,6 +13,16 @@ namespace landio {
 /// The index of a point on one rank. Positions in files have 64 bits.
 using LocalIndex = std::int32_t;
 
+/// This rank's share of all points of an unstructured grid, whoever owns them.
+struct Mesh {
+  std::int64_t corners = 0;  ///< Of each point. 0 if the host gave no mesh.
+  DistributionPtr ids{};
+  std::vector<double> lat{};
+  std::vector<double> lon{};
+  std::vector<double> corner_lat{};  ///< As [point][corner].
+  std::vector<double> corner_lon{};
+};
+
 struct GridMap {
   bool structured = true;
   std::vector<double> lat_axis;  ///< Structured grids only.
@@ -21,6 +31,7 @@ struct GridMap {
   std::vector<double> lat;  ///< Per owned cell.
   std::vector<double> lon;
   std::optional<std::vector<double>> area;
+  Mesh mesh;
 
   /// The length of a row; an unstructured grid is one row.
   [[nodiscard]] std::int64_t row_length() const {

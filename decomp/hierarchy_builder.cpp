@@ -1,6 +1,7 @@
 #include "decomp/hierarchy_builder.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -35,6 +36,54 @@ std::vector<double> degrees(const Array& array, std::int64_t points, const std::
   return values;
 }
 
+std::vector<std::int64_t> ids_from_zero(const Array& given, std::int64_t first, std::int64_t size) {
+  auto ids = to_vector<std::int64_t>(given);
+  for (std::int64_t& id : ids) {
+    if (id < first || id - first >= size) {
+      fail(ErrorKind::usage, "cell id {} is outside the grid's {} to {}; check first_index", id,
+           first, first + size - 1);
+    }
+    id -= first;
+  }
+  return ids;
+}
+
+Mesh mesh_of(const Grid& grid, std::int64_t size) {
+  const std::int64_t points = grid.mesh_ids.points();
+  check_list(grid.mesh_ids, points, Holds::integers, "the grid's mesh_ids");
+  const std::int64_t corners = points > 0 ? grid.corner_lat.points() / points : 0;
+  if (points > 0 && (grid.unstructured_size == 0 || corners < 3)) {
+    fail(ErrorKind::usage,
+         "mesh_ids needs an unstructured grid, and three or more corners of each point in "
+         "corner_lat and corner_lon");
+  }
+  return {corners,
+          make_distribution(size, ids_from_zero(grid.mesh_ids, grid.first_index, size)),
+          degrees(grid.mesh_lat, points, "the grid's mesh_lat"),
+          degrees(grid.mesh_lon, points, "the grid's mesh_lon"),
+          degrees(grid.corner_lat, points * corners, "the grid's corner_lat"),
+          degrees(grid.corner_lon, points * corners, "the grid's corner_lon")};
+}
+
+// Collective. Ranks without a share learn the number of corners here.
+void settle_mesh(const Communicator& comm, Mesh& mesh) {
+  constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
+  std::array extremes{mesh.corners > 0 ? mesh.corners : none, -mesh.corners};
+  comm.minimum(extremes);
+  if (extremes[0] == none) return;
+  mesh.corners = -extremes[1];
+  if (extremes[0] != mesh.corners) {
+    fail(ErrorKind::usage, "ranks give {} to {} corners a point; give the same number on all",
+         extremes[0], mesh.corners);
+  }
+  std::vector<std::int64_t> ones;
+  comm.together([&] { ones.assign(mesh.lat.size(), 1); });
+  const std::int64_t given = number_by_key(comm, *mesh.ids, ones, 1).totals[0];
+  if (given == mesh.ids->size) return;
+  fail(ErrorKind::usage, "mesh_ids holds {} of the grid's {} points; give all, ocean included",
+       given, mesh.ids->size);
+}
+
 GridMap map_of(const Grid& grid) {
   GridMap map;
   map.structured = grid.unstructured_size == 0;
@@ -51,13 +100,8 @@ GridMap map_of(const Grid& grid) {
         ErrorKind::usage,
         "the grid has no points; give every rank the whole lat and lon axes, or unstructured_size");
   }
-  auto ids = to_vector<std::int64_t>(grid.ids);
-  for (std::int64_t& id : ids) {
-    if (id < grid.first_index || id - grid.first_index >= size) {
-      fail(ErrorKind::usage, "cell id {} is outside the grid's {} to {}; check first_index", id,
-           grid.first_index, grid.first_index + size - 1);
-    }
-    id -= grid.first_index;
+  auto ids = ids_from_zero(grid.ids, grid.first_index, size);
+  for (const std::int64_t id : ids) {
     if (!map.structured) continue;
     map.lat.push_back(lat[id / std::ssize(lon)]);
     map.lon.push_back(lon[id % std::ssize(lon)]);
@@ -69,6 +113,7 @@ GridMap map_of(const Grid& grid) {
     check_list(grid.area, cells, Holds::reals, "the grid's area");
     map.area = to_vector<double>(grid.area);
   }
+  map.mesh = mesh_of(grid, size);
   return map;
 }
 
@@ -101,7 +146,9 @@ void HierarchyBuilder::set_grid(const Grid& grid) {
   GridMap map = map_of(grid);
   if (const GridMap& known = result_.grid; known.ids) {
     if (known.ids->size == map.ids->size && known.ids->positions == map.ids->positions &&
-        known.lat == map.lat && known.lon == map.lon && known.area == map.area) {
+        known.lat == map.lat && known.lon == map.lon && known.area == map.area &&
+        known.mesh.corner_lat == map.mesh.corner_lat &&
+        known.mesh.corner_lon == map.mesh.corner_lon) {
       return;
     }
     fail(ErrorKind::usage, "set_grid was called with two different grids; call it once");
@@ -211,6 +258,7 @@ void HierarchyBuilder::settle_optional_arrays(const Communicator& comm) {
 Hierarchy HierarchyBuilder::build(const Communicator& comm) && {
   comm.together([&] { link_levels(); });
   settle_optional_arrays(comm);
+  settle_mesh(comm, result_.grid.mesh);
   result_.all =
       select_cells(comm, result_, result_.levels[Level::gridcell]->cell, *result_.grid.ids);
   return std::move(result_);

@@ -1,6 +1,7 @@
 #include "pio_bridge/domain_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -207,6 +208,40 @@ std::vector<LandCell> DomainFile::land_in(std::int64_t block) const {
     cells.push_back(cell);
   }
   return cells;
+}
+
+std::int64_t DomainFile::corners() const {
+  const Schema& schema = file_.schema();
+  const Variable* lat = schema.find_variable("yv");
+  const Variable* lon = schema.find_variable("xv");
+  if (lat == nullptr || lon == nullptr || lat->dimensions != lon->dimensions) return 0;
+  auto expected = long_dimensions(schema, *mask_.variable);
+  if (!lat->dimensions.empty()) expected.push_back(lat->dimensions.back());
+  const std::int64_t count = schema.values(*lat) / points();
+  return long_dimensions(schema, *lat) == expected && count >= 3 ? count : 0;
+}
+
+std::vector<double> DomainFile::mesh_in(std::int64_t block) const {
+  const auto lat = values(lat_, block);
+  const auto lon = values(lon_, block);
+  const std::int64_t n = corners();
+  const auto read = [&](const char* name) {
+    const Variable& variable = *file_.schema().find_variable(name);
+    auto angles = read_known(file_, variable, block * points_per_block * n, std::ssize(lat) * n);
+    const double unit = degrees_per_unit(variable);
+    for (double& angle : angles) angle *= unit;
+    return angles;
+  };
+  const std::array of_corners{read("yv"), read("xv")};
+  std::vector<double> rows;
+  for (std::int64_t p = 0; p < std::ssize(lat); ++p) {
+    rows.insert(rows.end(), {lat[p], lon[p]});
+    for (const auto& angles : of_corners) {
+      rows.insert(rows.end(), angles.begin() + p * n, angles.begin() + (p + 1) * n);
+    }
+  }
+  if (std::ranges::any_of(rows, [](double angle) { return std::isnan(angle); })) rows.clear();
+  return rows;
 }
 
 }  // namespace landio

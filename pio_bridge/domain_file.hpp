@@ -36,6 +36,11 @@ class DomainFile {
   [[nodiscard]] std::int64_t blocks() const;
   /// The land cells of one of the blocks that the grid is read in, by rising id.
   [[nodiscard]] std::vector<LandCell> land_in(std::int64_t block) const;
+  /// How many corners `xv` and `yv` give each point; 0 without them.
+  [[nodiscard]] std::int64_t corners() const;
+  /// For each point of a block: its latitude and longitude, its corners' latitudes, and their
+  /// longitudes. Empty if any is missing.
+  [[nodiscard]] std::vector<double> mesh_in(std::int64_t block) const;
 
  private:
   enum class Varies { by_point, by_row, by_column };

@@ -26,6 +26,13 @@ struct Grid {
   /// one per owned cell.
   Array cell_lat{};
   Array cell_lon{};
+  /// Optional, for an unstructured grid, so that history files can be remapped. Each grid point,
+  /// ocean included, is given by exactly one rank, which need not own it.
+  Array mesh_ids{};
+  Array mesh_lat{};  ///< The centre of each of `mesh_ids`.
+  Array mesh_lon{};
+  Array corner_lat{};  ///< As `[point][corner]`, anticlockwise. Repeat a corner to fill a row.
+  Array corner_lon{};
 };
 
 /// One level below the gridcell, with one value per point that this rank holds. A cell's points
@@ -45,6 +52,8 @@ struct Subgrid {
 struct AxisOptions {
   std::string units{};
   std::string long_name{};
+  std::string positive{};  ///< For a vertical axis, the way its coordinates grow: up or down.
+  Array bounds{};          ///< The layers' edges, one more than the coordinates. Optional, copied.
 };
 
 struct FieldOptions {
