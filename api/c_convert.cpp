@@ -98,7 +98,12 @@ Grid grid(const landio_grid* given) {
           .unstructured_size = from.unstructured_size,
           .first_index = from.first_index,
           .cell_lat = array(from.cell_lat),
-          .cell_lon = array(from.cell_lon)};
+          .cell_lon = array(from.cell_lon),
+          .mesh_ids = array(from.mesh_ids),
+          .mesh_lat = array(from.mesh_lat),
+          .mesh_lon = array(from.mesh_lon),
+          .corner_lat = array(from.corner_lat),
+          .corner_lon = array(from.corner_lon)};
 }
 
 Subgrid subgrid(const landio_subgrid* given) {
@@ -114,7 +119,10 @@ Subgrid subgrid(const landio_subgrid* given) {
 
 AxisOptions options(const landio_axis_options* given) {
   const auto from = loaded(given, "landio_axis_options");
-  return {.units = text(from.units), .long_name = text(from.long_name)};
+  return {.units = text(from.units),
+          .long_name = text(from.long_name),
+          .positive = text(from.positive),
+          .bounds = array(from.bounds)};
 }
 
 FieldOptions options(const landio_field_options* given) {

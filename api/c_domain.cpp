@@ -20,6 +20,13 @@ struct OwnedDomain : landio_domain {
     cell_lat = owner.cell_lat.data();
     cell_lon = owner.cell_lon.data();
     has_area = owner.has_area;
+    mesh_points = std::ssize(owner.mesh_ids);
+    corners = mesh_points > 0 ? std::ssize(owner.corner_lat) / mesh_points : 0;
+    mesh_ids = owner.mesh_ids.data();
+    mesh_lat = owner.mesh_lat.data();
+    mesh_lon = owner.mesh_lon.data();
+    corner_lat = owner.corner_lat.data();
+    corner_lon = owner.corner_lon.data();
   }
 
   landio::Domain owner;
@@ -60,6 +67,14 @@ void landio_domain_grid(const landio_domain* domain, landio_grid* grid) {
     result.area = landio_const_array_of(domain->area, LANDIO_FLOAT64, domain->cells);
   }
   result.unstructured_size = domain->unstructured_size;
+  const int64_t points = domain->mesh_points;
+  result.mesh_ids = landio_const_array_of(domain->mesh_ids, LANDIO_INT64, points);
+  result.mesh_lat = landio_const_array_of(domain->mesh_lat, LANDIO_FLOAT64, points);
+  result.mesh_lon = landio_const_array_of(domain->mesh_lon, LANDIO_FLOAT64, points);
+  result.corner_lat =
+      landio_const_array_of(domain->corner_lat, LANDIO_FLOAT64, points * domain->corners);
+  result.corner_lon =
+      landio_const_array_of(domain->corner_lon, LANDIO_FLOAT64, points * domain->corners);
   // A bad struct_size is left as it is, for landio_set_grid to report.
   landio::attempt([&] { landio::c::store(result, grid, "landio_grid"); });
 }

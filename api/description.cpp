@@ -1,6 +1,7 @@
 #include "api/description.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "core/errors.hpp"
 #include "core/findings.hpp"
@@ -30,10 +31,12 @@ void check_name(std::string_view name) {
 
 std::string summary_of(std::string_view kind, const FieldInfo& info) {
   return fmt::format(
-      "{} '{}' on {}({}) of type {} with flag {}, mask {}, default {} and texts '{}', '{}', '{}'{}",
+      "{} '{}' on {}({}) of type {} with flag {}, mask {}, default {} and texts '{}', '{}', "
+      "'{}'{}{}",
       kind, info.name, name_of(info.level), joined(info.axes, ", "), static_cast<int>(info.type),
       flag_of(info.reduction), info.landunit_mask, info.default_on, info.units, info.long_name,
-      info.standard_name, info.on_grid ? ", on_grid" : "");
+      info.standard_name, info.on_grid ? ", on_grid" : "",
+      info.absent_as_zero ? ", absent_as_zero" : "");
 }
 
 void check_source(const Hierarchy& hierarchy, const FieldInfo& info, const FieldSource& source) {
@@ -63,6 +66,20 @@ void check_source(const Hierarchy& hierarchy, const FieldInfo& info, const Field
       fail(ErrorKind::usage, "'{}' has layers_present, which needs exactly one axis", info.name);
     check_points(source.layers_present, hierarchy.count(info.level),
                  fmt::format("layers_present of '{}'", info.name));
+  }
+}
+
+void check_layers(const AxisInfo& axis) {
+  if (!axis.positive.empty() && axis.positive != "up" && axis.positive != "down") {
+    fail(ErrorKind::usage, "axis '{}' has positive '{}'; use up or down", axis.name, axis.positive);
+  }
+  for (std::size_t k = 0; k + 1 < axis.bounds.size(); ++k) {
+    const double centre = axis.coordinates[k];
+    if ((centre - axis.bounds[k]) * (axis.bounds[k + 1] - centre) >= 0) continue;
+    fail(ErrorKind::usage,
+         "coordinate {} of axis '{}' is not between its bounds {} and {}; give the layers' edges "
+         "in order",
+         centre, axis.name, axis.bounds[k], axis.bounds[k + 1]);
   }
 }
 
@@ -168,6 +185,7 @@ Axis Description::add_axis(AxisInfo axis) {
     fail(ErrorKind::usage, "axis '{}' has size {}; give one from 1 to {}", axis.name, axis.size,
          max_planes);
   }
+  check_layers(axis);
   auto& axes = catalogue.axes;
   const auto known = std::find_if(axes.begin(), axes.end(),
                                   [&](const AxisInfo& a) { return a.name == axis.name; });
@@ -204,6 +222,7 @@ void Description::add_sampled(FieldInfo info, const Array& values, const FieldOp
   info.reduction = *reduction;
   info.default_on = options.default_on;
   info.on_grid = options.on_grid;
+  info.absent_as_zero = options.absent_as_zero;
   const FieldSource source{values, options.column_scale, options.layers_present,
                            options.absent_as_zero};
 
@@ -216,8 +235,7 @@ void Description::add_sampled(FieldInfo info, const Array& values, const FieldOp
   const FieldSource& known = sources[entry->second];
   if (infos[entry->second] != info || !same_view(known.values, values) ||
       !same_view(known.column_scale, source.column_scale) ||
-      !same_view(known.layers_present, source.layers_present) ||
-      known.absent_as_zero != source.absent_as_zero) {
+      !same_view(known.layers_present, source.layers_present)) {
     fail_twice(info.name);
   }
 }
@@ -289,16 +307,11 @@ std::vector<std::string> Description::summary() const {
   for (const AxisInfo& axis : catalogue.axes) {
     lines.push_back(fmt::format("axis '{}' of size {} with contents {:x}", axis.name, axis.size,
                                 hash_of(bytes_of(axis.coordinates.data(), axis.coordinates.size()) +
-                                        axis.units + axis.long_name)));
+                                        bytes_of(axis.bounds.data(), axis.bounds.size()) +
+                                        axis.units + axis.long_name + axis.positive)));
   }
-  const auto add = [&](const char* kind, const auto& infos, const auto& sources) {
-    for (std::size_t f = 0; f < infos.size(); ++f) {
-      lines.push_back(summary_of(kind, infos[f]) +
-                      (sources[f].absent_as_zero ? ", absent_as_zero" : ""));
-    }
-  };
-  add("field", catalogue.fields, fields);
-  add("constant", catalogue.constants, constants);
+  for (const FieldInfo& info : catalogue.fields) lines.push_back(summary_of("field", info));
+  for (const FieldInfo& info : catalogue.constants) lines.push_back(summary_of("constant", info));
   for (const State& state : states) {
     lines.push_back(fmt::format("{}, optional {}, formerly '{}'", summary_of("state", state.info),
                                 state.optional, joined(state.former_names, ", ")));
@@ -308,6 +321,39 @@ std::vector<std::string> Description::summary() const {
         fmt::format("attribute '{}' with contents {:x}", attribute.name, hash_of(attribute.bytes)));
   }
   return lines;
+}
+
+void Description::settle_options(const Communicator& comm, const Hierarchy& hierarchy) {
+  // Calls visit(array, the level that needs it, the field, the option, where to note that it is
+  // given).
+  const auto for_each_option = [&](const auto& visit) {
+    for (const auto& [infos, sources] :
+         {std::tie(catalogue.fields, fields), std::tie(catalogue.constants, constants)}) {
+      for (std::size_t f = 0; f < infos.size(); ++f) {
+        FieldInfo& info = infos[f];
+        visit(sources[f].column_scale, std::max(info.level, Level::column), info.name,
+              "column_scale", info.has_column_scale);
+        visit(sources[f].layers_present, info.level, info.name, "layers_present",
+              info.has_layers_present);
+      }
+    }
+  };
+  std::vector<std::int64_t> givers;
+  comm.together([&] {
+    for_each_option(
+        [&](const Array& array, auto&&...) { givers.push_back(array.given() ? 1 : 0); });
+  });
+  comm.sum(givers);
+  comm.together([&] {
+    auto next = givers.begin();
+    for_each_option([&](const Array& array, Level level, const std::string& name,
+                        const char* option, bool& given) {
+      given = *next++ > 0;
+      if (!given || array.given() || !hierarchy.has(level) || hierarchy.count(level) == 0) return;
+      fail(ErrorKind::usage, "only some ranks give the {} of '{}'; give it on all", option, name);
+    });
+  });
+  catalogue.corners = hierarchy.grid.mesh.corners;
 }
 
 void Description::check_against(const Hierarchy& hierarchy) const {

@@ -59,6 +59,9 @@ class Description {
   /// What must be the same on all ranks: of the points, and of all else.
   [[nodiscard]] std::vector<std::string> summary_of_points() const;
   [[nodiscard]] std::vector<std::string> summary() const;
+  /// Collective, once the summaries agree. Notes in the catalogue which optional arrays are given.
+  /// Only a rank without points may leave out one that another gives.
+  void settle_options(const Communicator& comm, const Hierarchy& hierarchy);
   /// Lists every array that does not suit its level.
   void check_against(const Hierarchy& hierarchy) const;
 

@@ -52,6 +52,32 @@ std::vector<LandCell> next_land_cells(const DomainFile& file, std::int64_t& bloc
   return cells;
 }
 
+// Each rank keeps an equal run of the points. A mesh with gaps is of no use, and none is kept.
+void read_mesh(const Communicator& comm, const DomainFile* file, std::int64_t corners,
+               Domain& domain) {
+  const std::int64_t size = domain.unstructured_size;
+  const std::int64_t share = (size + comm.size() - 1) / comm.size();
+  const std::int64_t width = 2 + 2 * corners;
+  for (std::int64_t id = 0, block = 0; id < size; ++block) {
+    const auto rows = comm.values_from_root<double>([&] { return file->mesh_in(block); });
+    if (rows.empty()) {
+      domain.mesh_ids.clear();
+      domain.mesh_lat = domain.mesh_lon = domain.corner_lat = domain.corner_lon = {};
+      return;
+    }
+    comm.together([&] {
+      for (auto row = rows.begin(); row != rows.end(); row += width, ++id) {
+        if (id / share != comm.rank()) continue;
+        domain.mesh_ids.push_back(id);
+        domain.mesh_lat.push_back(row[0]);
+        domain.mesh_lon.push_back(row[1]);
+        domain.corner_lat.insert(domain.corner_lat.end(), row + 2, row + 2 + corners);
+        domain.corner_lon.insert(domain.corner_lon.end(), row + 2 + corners, row + width);
+      }
+    });
+  }
+}
+
 }  // namespace
 
 Grid Domain::grid() const {
@@ -59,7 +85,12 @@ Grid Domain::grid() const {
           .lon = lon,
           .ids = ids,
           .area = has_area ? Array(area) : Array(),
-          .unstructured_size = unstructured_size};
+          .unstructured_size = unstructured_size,
+          .mesh_ids = mesh_ids,
+          .mesh_lat = mesh_lat,
+          .mesh_lon = mesh_lon,
+          .corner_lat = corner_lat,
+          .corner_lon = corner_lon};
 }
 
 Domain read_domain(const Communicator& comm, const std::string& path,
@@ -68,7 +99,7 @@ Domain read_domain(const Communicator& comm, const std::string& path,
   const auto sizes = comm.values_from_root<std::int64_t>([&] {
     file = std::make_unique<const DomainFile>(path);
     return std::vector<std::int64_t>{file->land_cells(), file->structured() ? 0 : file->points(),
-                                     file->has_area() ? 1 : 0};
+                                     file->has_area() ? 1 : 0, file->corners()};
   });
   const std::int64_t land_cells = sizes[0];
   Domain domain;
@@ -98,6 +129,7 @@ Domain read_domain(const Communicator& comm, const std::string& path,
   if (domain.unstructured_size > 0) {
     domain.lat = domain.cell_lat;
     domain.lon = domain.cell_lon;
+    if (sizes[3] > 0) read_mesh(comm, file.get(), sizes[3], domain);
   }
   return domain;
 }

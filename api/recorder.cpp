@@ -73,8 +73,11 @@ Axis Recorder::add_axis(std::string_view name, const Array& coordinates,
   Axis axis{-1, coordinates.points()};
   impl_->describe("add_axis", Phase::running, [&](Description& d) {
     check_points(coordinates, axis.size, fmt::format("axis '{}'", name));
+    if (options.bounds.given()) {
+      check_points(options.bounds, axis.size + 1, fmt::format("bounds of axis '{}'", name));
+    }
     axis = d.add_axis({std::string(name), axis.size, to_vector<double>(coordinates), options.units,
-                       options.long_name});
+                       options.long_name, options.positive, to_vector<double>(options.bounds)});
   });
   return axis;
 }

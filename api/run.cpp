@@ -98,6 +98,7 @@ void Run::adopt_points() {
 void Run::adopt_description() {
   const Hierarchy& hierarchy = model_.hierarchy;
   services_.comm.require_same(description_.summary());
+  description_.settle_options(services_.comm, hierarchy);
   services_.comm.together([&] {
     description_.check_against(hierarchy);
     weights_.emplace(hierarchy, model_.settings.elm_conventions);
@@ -114,7 +115,8 @@ void Run::adopt_description() {
   }
   add_weight_fields(catalogue);
   for (const FieldInfo& added : std::span(catalogue.fields).subspan(description_.fields.size())) {
-    description_.fields.push_back({weights_->in_cell[added.level]});
+    description_.fields.push_back(
+        {.values = weights_->in_cell[added.level], .is_share = !model_.settings.elm_conventions});
   }
 }
 

@@ -14,10 +14,11 @@ struct FieldSource {
   Array layers_present{};
   bool absent_as_zero = false;
   bool layers_in_place = false;  ///< The last n layers stay last.
+  bool is_share = false;         ///< Shares of the cell: they add up, and an inactive point's is 0.
 
   /// Whether the vector kernel can read it as it is.
   [[nodiscard]] bool is_plain() const {
-    return values.type() == Type::float64 && !layers_present.given();
+    return values.type() == Type::float64 && !layers_present.given() && !is_share;
   }
 };
 
@@ -27,6 +28,8 @@ void average_any(const FieldSource& source, std::int64_t plane, const Stencil& s
                  std::size_t tile, Tile& out);
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
               std::size_t tile, Tile& out);
+/// For a source that is_share.
+void add_shares(const FieldSource& source, const Stencil& stencil, std::size_t tile, Tile& out);
 
 /// Takes the values at `points` as they are, active or not, as the one sample of `sums`.
 void copy_samples(const FieldSource& source, std::span<const LocalIndex> points, Sums& sums);

@@ -10,17 +10,19 @@
 #include "core/text.hpp"
 #include "history/elm_tapes.hpp"
 #include "history/part_filled.hpp"
+#include "history/time_axis.hpp"
 
 namespace landio {
 History::Tape::Tape(const HistoryContext& context, TapeLayout tape_layout, std::int64_t nstep)
     : layout(std::move(tape_layout)),
       sums(layout.new_sums()),
-      progress{nstep},
+      progress{.interval_begin = nstep, .last_samples = layout.new_last_samples()},
       writer(context.bridge, layout),
       constants(context.model, context.weights) {
   for (std::size_t c = 0; c < context.constants.size(); ++c) {
     const FieldInfo& info = context.model.catalogue.constants[c];
-    if (layout.level_of_constant(info, true) != Level::gridcell) continue;
+    if (info.level == Level::gridcell || layout.level_of_constant(info, true) != Level::gridcell)
+      continue;
     constants.add(info, context.constants[c], layout.selection(), Level::gridcell,
                   {0, c, {Reduction::Kind::instant}});
   }
@@ -77,11 +79,12 @@ void History::restore(const std::vector<SetMember>& members, std::int64_t nstep)
         dropped_.push_back(*open);
       continue;
     }
-    compare_tape(tape->layout, input.schema(), changes);
+    compare_tape(tape->layout, input.schema(), nstep, changes);
     if (changes.errors().empty())
       tape->progress = restore_tape(input, tape->layout, tape->sums, nstep);
   }
   changes.raise(ErrorKind::config);
+  for (const auto& change : changes.warnings()) context_.log(Severity::warning, change);
   for (const Tape& tape : tapes_) {
     const int number = tape.layout.spec.number;
     if (std::any_of(members.begin(), members.end(),
@@ -194,9 +197,9 @@ TapeSums History::take_constants(Tape& tape) const {
   tape.constants.sample({&turn, 1}, 0);
   const std::vector<LocalIndex> only_point{0};
   for (std::size_t c = 0; c < sums.size(); ++c) {
-    const auto level = tape.layout.level_of_constant(context_.model.catalogue.constants[c],
-                                                     !tape.progress.has_files);
-    if (!level || level == Level::gridcell) continue;
+    const FieldInfo& info = context_.model.catalogue.constants[c];
+    const auto level = tape.layout.level_of_constant(info, !tape.progress.has_files);
+    if (level != info.level) continue;
     copy_samples(context_.constants[c],
                  level == Level::global ? only_point : tape.layout.selection()[*level]->members,
                  sums[c]);
@@ -239,6 +242,12 @@ void History::submit(Tape& tape, Record record) {
       },
       [this, &tape, job, reports] {
         for (const auto& report : *reports) context_.log(Severity::warning, report);
+        if (const auto part = shortfall_of(tape.layout, job->interval); !part.empty()) {
+          context_.log(Severity::warning,
+                       fmt::format("the first record of {} covers only {}, because the tape began "
+                                   "within that interval; weigh it by time_bounds, or leave it out",
+                                   job->path, part));
+        }
         tape.spare.push_back(std::move(job->sums));
         if (job->fills_file) compress_later(tape, job->path);
       });
@@ -261,7 +270,8 @@ std::vector<std::string> History::step(std::int64_t nstep) {
       if (nstep == 0) tape.progress.interval_begin = -1;
       turns.push_back({&tape.sums, tape.progress.interval_begin == nstep - 1,
                        nstep == 0 ? tape.layout.records_step_zero()
-                                  : ends_interval(tape.layout.spec.settings.period, clock, nstep)});
+                                  : ends_interval(tape.layout.spec.settings.period, clock, nstep),
+                       &tape.progress.last_samples});
     }
     sampler_.sample(turns, date_at(clock, nstep).second);
     for (std::size_t t = 0; t < tapes_.size(); ++t) {

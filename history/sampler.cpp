@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "core/calendar.hpp"
 #include "core/no_traps.hpp"
@@ -13,13 +14,19 @@ bool is_wanted(const Sampler::Consumer& consumer, std::span<const Sampler::Turn>
   return consumer.reduction.kind != Reduction::Kind::instant || turns[consumer.tape].closes;
 }
 
-// Falls linearly to 0 one step either side of the target, so two samples interpolate to it.
-std::int32_t local_time_weight(double lon, int second_of_day, int target, std::int64_t dt) {
+// The weights of the last sample and of this one. They are 0 unless this step passed the target.
+// Under ELM's conventions a sample is not held over, but counts at once on either side of it.
+std::pair<std::int32_t, std::int32_t> local_time_weights(double lon, int second_of_day, int target,
+                                                         const Model& model) {
+  const std::int64_t dt = model.clock.dt.count();
   const double east = lon - 360 * std::floor(lon / 360);
-  const auto local = static_cast<std::int64_t>(second_of_day + 240 * east) % seconds_per_day;
-  const std::int64_t apart = std::abs(local - target);
-  return static_cast<std::int32_t>(
-      std::max<std::int64_t>(dt - std::min(apart, seconds_per_day - apart), 0));
+  const auto local = static_cast<std::int64_t>(second_of_day + 240 * east);
+  const std::int64_t since = (local - target + seconds_per_day) % seconds_per_day;
+  if (model.settings.elm_conventions) {
+    return {0, std::max<std::int64_t>(dt - std::min(since, seconds_per_day - since), 0)};
+  }
+  if (since >= dt) return {0, 0};
+  return {since, dt - since};
 }
 
 }  // namespace
@@ -69,6 +76,8 @@ class Sampler::Pass {
       }
       if (averages_ && source.is_plain()) {
         kernels_.average(group_.stencil, input, next / tile_points, points, tiles.data());
+      } else if (source.is_share) {
+        add_shares(source, group_.stencil, next / tile_points, tiles[0]);
       } else {
         (averages_ ? average_any : pick_any)(source, planes.front().plane, group_.stencil,
                                              next / tile_points, tiles[0]);
@@ -94,14 +103,20 @@ class Sampler::Pass {
       const std::int64_t at = plane.plane * sums.points + begin;
       SumsTile tile{&sums.value[at], sums.squares.empty() ? nullptr : &sums.squares[at],
                     &sums.count[at], nullptr, points};
-      if (sums.kind == Reduction::Kind::local_time) {
-        tile.sample_weights = &group_.local_time_weights.at(consumer.reduction.local_second)[begin];
-      }
       // Clearing here, in the cache, saves a pass over all sums after each record.
       if (turn.opens || sums.kind == Reduction::Kind::instant) {
         std::fill_n(tile.value, points, 0);
         std::fill_n(tile.count, points, 0);
         if (tile.squares != nullptr) std::fill_n(tile.squares, points, 0);
+      }
+      if (sums.kind == Reduction::Kind::local_time) {
+        const Interpolation& weights =
+            group_.local_time_weights.at(consumer.reduction.local_second);
+        double* last = &(*turn.last_samples)[consumer.slot][at];
+        tile.sample_weights = &weights.last[begin];
+        kernels_.accumulate(sums.kind, last, tile);
+        std::copy_n(samples, points, last);
+        tile.sample_weights = &weights.now[begin];
       }
       kernels_.accumulate(sums.kind, samples, tile);
     }
@@ -130,8 +145,8 @@ void Sampler::add(const FieldInfo& info, const FieldSource& source, const Select
   if (is_new) group.feeds.push_back({&source, {}});
   group.feeds[entry->second].consumers.push_back(consumer);
   if (consumer.reduction.kind == Reduction::Kind::local_time) {
-    group.local_time_weights[consumer.reduction.local_second].resize(
-        selection[target]->members.size());
+    const std::vector<std::int32_t> zeros(selection[target]->members.size());
+    group.local_time_weights[consumer.reduction.local_second] = {zeros, zeros};
   }
 }
 
@@ -146,7 +161,8 @@ void Sampler::prepare(Group& group, int second_of_day) const {
   for (auto& [target, weights] : group.local_time_weights) {
     for (std::size_t m = 0; m < members.size(); ++m) {
       const double lon = hierarchy.grid.lon[hierarchy.levels[group.rule.target]->cell[members[m]]];
-      weights[m] = local_time_weight(lon, second_of_day, target, model_.clock.dt.count());
+      std::tie(weights.last[m], weights.now[m]) =
+          local_time_weights(lon, second_of_day, target, model_);
     }
   }
 }

@@ -26,6 +26,7 @@ class Sampler {
     TapeSums* sums = nullptr;
     bool opens = false;   ///< The interval's first step, which discards the old sums.
     bool closes = false;  ///< Its last step, the only one that samples `I` fields.
+    LastSamples* last_samples = nullptr;
   };
 
   Sampler(const Model& model, const Weights& weights) : model_(model), weights_(weights) {}
@@ -40,14 +41,19 @@ class Sampler {
     const FieldSource* source;
     std::vector<Consumer> consumers;
   };
+  /// Per target point, the weights of the last step's sample and of this one's.
+  struct Interpolation {
+    std::vector<std::int32_t> last;
+    std::vector<std::int32_t> now;
+  };
   struct Group {
     AveragingRule rule;
     const Selection* selection;
     std::vector<Feed> feeds{};
     std::map<const FieldSource*, std::size_t> feed_of{};
     Stencil stencil{};
-    std::int64_t weights_version = -1;  ///< That the stencil was built from.
-    std::map<int, std::vector<std::int32_t>> local_time_weights{};  ///< By target second.
+    std::int64_t weights_version = -1;                  ///< That the stencil was built from.
+    std::map<int, Interpolation> local_time_weights{};  ///< By target second.
   };
   struct FeedPlane {
     const Feed* feed;

@@ -98,8 +98,11 @@ PlaneCopy finishing(const Sums& sums, ValueType type, std::optional<int> keepbit
                     const std::function<void(LocalIndex)>& on_nonfinite) {
   if (type == ValueType::float32) return finishing_as<float>(sums, keepbits, on_nonfinite);
   if (type == ValueType::float64) return finishing_as<double>(sums, keepbits, on_nonfinite);
-  if (type == ValueType::int64) return finishing_as<std::int64_t>(sums, keepbits, on_nonfinite);
-  return finishing_as<std::int32_t>(sums, keepbits, on_nonfinite);
+  if (type != ValueType::int64) return finishing_as<std::int32_t>(sums, keepbits, on_nonfinite);
+  return [&sums](std::int64_t plane, const PointList& list, void* packed) {
+    auto* out = static_cast<std::int64_t*>(packed);
+    for (const LocalIndex point : list.points) *out++ = sums.integers[plane * sums.points + point];
+  };
 }
 
 }  // namespace landio

@@ -1,8 +1,7 @@
 #include "history/tape_layout.hpp"
 
-#include <algorithm>
-
 #include "core/errors.hpp"
+#include "history/tape_coordinates.hpp"
 #include "history/time_axis.hpp"
 #include "restart/subgrid_variables.hpp"
 
@@ -13,17 +12,6 @@ using Names = std::vector<std::string>;
 
 constexpr const char* quantization_variable = "quantization_info";
 
-Names map_dimensions(const Footprint& footprint) {
-  if (footprint.shape == Footprint::Shape::lat_lon) return {"lat", "lon"};
-  return {footprint.shape == Footprint::Shape::sites ? "site" : "lndgrid"};
-}
-
-// What CF needs to find a variable's place, where dimensions alone do not tell.
-std::string map_coordinates(const Footprint& footprint) {
-  if (footprint.shape == Footprint::Shape::lat_lon) return "";
-  return footprint.shape == Footprint::Shape::sites ? "lat lon site_name" : "lat lon";
-}
-
 Variable field_variable(std::string name, const FieldInfo& info, ValueType type,
                         const Names& points) {
   Variable variable{std::move(name), type, info.axes, described(info.long_name, info.units)};
@@ -32,20 +20,16 @@ Variable field_variable(std::string name, const FieldInfo& info, ValueType type,
   return with_fill_value(std::move(variable));
 }
 
+// A deviation is not the quantity itself, though it has its units and may have its name.
+FieldInfo as_reduced(FieldInfo info, const Reduction& reduction) {
+  if (reduction.kind != Reduction::Kind::deviation) return info;
+  info.long_name = "standard deviation of " + (info.long_name.empty() ? info.name : info.long_name);
+  info.standard_name.clear();
+  return info;
+}
+
 Naming naming_of(const TapeLayout& layout) {
   return {Naming::File::history, layout.model.settings.elm_conventions};
-}
-
-void add_axis_values(Dataset& dataset, const TapeLayout& layout, const std::string& name,
-                     const std::vector<double>& values, Attributes attributes) {
-  dataset.schema.define(Dimension{name, std::ssize(values)});
-  dataset.add_reals({name, layout.coordinate_type(), {name}, std::move(attributes)}, values);
-}
-
-void add_on_map(Dataset& dataset, const TapeLayout& layout, Variable variable, PlaneCopy copy) {
-  const bool zero_over_ocean = layout.model.settings.elm_conventions && !is_real(variable.type);
-  dataset.add(std::move(variable), layout.footprint.map, std::move(copy));
-  dataset.bindings.back().zero_holes = zero_over_ocean;
 }
 
 void add_global_constant(Dataset& dataset, const FieldInfo& info, ValueType type,
@@ -71,86 +55,9 @@ void add_constant(Dataset& dataset, const TapeLayout& layout, const FieldInfo& i
                        layout.selection()[level]->where, finishing(sums, type));
   }
   Variable variable = field_variable(info.name, info, type, map_dimensions(layout.footprint));
-  variable.attributes.set_text("coordinates", map_coordinates(layout.footprint));
   if (info.level >= Level::landunit)
     variable.attributes.set_text("landunit_mask", info.landunit_mask);
   add_on_map(dataset, layout, std::move(variable), finishing(sums, type));
-}
-
-Attributes coordinate_attributes(std::string_view name, std::string_view units) {
-  Attributes attributes = described(fmt::format("coordinate {}", name), units);
-  attributes.set_text("standard_name", name);
-  return attributes;
-}
-
-void add_site_list(Dataset& dataset, const Footprint& footprint) {
-  Names names;
-  std::vector<double> lat;
-  std::vector<double> lon;
-  std::int64_t longest = 1;
-  for (const Site& site : footprint.sites) {
-    names.push_back(site.name);
-    lat.push_back(site.lat);
-    lon.push_back(site.lon);
-    longest = std::max(longest, std::ssize(site.name));
-  }
-  dataset.add_texts(
-      {"site_name",
-       ValueType::text,
-       {"site", "site_name_length"},
-       {{"long_name", "site name"}, {"cf_role", "timeseries_id"}, {"_Encoding", "utf-8"}}},
-      names, longest);
-  const auto add = [&](const char* name, const std::vector<double>& values, Attributes attributes) {
-    dataset.add_whole({name, ValueType::float64, {"site"}, std::move(attributes)},
-                      bytes_of(values.data(), values.size()));
-  };
-  add("site_lat", lat, described("latitude of the site itself", "degrees"));
-  add("site_lon", lon, described("longitude of the site itself", "degrees"));
-  add("site_distance", footprint.distances_km,
-      described("distance from the site to the centre of its cell", "km"));
-}
-
-void add_map(Dataset& dataset, const TapeLayout& layout) {
-  const Footprint& footprint = layout.footprint;
-  const GridMap& grid = layout.model.hierarchy.grid;
-  const Names dimensions = map_dimensions(footprint);
-  const auto add = [&](const char* name, ValueType type, Attributes attributes, PlaneCopy copy) {
-    if (dataset.schema.find_variable(name) != nullptr) return;  // The host's constant stays.
-    add_on_map(dataset, layout, with_fill_value({name, type, dimensions, std::move(attributes)}),
-               std::move(copy));
-  };
-  const auto add_of_cells = [&](const char* name, ValueType type, Attributes attributes,
-                                const std::vector<double>& values) {
-    const auto value = [&cells = layout.selection()[Level::gridcell]->members,
-                        &values](LocalIndex m) { return values[cells[m]]; };
-    add(name, type, std::move(attributes),
-        type == ValueType::float64 ? computed<double>(value) : computed<float>(value));
-  };
-
-  const Attributes lon = coordinate_attributes("longitude", "degrees_east");
-  const Attributes lat = coordinate_attributes("latitude", "degrees_north");
-  if (footprint.shape == Footprint::Shape::lat_lon) {
-    add_axis_values(dataset, layout, "lon", footprint.lon_axis, lon);
-    add_axis_values(dataset, layout, "lat", footprint.lat_axis, lat);
-  } else {
-    add_of_cells("lon", layout.coordinate_type(), lon, grid.lon);
-    add_of_cells("lat", layout.coordinate_type(), lat, grid.lat);
-  }
-  if (footprint.shape == Footprint::Shape::sites) add_site_list(dataset, footprint);
-  if (grid.area) {
-    add_of_cells("area", layout.precision(), described("grid cell areas", "km^2"), *grid.area);
-  }
-  add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
-      computed<std::int32_t>([](LocalIndex) { return 1; }));
-}
-
-void define_map(Schema& schema, const Footprint& footprint) {
-  if (footprint.shape == Footprint::Shape::lat_lon) {
-    schema.define(Dimension{"lon", std::ssize(footprint.lon_axis)});
-    schema.define(Dimension{"lat", std::ssize(footprint.lat_axis)});
-  } else {
-    schema.define(Dimension{map_dimensions(footprint).front(), footprint.map->size});
-  }
 }
 
 // CTSM's spelling: "month_1", "hour_3".
@@ -208,9 +115,23 @@ TapeSums TapeLayout::new_constants() const {
     if (const auto level = level_of_constant(constant, true)) {
       points = level == Level::global ? 1 : std::ssize(selection()[*level]->members);
     }
-    sums.emplace_back(Reduction::Kind::instant, points, planes_of(model.catalogue, constant));
+    Sums& added =
+        sums.emplace_back(Reduction::Kind::instant, points, planes_of(model.catalogue, constant));
+    if (constant.type == Type::int64) added.integers.resize(added.value.size());
   }
   return sums;
+}
+
+LastSamples TapeLayout::new_last_samples() const {
+  LastSamples samples(spec.fields.size());
+  for (std::size_t f = 0; f < samples.size(); ++f) {
+    const TapeField& field = spec.fields[f];
+    if (field.reduction.kind != Reduction::Kind::local_time) continue;
+    samples[f].assign(
+        selection()[field.level]->members.size() * planes_of(model.catalogue, info(field)),
+        missing);
+  }
+  return samples;
 }
 
 void add_tape_weights(Dataset& dataset, const TapeLayout& layout, const Weights& weights) {
@@ -229,11 +150,7 @@ Dataset describe_fixed_part(const TapeLayout& layout, const TapeSums& constants,
   const Model& model = layout.model;
   Dataset dataset = start_tape_dataset(layout);
   add_global_attributes(dataset.schema.attributes(), layout, wall_clock);
-  for (const AxisInfo& axis : model.catalogue.axes) {
-    if (axis.coordinates.empty()) continue;
-    add_axis_values(dataset, layout, axis.name, axis.coordinates,
-                    described(axis.long_name, axis.units));
-  }
+  add_axes(dataset, layout);
   for (std::size_t c = 0; c < constants.size(); ++c) {
     const FieldInfo& info = model.catalogue.constants[c];
     if (const auto level = layout.level_of_constant(info, first_file)) {
@@ -261,7 +178,7 @@ void add_record(Dataset& dataset, const TapeLayout& layout, const TapeSums& sums
   const bool instant_axis = needs_instant_axis(layout);
   for (std::size_t f = 0; f < sums.size(); ++f) {
     const TapeField& field = layout.spec.fields[f];
-    const FieldInfo& info = layout.info(field);
+    const FieldInfo info = as_reduced(layout.info(field), field.reduction);
     Variable variable = field_variable(field.name, info, layout.precision(),
                                        field.gridded ? map_dimensions(layout.footprint)
                                                      : Names{std::string(name_of(field.level))});
@@ -271,11 +188,13 @@ void add_record(Dataset& dataset, const TapeLayout& layout, const TapeSums& sums
     if (field.level == Level::gridcell && info.level >= Level::landunit) {
       attributes.set_text("landunit_mask", info.landunit_mask);
     }
-    std::string coordinates = field.gridded ? map_coordinates(layout.footprint) : "";
+    if (field.gridded) refer_to_map(variable, layout);
     if (instant_axis && field.reduction.kind == Reduction::Kind::instant) {
-      coordinates += coordinates.empty() ? "time_instant" : " time_instant";
+      attributes.set_text("ancillary_variables", "time_instant");
     }
-    attributes.set_text("coordinates", coordinates);
+    if (field.reduction.kind == Reduction::Kind::local_time) {
+      attributes.set({"local_solar_hour", field.reduction.local_second / 3600.0});
+    }
     if (settings.keepbits) {
       attributes.set_text("quantization", quantization_variable);
       attributes.set({"quantization_nsb", *settings.keepbits});

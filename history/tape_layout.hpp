@@ -35,6 +35,8 @@ struct TapeLayout {
   /// Zeroed sums for each field, and for each constant; those of an absent one are empty.
   [[nodiscard]] TapeSums new_sums() const;
   [[nodiscard]] TapeSums new_constants() const;
+  /// All missing.
+  [[nodiscard]] LastSamples new_last_samples() const;
 };
 
 /// Steps (begin, end].

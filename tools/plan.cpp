@@ -132,7 +132,8 @@ class Planner {
     for (const TapeField& field : layout.spec.fields) {
       const Sums one(field.reduction.kind, 1, 1);
       const auto each = std::span(one.value).size_bytes() + std::span(one.squares).size_bytes() +
-                        std::span(one.count).size_bytes();
+                        std::span(one.count).size_bytes() +
+                        (one.kind == Reduction::Kind::local_time ? sizeof(double) : 0);
       bytes += static_cast<double>(each * planes_of(model_.catalogue, layout.info(field))) *
                points_on(field.level) * share;
     }
@@ -172,6 +173,7 @@ class Planner {
         tape.checkpoint_bytes[{progress.interval_begin != step, progress.open.has_value()}];
     if (bytes == 0) {
       const TapeSums sums = tape.layout.new_sums();
+      progress.last_samples = tape.layout.new_last_samples();
       bytes = sealed_bytes(describe_tape_checkpoint(tape.layout, sums, progress, step));
     }
     return bytes;

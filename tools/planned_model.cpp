@@ -67,6 +67,7 @@ Model planned_model(const CheckedRun& run, const DomainFile& domain, const Clock
   grid.lat_axis = domain.lat_axis();
   grid.lon_axis = domain.lon_axis();
   grid.ids = make_distribution(domain.points(), {});
+  if (!grid.structured) grid.mesh = {catalogue.corners, grid.ids};
   if (catalogue.has_area && domain.has_area()) grid.area.emplace();
   for (const auto& [name, bytes] : catalogue.attribute_bytes) {
     model.attributes.set({name, std::string(bytes, ' ')});

@@ -41,6 +41,7 @@ module landio_c_types
     type(c_array) :: lat, lon, ids, area
     integer(c_int64_t) :: unstructured_size = 0, first_index = 1
     type(c_array) :: cell_lat, cell_lon
+    type(c_array) :: mesh_ids, mesh_lat, mesh_lon, corner_lat, corner_lon
   end type
 
   type, bind(c) :: c_subgrid
@@ -52,7 +53,8 @@ module landio_c_types
 
   type, bind(c) :: c_axis_options
     integer(c_size_t) :: struct_size = 0
-    type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr
+    type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr, positive = c_null_ptr
+    type(c_array) :: bounds
   end type
 
   type, bind(c) :: c_field_options
@@ -91,6 +93,8 @@ module landio_c_types
     integer(c_int64_t) :: cells
     type(c_ptr) :: ids, area, frac, cell_lat, cell_lon
     logical(c_bool) :: has_area
+    integer(c_int64_t) :: mesh_points, corners
+    type(c_ptr) :: mesh_ids, mesh_lat, mesh_lon, corner_lat, corner_lon
   end type
 
 end module

@@ -111,7 +111,7 @@ contains
     integer, intent(out), optional :: stat
     character(*), intent(inout), optional :: errmsg
     type(c_domain), pointer :: struct
-    integer(int64), pointer :: ids(:)
+    real(real64), allocatable :: flat(:)
     type(c_ptr) :: address, error
     integer(c_int) :: status
 
@@ -127,12 +127,26 @@ contains
     call copy_reals(struct%frac, struct%cells, domain%frac)
     call copy_reals(struct%cell_lat, struct%cells, domain%cell_lat)
     call copy_reals(struct%cell_lon, struct%cells, domain%cell_lon)
-    allocate (domain%ids(struct%cells))
-    if (struct%cells > 0) then
-      call c_f_pointer(struct%ids, ids, [struct%cells])
-      domain%ids(:) = ids + 1
-    end if
+    call copy_ids(struct%ids, struct%cells, domain%ids)
+    call copy_ids(struct%mesh_ids, struct%mesh_points, domain%mesh_ids)
+    call copy_reals(struct%mesh_lat, struct%mesh_points, domain%mesh_lat)
+    call copy_reals(struct%mesh_lon, struct%mesh_points, domain%mesh_lon)
+    call copy_reals(struct%corner_lat, struct%corners*struct%mesh_points, flat)
+    domain%corner_lat = reshape(flat, [struct%corners, struct%mesh_points])
+    call copy_reals(struct%corner_lon, struct%corners*struct%mesh_points, flat)
+    domain%corner_lon = reshape(flat, [struct%corners, struct%mesh_points])
     call c_domain_free(address)
+  end subroutine
+
+  subroutine copy_ids(address, length, ids)
+    type(c_ptr), intent(in) :: address
+    integer(int64), intent(in) :: length
+    integer(int64), allocatable, intent(out) :: ids(:)
+    integer(int64), pointer :: from_zero(:)
+    allocate (ids(length))
+    if (length == 0) return
+    call c_f_pointer(address, from_zero, [length])
+    ids(:) = from_zero + 1
   end subroutine
 
   subroutine copy_reals(address, length, values)
@@ -148,15 +162,19 @@ contains
 
   subroutine set_grid_domain(self, domain)
     class(landio_recorder), intent(in) :: self
-    type(landio_domain), intent(in) :: domain
+    type(landio_domain), intent(in), target :: domain
+    real(real64), pointer :: area(:)
     if (.not. allocated(domain%ids)) then
       call c_keep_mistake(self%handle, c_text('set_grid: the domain is empty; read it first'))
-    else if (domain%has_area) then
-      call self%set_grid(domain%lat, domain%lon, domain%ids, domain%area, domain%unstructured_size)
-    else
-      call self%set_grid(domain%lat, domain%lon, domain%ids, &
-                         unstructured_size=domain%unstructured_size)
+      return
     end if
+    ! A null pointer, or an array that is not allocated, is an absent argument.
+    area => null()
+    if (domain%has_area) area => domain%area
+    call self%set_grid(domain%lat, domain%lon, domain%ids, area, domain%unstructured_size, &
+                       mesh_ids=domain%mesh_ids, mesh_lat=domain%mesh_lat, &
+                       mesh_lon=domain%mesh_lon, corner_lat=domain%corner_lat, &
+                       corner_lon=domain%corner_lon)
   end subroutine
 
   type(landio_axis) function add_axis_size(self, name, size) result(axis)

@@ -41,6 +41,8 @@ module landio_values
     integer(int64), allocatable :: ids(:)  !< From 1.
     real(real64), allocatable :: area(:), frac(:), cell_lat(:), cell_lon(:)
     logical :: has_area = .false.
+    integer(int64), allocatable :: mesh_ids(:)  !< From 1.
+    real(real64), allocatable :: mesh_lat(:), mesh_lon(:), corner_lat(:, :), corner_lon(:, :)
   end type
 
   type :: landio_timers

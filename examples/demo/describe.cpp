@@ -16,8 +16,16 @@ ModelAxes describe_axes(landio::Recorder& io, const Ground& ground, const Catalo
     const auto found = catalogue.axes.find(name);
     return found == catalogue.axes.end() || found->second == size ? name : name + "_demo";
   };
+  std::vector<double> edges{0};
+  for (int k = 1; k < Ground::soil_layers; ++k) {
+    edges.push_back((ground.depth.at(k - 1) + ground.depth.at(k)) / 2);
+  }
+  edges.push_back(2 * ground.depth.back() - edges.back());
   return {.soil = io.add_axis(free_name("levgrnd", Ground::soil_layers), ground.depth,
-                              {.units = "m", .long_name = "coordinate soil levels"}),
+                              {.units = "m",
+                               .long_name = "coordinate soil levels",
+                               .positive = "down",
+                               .bounds = edges}),
           .snow = io.add_axis(free_name("levsno", Ground::snow_layers), Ground::snow_layers)};
 }
 

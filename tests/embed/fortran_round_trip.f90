@@ -54,7 +54,8 @@ contains
     type(model), intent(inout), target :: m
     type(landio_axis), intent(out) :: a, b
     real(real64), pointer :: component(:)
-    a = io%add_axis('a     ', [5, 6, 7], units='m   ', long_name='depth   ')
+    a = io%add_axis('a     ', [5, 6, 7], units='m   ', long_name='depth   ', &
+                    positive='down ', bounds=[4, 6, 7, 9])
     b = io%add_axis('b', 2)
     component => m%records(:)%second
     call io%add_state('cube', landio_gridcell, m%cube, axes=[a, b], units='K  ', long_name='a cube')

@@ -8,7 +8,7 @@ import netCDF4
 import numpy as np
 from numpy.testing import assert_allclose, assert_array_equal
 
-from demo_case import MPIEXEC, DemoCase, read_variables, write_domain
+from demo_case import MPIEXEC, DemoCase, read_variables, write_domain, write_mesh
 
 CHECKS = os.environ["FORTRAN_CHECKS"]
 IDS = np.arange(1, 5)
@@ -40,6 +40,13 @@ class FortranTest(DemoCase):
             self.check_restart(self.only("*.r.*"))
             self.check("read", readers)
 
+    def test_a_mesh_goes_from_the_domain_to_the_history(self):
+        given = read_variables(write_mesh(self.scratch / "domain.nc"))
+        self.check("domain", 2)
+        written = read_variables(self.only("*.h0.*"))
+        for ours, theirs in dict(lat="yc", lon="xc", lat_bounds="yv", lon_bounds="xv").items():
+            assert_array_equal(written[ours], given[theirs][0])
+
     def check_history(self, path):
         with netCDF4.Dataset(path) as file:
             assert_array_equal(on_land(file["SLICE"]), 100 * IDS + A[:, None] + 2.5)
@@ -54,6 +61,8 @@ class FortranTest(DemoCase):
                              ("K", "a slice", "soil_temperature"))
             self.assertEqual((file["a"][:].tolist(), file["a"].units, file["a"].long_name),
                              ([5, 6, 7], "m", "depth"))
+            self.assertEqual((file["a"].positive, file["a_bounds"][:].tolist()),
+                             ("down", [[4, 6], [6, 7], [7, 9]]))
             self.assertEqual((file.text, file.whole, file.real), ("padded", 7, 0.5))
             self.assertEqual(file["time"].calendar, "360_day")
             self.assertIn("1999-01-01", file["time"].units)

@@ -73,21 +73,25 @@ double reduce(const std::string& flag, std::vector<double> samples) {
   return std::sqrt(squares / count);
 }
 
+// `samples` begin with the step before the interval. Each step that passes the target blends its
+// sample with the one before.
 double at_local_time(const Model& model, int target_second, double longitude, Interval interval,
                      const std::vector<double>& samples) {
   const std::int64_t dt = model.clock.dt.count();
+  const std::int64_t origin =
+      model.clock.start.second + static_cast<std::int64_t>(std::floor(240 * longitude));
   double sum = 0;
   double weights = 0;
-  for (std::int64_t step = interval.first; step <= interval.last; ++step) {
-    const std::int64_t second = (model.clock.start.second + step * dt) % 86400;
-    const auto local = second + static_cast<std::int64_t>(std::floor(240 * longitude));
-    const double weight =
-        static_cast<double>(dt) -
-        std::abs(std::remainder(static_cast<double>(local - target_second), 86400));
-    const double x = samples[step - interval.first];
-    if (weight <= 0 || x == missing) continue;
-    sum += x * weight;
-    weights += weight;
+  for (std::int64_t target = target_second - origin - 86400; target <= interval.last * dt;
+       target += 86400) {
+    if (target <= (interval.first - 1) * dt) continue;
+    for (const std::int64_t step : {(target - 1) / dt, (target - 1) / dt + 1}) {
+      const double x = samples[step - interval.first + 1];
+      if (x == missing) continue;
+      const auto weight = static_cast<double>(dt - std::abs(step * dt - target));
+      sum += x * weight;
+      weights += weight;
+    }
   }
   return weights == 0 ? missing : sum / weights;
 }
@@ -99,8 +103,11 @@ std::vector<double> expected_record(const Model& model, const Quantity& field, L
   std::vector<double> record;
   for (int layer = 0; layer < field.planes(); ++layer) {
     std::vector<std::vector<double>> series(model.size(target));
-    for (std::int64_t step = interval.first; step <= interval.last; ++step) {
-      const auto plane = sample(model, field, target, layer, step);
+    const std::int64_t first = interval.first - (field.flag[0] == 'L' ? 1 : 0);
+    for (std::int64_t step = first; step <= interval.last; ++step) {
+      const auto plane = step < 1 && step < interval.first
+                             ? std::vector(series.size(), missing)
+                             : sample(model, field, target, layer, step);
       for (std::size_t point = 0; point < plane.size(); ++point) {
         series[point].push_back(plane[point]);
       }

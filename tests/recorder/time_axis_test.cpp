@@ -64,7 +64,7 @@ TEST_F(TimeAxis, SnapshotsKeepTheirOwnTime) {
   on_root([&] {
     EXPECT_EQ(history().values("time"), Values{1});
     EXPECT_EQ(history().values("time_instant"), Values{2});
-    EXPECT_TRUE(mentions(history().text("T_inst", "coordinates"), {"time_instant"}));
+    EXPECT_TRUE(mentions(history().text("T_inst", "ancillary_variables"), {"time_instant"}));
     EXPECT_EQ(NetcdfFile(only_file(scratch.path(), ".h1.")).values("time"), Values{2});
   });
 }

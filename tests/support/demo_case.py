@@ -40,6 +40,21 @@ def write_domain(path, rows=6, columns=8):
     return path
 
 
+def write_mesh(path, rows=6, columns=8):
+    """The same cells as one unstructured row, with their corners."""
+    cells = read_variables(write_domain(path, rows, columns))
+    with netCDF4.Dataset(path, "w", format="NETCDF3_CLASSIC") as file:
+        for name, size in ("nj", 1), ("ni", rows * columns), ("nv", 4):
+            file.createDimension(name, size)
+        for name, values in cells.items():
+            file.createVariable(name, values.dtype, ("nj", "ni"))[:] = values.reshape(1, -1)
+        for axis, reach in ("x", np.array([-1, 1, 1, -1]) * 180 / columns), (
+                "y", np.array([-1, -1, 1, 1]) * 90 / rows):
+            corners = cells[axis + "c"].reshape(1, -1, 1) + reach
+            file.createVariable(axis + "v", "f8", ("nj", "ni", "nv"))[:] = corners
+    return path
+
+
 def write_config(path, config):
     path.write_text("".join(f"{key}: {json.dumps(value)}\n" for key, value in config.items()))
     return path

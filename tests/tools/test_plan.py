@@ -4,7 +4,7 @@ import json
 import unittest
 
 import netCDF4
-from demo_case import real_input, write_config, write_domain
+from demo_case import read_variables, real_input, write_config, write_domain, write_mesh
 from tool_case import ToolCase
 
 CATALOGUE = "case.elm.fields.yaml"
@@ -65,6 +65,16 @@ class Plan(ToolCase):
             with netCDF4.Dataset(folder / tape["files"][0]["path"]) as file:
                 self.assertLessEqual({f["name"] for f in tape["fields"]}, file.variables.keys())
         return plan
+
+    def test_an_unstructured_grid_with_corners(self):
+        self.domain = write_mesh(self.scratch / "mesh.nc")
+        config = {"hist_nhtfrq": -24, "hist_empty_htapes": True, "restart_option": "end",
+                  "hist_fincl1": ["TSA:L43200", "TSOI"]}
+        self.assert_predicts_demo("mesh", config, "--days", 1, "--dt", 21600, ranks=2)
+        given = read_variables(self.domain)
+        written = read_variables(next(self.scratch.glob("mesh/*.h0.*")))
+        for ours, theirs in dict(lat="yc", lon="xc", lat_bounds="yv", lon_bounds="xv").items():
+            self.assertEqual(written[ours].tolist(), given[theirs][0].tolist())
 
     def test_every_kind_of_tape_and_restart(self):
         plan = self.assert_predicts_demo(

@@ -137,6 +137,7 @@ typedef struct landio_grid {
   int64_t unstructured_size;
   int64_t first_index;
   landio_array cell_lat, cell_lon;
+  landio_array mesh_ids, mesh_lat, mesh_lon, corner_lat, corner_lon;
 } landio_grid;
 
 typedef struct landio_subgrid {
@@ -149,6 +150,8 @@ typedef struct landio_subgrid {
 typedef struct landio_axis_options {
   size_t struct_size;
   const char *units, *long_name;
+  const char* positive;
+  landio_array bounds;
 } landio_axis_options;
 
 typedef struct landio_field_options {
@@ -189,6 +192,9 @@ typedef struct landio_domain {
   const int64_t* ids;
   const double *area, *frac, *cell_lat, *cell_lon;
   bool has_area;
+  int64_t mesh_points, corners; /* The lengths of the arrays below, as in landio_grid. */
+  const int64_t* mesh_ids;
+  const double *mesh_lat, *mesh_lon, *corner_lat, *corner_lon;
 } landio_domain;
 
 /* clang-format off */

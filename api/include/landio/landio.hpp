@@ -58,6 +58,12 @@ struct Domain {
   std::vector<double> cell_lat;
   std::vector<double> cell_lon;
   bool has_area = false;  ///< The same on all ranks, with or without cells.
+  /// As in Grid. Only an unstructured file with `xv` and `yv` fills them.
+  std::vector<std::int64_t> mesh_ids{};
+  std::vector<double> mesh_lat{};
+  std::vector<double> mesh_lon{};
+  std::vector<double> corner_lat{};
+  std::vector<double> corner_lon{};
 
   [[nodiscard]] Grid grid() const;
 };
