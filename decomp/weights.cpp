@@ -22,7 +22,8 @@ Weights::Weights(const Hierarchy& hierarchy, bool keep_inactive) : keeps_inactiv
 void Weights::refresh(const Hierarchy& hierarchy) {
   bool changed = false;
   const auto store = [&](auto& kept, auto value) {
-    if (std::memcmp(&kept, &value, sizeof(value)) == 0) return;  // NaN equals itself.
+    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): NaN must equal itself.
+    if (std::memcmp(&kept, &value, sizeof(value)) == 0) return;
     kept = value;
     changed = true;
   };
