@@ -150,7 +150,9 @@ void History::resume_files(std::int64_t nstep) {
     found = files_.list();
     std::string later;
     for (const CaseFile& file : found) {
-      if (is_before(now, file.date)) later += "\n  " + file.path;
+      if (!is_before(now, file.date)) continue;
+      later += "\n  " + file.path;
+      if (file.kind == CaseFile::Kind::history) abandoned_.push_back(file);
     }
     if (later.empty()) return;
     context_.log(
@@ -207,6 +209,16 @@ TapeSums History::take_constants(Tape& tape) const {
   return sums;
 }
 
+// If the files now begin at other dates, none replaces these, and their intervals would repeat.
+void History::remove_abandoned(int tape, std::int64_t nstep, const std::string& current) {
+  const Date now = date_at(context_.model.clock, nstep);
+  std::erase_if(abandoned_, [&](const CaseFile& file) {
+    if (file.tape != tape || is_before(now, file.date)) return false;
+    if (file.path != current) remove_file(file.path);
+    return true;
+  });
+}
+
 Record History::take_record(Tape& tape, std::int64_t nstep) {
   const TapeSpec& spec = tape.layout.spec;
   auto& open = tape.progress.open;
@@ -221,6 +233,7 @@ Record History::take_record(Tape& tape, std::int64_t nstep) {
     record.first_file = !std::exchange(tape.progress.has_files, true);
   }
   record.path = open->path;
+  remove_abandoned(spec.number, nstep, record.path);
   record.index = open->records++;
   open->last_step = nstep;
   record.fills_file = open->records == spec.settings.records_per_file;

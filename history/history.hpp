@@ -72,6 +72,7 @@ class History {
 
   void check_writable(const Tape& tape, std::int64_t nstep) const;
   TapeSums take_constants(Tape& tape) const;
+  void remove_abandoned(int tape, std::int64_t nstep, const std::string& current);
   Record take_record(Tape& tape, std::int64_t nstep);
   void submit(Tape& tape, Record record);
   void compress_later(const Tape& tape, const std::string& path);
@@ -80,6 +81,7 @@ class History {
   CaseFiles files_;
   std::deque<Tape> tapes_;
   std::vector<OpenHistory> dropped_;  ///< Part-filled files of tapes that this run lacks.
+  std::vector<CaseFile> abandoned_;   ///< On rank 0: history files from after the restart.
   Sampler sampler_;
   Compressor compressor_;
   std::set<std::string> unsynced_;

@@ -120,6 +120,16 @@ TEST_F(SharedFolder, TheGuardSeesLaterRecordsInAnEarlierFile) {
   on_root([&] { EXPECT_EQ(NetcdfFile(history).values("X"), (Values{1, 2, 3})); });
 }
 
+TEST_F(SharedFolder, AnAbandonedFileGoesWhenReachedThoughNoneTakesItsName) {
+  job(hourly, saving({2}));
+  job("hist_nhtfrq: 2\nstart_type: branch\nbrnch_retain_casename: true\nnrevsn: " +
+          scratch / "case.elm.r.2000-01-01-07200.nc\n",
+      [](Counter& model) { model.run(4); });
+  expect_steps(".h0.", {1, 4, 6});
+  job(resume + hourly, saving({5}));
+  expect_steps(".h0.", {1, 6});
+}
+
 TEST_F(SharedFolder, WhatIsReadOnlyIsRefusedAtTheStart) {
   namespace fs = std::filesystem;
   const std::string config = hourly + "rpntdir: " + scratch / "pointers\n";
