@@ -43,8 +43,8 @@ landio_status reported(const std::optional<Error>& failure, landio_error** error
 landio_recorder& existing(landio_recorder* io);
 
 template <class Action>
-landio_status status_of(landio_error** error, Action action) noexcept {
-  return reported(attempt(std::ref(action)), error);
+landio_status status_of(MPI_Comm comm, landio_error** error, Action action) noexcept {
+  return or_abort(comm, {}, [&] { return reported(attempt(std::ref(action)), error); });
 }
 
 /// Runs `action(recorder)`, which does not communicate, and keeps what it throws.
@@ -52,13 +52,14 @@ template <class Action>
 void locally(landio_recorder* io, Action action) noexcept {
   if (io == nullptr) return;
   auto call = [&] { action(io->recorder); };
-  CAccess::session_of(*io).keep_mistake(attempt(std::ref(call)));
+  CAccess::session_of(*io).keep_mistake(attempt_alone(std::ref(call)));
 }
 
 /// Runs `action(recorder)` and reports what it throws.
 template <class Action>
 landio_status collectively(landio_recorder* io, landio_error** error, Action action) noexcept {
-  return status_of(error, [&] { action(existing(io).recorder); });
+  MPI_Comm comm = io != nullptr ? CAccess::session_of(*io).comm().handle() : MPI_COMM_SELF;
+  return status_of(comm, error, [&] { action(existing(io).recorder); });
 }
 
 }  // namespace landio::c

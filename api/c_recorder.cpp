@@ -73,7 +73,7 @@ landio_status landio_resume_point(MPI_Comm comm, const landio_config* config, bo
                                   landio_clock* clock, int64_t* nstep, landio_date* now,
                                   landio_error** error) {
   if (found != nullptr) *found = false;
-  return c::status_of(error, [&] {
+  return c::status_of(comm, error, [&] {
     const landio::Communicator ranks(comm);
     landio::Config source;
     ranks.together([&] { source = c::config(config); });
@@ -90,7 +90,7 @@ landio_status landio_create(landio_recorder** io, MPI_Comm comm, const landio_co
                             const landio_clock* clock, landio_log_sink log, void* log_context,
                             landio_error** error) {
   if (io != nullptr) *io = nullptr;
-  return c::status_of(error, [&] {
+  return c::status_of(comm, error, [&] {
     const landio::Communicator ranks(comm);
     landio::Config source;
     landio::Clock host_clock;

@@ -4,6 +4,7 @@
 #include "core/calendar.hpp"
 #include "core/files.hpp"
 #include "core/no_traps.hpp"
+#include "decomp/last_resort.hpp"
 #include "restart/start_point.hpp"
 
 namespace landio {
@@ -45,8 +46,9 @@ Settings ConfigReader::read(const Communicator& comm, const Config& config, Find
   return read_settings(rest, source, group, findings, defaults);
 }
 
-std::optional<ResumePoint> resume_point(MPI_Comm comm, const Config& config) {
-  const NoTraps no_traps;
+namespace {
+
+std::optional<ResumePoint> find_resume_point(MPI_Comm comm, const Config& config) {
   const Communicator own(comm);
   Findings findings;
   const Settings settings = ConfigReader::read(own, config, findings);
@@ -58,6 +60,13 @@ std::optional<ResumePoint> resume_point(MPI_Comm comm, const Config& config) {
   if (!start.moment) return std::nullopt;
   return ResumePoint{start.moment->clock, start.moment->nstep,
                      date_at(start.moment->clock, start.moment->nstep)};
+}
+
+}  // namespace
+
+std::optional<ResumePoint> resume_point(MPI_Comm comm, const Config& config) {
+  const NoTraps no_traps;
+  return or_abort(comm, {}, [&] { return find_resume_point(comm, config); });
 }
 
 }  // namespace landio

@@ -23,7 +23,7 @@ bool restore_one(Run& run, const State& state) {
 
 Recorder::Recorder(MPI_Comm comm, const Config& config, const Clock& clock, LogSink log) {
   const NoTraps no_traps;
-  impl_ = std::make_unique<Impl>(comm, config, clock, std::move(log));
+  impl_ = or_abort(comm, log, [&] { return std::make_unique<Impl>(comm, config, clock, log); });
 }
 
 Recorder::Recorder(Recorder&&) noexcept = default;
@@ -42,27 +42,30 @@ std::vector<std::int64_t> Recorder::deal_cells(std::int64_t land_cells) const {
 
 Domain Recorder::read_domain(const std::string& path) const {
   const NoTraps no_traps;
-  return landio::read_domain(impl_->comm(), path,
-                             [this](std::int64_t cells) { return deal_cells(cells); });
+  return or_abort(impl_->comm().handle(), {}, [&] {
+    return landio::read_domain(impl_->comm(), path,
+                               [this](std::int64_t cells) { return deal_cells(cells); });
+  });
 }
 
 void Recorder::set_grid(const Grid& grid) {
-  impl_->describe("set_grid", Phase::describing, [&](Description& d) { d.subgrid.set_grid(grid); });
+  impl_->enter(&Impl::describe, "set_grid", Phase::describing,
+               [&](Description& d) { d.subgrid.set_grid(grid); });
 }
 
 void Recorder::add_level(Level level, const Subgrid& subgrid) {
-  impl_->describe("add_level", Phase::describing,
-                  [&](Description& d) { d.subgrid.add_level(level, subgrid); });
+  impl_->enter(&Impl::describe, "add_level", Phase::describing,
+               [&](Description& d) { d.subgrid.add_level(level, subgrid); });
 }
 
 void Recorder::add_items(std::string_view items, Level level, const Array& counts) {
-  impl_->describe("add_items", Phase::describing,
-                  [&](Description& d) { d.add_items(items, level, counts); });
+  impl_->enter(&Impl::describe, "add_items", Phase::describing,
+               [&](Description& d) { d.add_items(items, level, counts); });
 }
 
 Axis Recorder::add_axis(std::string_view name, std::int64_t size) {
   Axis axis{-1, size};
-  impl_->describe("add_axis", Phase::running, [&](Description& d) {
+  impl_->enter(&Impl::describe, "add_axis", Phase::running, [&](Description& d) {
     axis = d.add_axis({std::string(name), size});
   });
   return axis;
@@ -71,7 +74,7 @@ Axis Recorder::add_axis(std::string_view name, std::int64_t size) {
 Axis Recorder::add_axis(std::string_view name, const Array& coordinates,
                         const AxisOptions& options) {
   Axis axis{-1, coordinates.points()};
-  impl_->describe("add_axis", Phase::running, [&](Description& d) {
+  impl_->enter(&Impl::describe, "add_axis", Phase::running, [&](Description& d) {
     check_points(coordinates, axis.size, fmt::format("axis '{}'", name));
     if (options.bounds.given()) {
       check_points(options.bounds, axis.size + 1, fmt::format("bounds of axis '{}'", name));
@@ -84,50 +87,50 @@ Axis Recorder::add_axis(std::string_view name, const Array& coordinates,
 
 void Recorder::add_field(std::string_view name, Level level, const Array& values,
                          const FieldOptions& options) {
-  impl_->describe("add_field", Phase::restart_open,
-                  [&](Description& d) { d.add_field(name, level, values, options); });
+  impl_->enter(&Impl::describe, "add_field", Phase::restart_open,
+               [&](Description& d) { d.add_field(name, level, values, options); });
 }
 
 void Recorder::add_constant(std::string_view name, Level level, const Array& values,
                             const FieldOptions& options) {
-  impl_->describe("add_constant", Phase::restart_open,
-                  [&](Description& d) { d.add_constant(name, level, values, options); });
+  impl_->enter(&Impl::describe, "add_constant", Phase::restart_open,
+               [&](Description& d) { d.add_constant(name, level, values, options); });
 }
 
 void Recorder::add_state(std::string_view name, Level level, const Array& values,
                          const StateOptions& options) {
-  impl_->describe("add_state", Phase::restart_open,
-                  [&](Description& d) { d.add_state(name, level, values, options); });
+  impl_->enter(&Impl::describe, "add_state", Phase::restart_open,
+               [&](Description& d) { d.add_state(name, level, values, options); });
 }
 
 void Recorder::set_attribute(std::string_view name, std::string_view text) {
-  impl_->describe("set_attribute", Phase::running, [&](Description& d) {
+  impl_->enter(&Impl::describe, "set_attribute", Phase::running, [&](Description& d) {
     d.set_attribute({std::string(name), text});
   });
 }
 
 void Recorder::set_attribute(std::string_view name, int value) {
-  impl_->describe("set_attribute", Phase::running, [&](Description& d) {
+  impl_->enter(&Impl::describe, "set_attribute", Phase::running, [&](Description& d) {
     d.set_attribute({std::string(name), value});
   });
 }
 
 void Recorder::set_attribute(std::string_view name, double value) {
-  impl_->describe("set_attribute", Phase::running, [&](Description& d) {
+  impl_->enter(&Impl::describe, "set_attribute", Phase::running, [&](Description& d) {
     d.set_attribute({std::string(name), value});
   });
 }
 
 void Recorder::open_restart() {
-  impl_->open_restart();
+  impl_->enter(&Impl::open_restart);
 }
 
 void Recorder::start() {
-  impl_->start();
+  impl_->enter(&Impl::start);
 }
 
 std::optional<std::vector<std::int64_t>> Recorder::restart_shape(std::string_view name) const {
-  const Schema* header = impl_->restart_header();
+  const Schema* header = impl_->enter(&Impl::restart_header);
   if (header == nullptr) return std::nullopt;
   if (const Variable* variable = header->find_variable(name)) return header->shape(*variable);
   if (const Dimension* dimension = header->find_dimension(name)) return {{dimension->length}};
@@ -135,15 +138,15 @@ std::optional<std::vector<std::int64_t>> Recorder::restart_shape(std::string_vie
 }
 
 std::optional<std::string> Recorder::restart_attribute(std::string_view name) const {
-  const Schema* header = impl_->restart_header();
+  const Schema* header = impl_->enter(&Impl::restart_header);
   const Attribute* attribute = header != nullptr ? header->attributes().find(name) : nullptr;
   if (attribute == nullptr || attribute->type != ValueType::text) return std::nullopt;
   return attribute->bytes;
 }
 
 bool Recorder::get(std::string_view name, Level level, const Array& values) {
-  return impl_->get(
-      name,
+  return impl_->enter(
+      &Impl::get, name,
       [&](Run& run, const RestartInput*) {
         return on_level(run, describe_target(run.description().catalogue, name, level, values));
       },
@@ -152,8 +155,8 @@ bool Recorder::get(std::string_view name, Level level, const Array& values) {
 
 bool Recorder::get_counts(std::string_view items, Level level, const Array& counts) {
   // Laying the items out takes all ranks, so it has no name that could be at hand.
-  return impl_->get(
-      {},
+  return impl_->enter(
+      &Impl::get, std::string_view(),
       [&](Run& run, const RestartInput*) {
         check_counts(items, level, counts);
         return on_level(
@@ -166,8 +169,8 @@ bool Recorder::get_counts(std::string_view items, Level level, const Array& coun
 }
 
 bool Recorder::get_items(std::string_view name, std::string_view items, const Array& values) {
-  return impl_->get(
-      name,
+  return impl_->enter(
+      &Impl::get, name,
       [&](Run& run, const RestartInput* input) {
         State state = describe_target(run.description().catalogue, name, Level::gridcell, values);
         state.items = items;
@@ -182,14 +185,14 @@ bool Recorder::get_items(std::string_view name, std::string_view items, const Ar
 
 void Recorder::put(std::string_view name, Level level, const Array& values,
                    const PutOptions& options) {
-  impl_->put(name, [&](Run& run) {
+  impl_->enter(&Impl::put, name, [&](Run& run) {
     run.put(
         on_level(run, describe_state(run.description().catalogue, name, level, values, options)));
   });
 }
 
 void Recorder::put_counts(std::string_view items, Level level, const Array& counts) {
-  impl_->put(items, [&](Run& run) {
+  impl_->enter(&Impl::put, items, [&](Run& run) {
     const Catalogue& catalogue = run.description().catalogue;
     check_counts(items, level, counts);
     FieldInfo stored =
@@ -202,7 +205,7 @@ void Recorder::put_counts(std::string_view items, Level level, const Array& coun
 
 void Recorder::put_items(std::string_view name, std::string_view items, const Array& values,
                          const PutOptions& options) {
-  impl_->put(name, [&](Run& run) {
+  impl_->enter(&Impl::put, name, [&](Run& run) {
     State state =
         describe_state(run.description().catalogue, name, Level::gridcell, values, options);
     state.items = items;
@@ -212,26 +215,26 @@ void Recorder::put_items(std::string_view name, std::string_view items, const Ar
 }
 
 void Recorder::begin_restart() {
-  impl_->begin_restart();
+  impl_->enter(&Impl::begin_restart);
 }
 
 bool Recorder::restart_due() const {
   return impl_->run() != nullptr && impl_->run()->restart_due();
 }
 void Recorder::step(std::int64_t n) {
-  impl_->step(n);
+  impl_->enter(&Impl::step, n);
 }
 void Recorder::write_restart() {
-  impl_->write_restart(std::nullopt);
+  impl_->enter(&Impl::write_restart, std::nullopt);
 }
 void Recorder::write_restart(const std::string& path) {
-  impl_->write_restart(path);
+  impl_->enter(&Impl::write_restart, path);
 }
 void Recorder::flush() {
-  impl_->flush();
+  impl_->enter(&Impl::flush);
 }
 void Recorder::close() {
-  impl_->close();
+  impl_->enter(&Impl::close);
 }
 
 StartType Recorder::start_type() const {

@@ -28,7 +28,7 @@ void print_message(Severity severity, std::string_view text) {
 LogSink harmless(LogSink sink) {
   if (!sink) return print_message;
   return [sink = std::move(sink)](Severity severity, std::string_view text) {
-    attempt([&] { sink(severity, text); });
+    attempt_alone([&] { sink(severity, text); });
   };
 }
 
@@ -82,14 +82,15 @@ Recorder::Impl::~Impl() {
                 "MPI was finalized before close, so files may be unfinished; call close first");
   } else if (is_running()) {
     state_in_doubt_ = "close was not called, so the state's arrays may be gone";
-    if (const auto error = attempt([this] { close(); })) root_log_(Severity::error, error->what());
+    if (const auto error = attempt([this] { enter(&Impl::close); }))
+      root_log_(Severity::error, error->what());
   }
 }
 
 void Recorder::Impl::describe(std::string_view call, Run::Phase latest,
                               const std::function<void(Description&)>& action) {
   const NoTraps no_traps;
-  keep_mistake(attempt([&] {
+  keep_mistake(attempt_alone([&] {
     if (!run_ || run_->phase() > latest) {
       fail(ErrorKind::usage, "{} was called after {}; describe the model first", call,
            run_ && !is_running() ? "open_restart" : "start");
@@ -103,7 +104,7 @@ void Recorder::Impl::put(std::string_view name, const std::function<void(Run&)>&
   if (stream_error_) return;
   RestartStream* stream = run_ ? run_->stream() : nullptr;
   const bool is_full = stream != nullptr && stream->fills_portion(std::string(name));
-  keep_mistake(attempt([&] { action(running("put")); }));
+  keep_mistake(attempt_alone([&] { action(running("put")); }));
   if (!is_full) return;
   stream_error_ = attempt([&] {
     raise_mistakes();

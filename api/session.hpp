@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "api/run.hpp"
+#include "decomp/last_resort.hpp"
 #include "landio/landio.hpp"
 
 namespace landio {
@@ -15,6 +16,12 @@ class Recorder::Impl {
   Impl(const Impl&) = delete;
   Impl& operator=(const Impl&) = delete;
   ~Impl();
+
+  /// The way in to the methods below. Even converting their arguments may run out of memory.
+  template <class Method, class... Arguments>
+  auto enter(Method method, const Arguments&... arguments) {
+    return or_abort(comm_.handle(), host_log_, [&] { return (this->*method)(arguments...); });
+  }
 
   /// Runs a local action that is allowed up to phase `latest`, and keeps its error for the next
   /// collective call.

@@ -15,7 +15,13 @@ template <class... Args>
   throw Error(kind, fmt::format(text, std::forward<Args>(args)...));
 }
 
-/// Runs `action` and returns what it threw, as an Error.
+inline constexpr const char* out_of_memory =
+    "out of memory; use more ranks, or fewer fields or tapes";
+
+/// Runs `action` and returns what it threw, as an Error. But std::bad_alloc passes, since it says
+/// nothing about the action, and may have left other ranks waiting.
 std::optional<Error> attempt(const std::function<void()>& action);
+/// Returns a lack of memory too. For an action that does not communicate.
+std::optional<Error> attempt_alone(const std::function<void()>& action);
 
 }  // namespace landio

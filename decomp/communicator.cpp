@@ -114,11 +114,11 @@ void Communicator::agree(const std::optional<Error>& error, const Patience* pati
 }
 
 void Communicator::together(const std::function<void()>& local) const {
-  agree(attempt(local));
+  agree(attempt_alone(local));
 }
 
 void Communicator::on_root(const std::function<void()>& local) const {
-  agree(is_root() ? attempt(local) : std::nullopt);
+  agree(is_root() ? attempt_alone(local) : std::nullopt);
 }
 
 std::string Communicator::from_root(const std::function<std::string()>& local) const {

@@ -20,7 +20,7 @@ void Compressor::add(const std::string& path, int deflate_level, std::int64_t st
 void Compressor::work(bool to_the_end) {
   const File& file = files_.front();
   bool done = true;
-  const auto error = attempt([&] {
+  const auto error = attempt_alone([&] {
     if (!current_) {
       if (!file_exists(file.path)) return;  // It was archived meanwhile.
       current_.emplace(file.path).begin_compressed(file.deflate_level);
@@ -41,7 +41,7 @@ void Compressor::work(bool to_the_end) {
 void Compressor::report_failures() {
   while (true) {
     const std::string own = joined(failures_, "\n");
-    const auto first = attempt([&] {
+    const auto first = attempt_alone([&] {
       comm_.agree(own.empty() ? std::nullopt : std::optional(Error(ErrorKind::io, own)));
     });
     if (!first) return;

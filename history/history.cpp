@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "decomp/last_resort.hpp"
 #include "history/elm_tapes.hpp"
 #include "history/part_filled.hpp"
 #include "history/time_axis.hpp"
@@ -248,7 +249,9 @@ void History::submit(Tape& tape, Record record) {
   const auto reports = std::make_shared<std::vector<std::string>>();
   queue_.submit(
       [this, &tape, job, reports] {
-        *reports = tape.writer.write(*job);
+        // On the background thread, there is no call of the host's around this.
+        *reports = or_abort(context_.comm.handle(), context_.bridge.options().patience.log,
+                            [&] { return tape.writer.write(*job); });
         if (!reports->empty() && context_.model.settings.abort_on_nonfinite) {
           throw Error(ErrorKind::nonfinite, joined(*reports, "\n"));
         }

@@ -45,6 +45,20 @@ class Buffer {
   std::int64_t size_ = 0;
 };
 
+/// PnetCDF's files that an exception left open. Closing is collective among the writers, so it
+/// must wait until the exception is known to have reached them all.
+class StrandedFiles {
+ public:
+  StrandedFiles() = default;
+  StrandedFiles(const StrandedFiles&) = delete;
+  StrandedFiles& operator=(const StrandedFiles&) = delete;
+  ~StrandedFiles() { close(); }
+
+  void close();
+
+  std::vector<int> ids;
+};
+
 /// Bytes per writer and batch, if the user does not say.
 std::int64_t default_batch_bytes(std::int64_t nodes);
 
@@ -69,13 +83,17 @@ class Bridge {
   const ExchangePlan& plan_for(const DistributionPtr& distribution);
 
   /// From now on files are left open rather than closed, since closing needs the other ranks.
-  void abandon() { abandoned_ = true; }
+  void abandon() {
+    abandoned_ = true;
+    stranded.ids.clear();
+  }
   [[nodiscard]] bool abandoned() const { return abandoned_; }
 
   Meters meters;
   Buffer staging;      ///< A writer's batch, as it lies in the file.
   Buffer owner_side;   ///< This rank's points, on their way to or from the writers.
   Buffer writer_side;  ///< A writer's batch, by owner.
+  StrandedFiles stranded;
 
  private:
   struct Placement {

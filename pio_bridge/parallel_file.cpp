@@ -71,6 +71,7 @@ std::string explain(int status, int code) {
 ParallelFile::ParallelFile(Bridge& bridge, std::string path, const Schema& schema, Mode mode)
     : bridge_(bridge), path_(std::move(path)), schema_(schema) {
   const Stopwatch watch(mode == Mode::read ? bridge.meters.read : bridge.meters.write);
+  bridge.stranded.close();
   const Hints hints(bridge.options().hints);
   MPI_Comm comm = bridge.writers()->handle();
   int id = -1;
@@ -89,8 +90,15 @@ ParallelFile::ParallelFile(Bridge& bridge, std::string path, const Schema& schem
 }
 
 ParallelFile::~ParallelFile() {
+  if (!id_ || bridge_.abandoned()) return;
+  bridge_.stranded.ids.push_back(*id_);
+  if (std::uncaught_exceptions() == 0) bridge_.stranded.close();
+}
+
+void StrandedFiles::close() {
   // Unlike closing, aborting does not try to finish a header that some ranks failed on.
-  if (id_ && !bridge_.abandoned()) ncmpi_abort(*id_);
+  for (const int id : ids) ncmpi_abort(id);
+  ids.clear();
 }
 
 int ParallelFile::define() {
