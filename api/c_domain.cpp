@@ -76,7 +76,7 @@ void landio_domain_grid(const landio_domain* domain, landio_grid* grid) {
   result.corner_lon =
       landio_const_array_of(domain->corner_lon, LANDIO_FLOAT64, points * domain->corners);
   // A bad struct_size is left as it is, for landio_set_grid to report.
-  landio::attempt([&] { landio::c::store(result, grid, "landio_grid"); });
+  landio::attempt_alone([&] { landio::c::store(result, grid, "landio_grid"); });
 }
 
 void landio_domain_free(landio_domain* domain) {

@@ -26,6 +26,12 @@ std::string joined(const std::vector<std::string>& parts, std::string_view separ
   return fmt::to_string(fmt::join(parts, separator));
 }
 
+std::istringstream stream_of(const std::string& text) {
+  std::istringstream stream(text);
+  stream.exceptions(std::ios::badbit);
+  return stream;
+}
+
 std::string first_few(std::vector<std::string> names) {
   constexpr std::size_t shown = 8;
   if (names.size() <= shown) return joined(names, ", ");

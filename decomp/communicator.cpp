@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <sstream>
 #include <thread>
 #include <utility>
 
@@ -147,7 +146,7 @@ bool Communicator::all_same(std::uint64_t value) const {
 
 std::vector<std::string> Communicator::list_from_root(
     const std::function<std::vector<std::string>()>& local) const {
-  std::istringstream all(from_root([&] {
+  auto all = stream_of(from_root([&] {
     std::string bytes;
     for (const auto& text : local()) bytes += text + '\0';
     return bytes;

@@ -53,11 +53,18 @@ contains
     do a = 1, size(names)
       if (lengths(a) > 0) axis = io%add_axis(names(a), lengths(a))
     end do
-    axis = io%add_axis('levgrnd', zsoi(1:nlevgrnd), 'm', 'depth of ground layers')
-    axis = io%add_axis('levsoi', zsoi(1:nlevsoi), 'm', 'depth of soil layers')
-    axis = io%add_axis('levlak', zlak(1:nlevlak), 'm', 'depth of lake layers')
-    axis = io%add_axis('levdcmp', merge(zsoi(1:nlevdecomp_full), 1.0_r8, use_vertsoilc), 'm', &
-                       'depth of decomposition layers')
+    call add_depths('levgrnd', zsoi(1:nlevgrnd), 'ground')
+    call add_depths('levsoi', zsoi(1:nlevsoi), 'soil')
+    call add_depths('levlak', zlak(1:nlevlak), 'lake')
+    call add_depths('levdcmp', merge(zsoi(1:nlevdecomp_full), 1.0_r8, use_vertsoilc), &
+                    'decomposition')
+  end subroutine
+
+  subroutine add_depths(name, depths, what)
+    character(*), intent(in) :: name, what
+    real(r8), intent(in) :: depths(:)
+    type(landio_axis) :: axis
+    axis = io%add_axis(name, depths, 'm', 'depth of '//what//' layers', positive='down')
   end subroutine
 
 end module

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <set>
-#include <sstream>
 
 #include "core/errors.hpp"
 #include "core/hash.hpp"
@@ -85,7 +84,7 @@ std::string field_lines(const TapeLayout& layout, LineOf line_of) {
 
 std::set<std::string> lines_in(const std::string& text) {
   std::set<std::string> lines;
-  std::istringstream stream(text);
+  auto stream = stream_of(text);
   for (std::string line; std::getline(stream, line);) lines.insert(line);
   return lines;
 }

@@ -91,12 +91,15 @@ ParallelFile::ParallelFile(Bridge& bridge, std::string path, const Schema& schem
 
 ParallelFile::~ParallelFile() {
   if (!id_ || bridge_.abandoned()) return;
-  bridge_.stranded.ids.push_back(*id_);
-  if (std::uncaught_exceptions() == 0) bridge_.stranded.close();
+  if (std::uncaught_exceptions() > 0) {
+    bridge_.stranded.ids.push_back(*id_);
+  } else {
+    // Unlike closing, aborting does not try to finish a header that some ranks failed on.
+    ncmpi_abort(*id_);
+  }
 }
 
 void StrandedFiles::close() {
-  // Unlike closing, aborting does not try to finish a header that some ranks failed on.
   for (const int id : ids) ncmpi_abort(id);
   ids.clear();
 }

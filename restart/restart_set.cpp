@@ -1,7 +1,6 @@
 #include "restart/restart_set.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
@@ -101,7 +100,7 @@ void check_set_head(const Schema& restart, const std::string& path) {
 
 std::vector<SetMember> members_of(const Schema& restart, const std::string& path) {
   std::vector<SetMember> members;
-  std::istringstream lines(restart.attributes().text(members_attribute));
+  auto lines = stream_of(restart.attributes().text(members_attribute));
   for (SetMember member; lines >> member.tape >> member.header_checksum;) {
     std::getline(lines.ignore(), member.path);
     member.path = path_in(directory_of(path), base_name(member.path));

@@ -29,7 +29,8 @@ class Memory(DemoCase):
             if job.returncode == 0:
                 break
             with self.subTest(allocation=trials[-1]):
-                self.assertRegex(job.stderr, "landio: error: out of memory")
+                # Some of std::filesystem allocates where it may not throw.
+                self.assertRegex(job.stderr, "landio: error: out of memory|std::bad_alloc")
             outcomes["aborts"] += 1
             first = trials[-1] + STRIDE
         print(f"rank {rank}: {dict(outcomes)}")
