@@ -100,6 +100,7 @@ void History::take_over(const std::string& restart, std::int64_t nstep) {
   const auto paths = context_.comm.list_from_root([&] {
     found = read_elm_tapes(restart);
     std::vector<std::string> names;
+    names.reserve(found.size());
     for (const ElmTape& tape : found) names.push_back(path_in(files_.directory(), tape.file));
     return names;
   });
