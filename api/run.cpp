@@ -115,8 +115,7 @@ void Run::adopt_description() {
   }
   add_weight_fields(catalogue);
   for (const FieldInfo& added : std::span(catalogue.fields).subspan(description_.fields.size())) {
-    description_.fields.push_back(
-        {.values = weights_->in_cell[added.level], .is_share = !model_.settings.elm_conventions});
+    description_.fields.push_back({.values = weights_->in_cell[added.level], .is_share = true});
   }
 }
 

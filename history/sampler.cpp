@@ -15,16 +15,11 @@ bool is_wanted(const Sampler::Consumer& consumer, std::span<const Sampler::Turn>
 }
 
 // The weights of the last sample and of this one. They are 0 unless this step passed the target.
-// Under ELM's conventions a sample is not held over, but counts at once on either side of it.
 std::pair<std::int32_t, std::int32_t> local_time_weights(double lon, int second_of_day, int target,
-                                                         const Model& model) {
-  const std::int64_t dt = model.clock.dt.count();
+                                                         std::int64_t dt) {
   const double east = lon - 360 * std::floor(lon / 360);
   const auto local = static_cast<std::int64_t>(second_of_day + 240 * east);
   const std::int64_t since = (local - target + seconds_per_day) % seconds_per_day;
-  if (model.settings.elm_conventions) {
-    return {0, std::max<std::int64_t>(dt - std::min(since, seconds_per_day - since), 0)};
-  }
   if (since >= dt) return {0, 0};
   return {since, dt - since};
 }
@@ -162,7 +157,7 @@ void Sampler::prepare(Group& group, int second_of_day) const {
     for (std::size_t m = 0; m < members.size(); ++m) {
       const double lon = hierarchy.grid.lon[hierarchy.levels[group.rule.target]->cell[members[m]]];
       std::tie(weights.last[m], weights.now[m]) =
-          local_time_weights(lon, second_of_day, target, model_);
+          local_time_weights(lon, second_of_day, target, model_.clock.dt.count());
     }
   }
 }

@@ -124,8 +124,7 @@ void for_each_buffer(const TapeLayout& layout, AnySums& all, Progress& progress,
           Variable{field.name + suffix, stored_type(array.type()), dimensions, described(meaning)},
           layout.selection()[field.level]->where, array);
     };
-    if (kind == Reduction::Kind::local_time && !layout.model.settings.elm_conventions &&
-        carries(field)) {
+    if (kind == Reduction::Kind::local_time && carries(field)) {
       buffer("@last", progress.last_samples[f], "the last step's sample");
     }
     if (kind == Reduction::Kind::instant || progress.interval_begin == nstep) continue;

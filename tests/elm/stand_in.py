@@ -38,7 +38,7 @@ def build(folder):
         (folder / name).write_text(text)
     run(os.environ.get("MPIFC", "mpifort"), *STRICT, "-fcheck=bounds,pointer", "-ffp-contract=off",
         *flags["FFLAGS"], *graphlib.TopologicalSorter(needs).static_order(), *flags["LDFLAGS"],
-        *shlex.split(os.environ.get("LDFLAGS", "")), "-o", "elm.exe")
+        "-o", "elm.exe")
     return folder / "elm.exe"
 
 

@@ -10,7 +10,7 @@ import numpy as np
 import stand_in
 from demo_case import BIN, MPIEXEC, DemoCase, differing_variables, names_in, read_variables
 from elm_rules import FILL, intervals
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 NAMES = sorted(stand_in.fields(0))
 LISTED = ", ".join(f"'{name}'" for name in NAMES)
@@ -96,6 +96,14 @@ class History(ElmCase):
         assert_array_equal(month["time"], [0.5])
         assert_array_equal(month["SNO_T"].ravel(),
                            stand_in.record("SNO_T", range(1, 5), snow_to_front=True).ravel())
+
+    def test_landio_s_own_fields_and_flags_work_under_elm_s_conventions(self):
+        self.own_keys("hist_fincl2: [PFTS_WTGCELL, 'CELL:L10800']\nhist_nhtfrq(2): 4\n")
+        self.run_elm("hist_ndens = 1, 1")
+        tape = self.read("case.elm.h1.2000-01-31-00000.nc")
+        assert_allclose(tape["PFTS_WTGCELL"][:, :, :2], 1)
+        around_3_am = [stand_in.sample(1, 0, step)[0] for step in (4, 5)]
+        assert_allclose(tape["CELL"][2, 0, 0], np.mean(around_3_am))
 
     def test_errors_reach_the_log_and_endrun(self):
         self.assert_refused("hist_fincl2 = 'TSOIL'", "TSOIL.*TSOI", ranks=2)

@@ -165,14 +165,17 @@ class Recorder {
   /// Collective. Samples step `n`, which must be nstep() + 1, then writes what is due.
   /// Step 0 of a startup run is ignored, unless `conventions` is `elm`.
   void step(std::int64_t n);
-  /// Collective. Commits a restart set for the last step and points the pointer file at it.
+  /// Collective. Commits a restart set for the last step and points the pointer file at it. It is
+  /// refused after a refused step, or if state of the last set is missing and the attribute
+  /// "NAME:dropped" is not set.
   void write_restart();
   /// Collective. Writes the state alone to `path`, for use as `finidat` or `nrevsn`.
   void write_restart(const std::string& path);
   /// Collective. Waits for records that `pio_async` is still writing.
   void flush();
   /// Collective. Finishes all files. An unfinished interval is not written. This is where
-  /// `restart_option: end` writes, unless the last step or restart was refused, so put before it.
+  /// `restart_option: end` and `restart_at_end` write, unless the last step or restart was refused,
+  /// so put before it.
   void close();
 
   // Inquiries.
