@@ -22,7 +22,7 @@ class Stored {
 
   void load(std::int64_t first, std::int64_t count) {
     first_ = first;
-    values_ = file_.read_doubles(*variable_, first, count);
+    values_ = file_.read_doubles(*variable_, first, count, static_cast<float>(missing));
   }
 
   void expect(std::int64_t index, double expected, double tolerance = 0) const {

@@ -170,16 +170,14 @@ void SerialFile::read(const Variable& variable, std::int64_t first, std::int64_t
 }
 
 std::vector<double> SerialFile::read_doubles(const Variable& variable, std::int64_t first,
-                                             std::int64_t count) const {
+                                             std::int64_t count, double if_fill) const {
   std::vector<double> values(count);
   limit_caches(variable);
   read_slabs(*this, variable, first, count, [&](int id, auto start, auto lengths, auto offset) {
     return nc_get_vara_double(id_, id, start, lengths, &values[offset]);
   });
   const Scaling scaling(variable);
-  for (double& value : values) {
-    value = scaling.value_of(value).value_or(std::numeric_limits<double>::quiet_NaN());
-  }
+  for (double& value : values) value = scaling.value_of(value).value_or(if_fill);
   return values;
 }
 

@@ -34,9 +34,10 @@ class SerialFile {
 
   /// In the variable's own type.
   void read(const Variable& variable, std::int64_t first, std::int64_t count, void* out) const;
-  /// Unpacked, with NaN for the variable's fill value.
-  [[nodiscard]] std::vector<double> read_doubles(const Variable& variable, std::int64_t first,
-                                                 std::int64_t count) const;
+  /// Unpacked, with `if_fill` for the variable's fill value.
+  [[nodiscard]] std::vector<double> read_doubles(
+      const Variable& variable, std::int64_t first, std::int64_t count,
+      double if_fill = std::numeric_limits<double>::quiet_NaN()) const;
   [[nodiscard]] std::vector<std::string> read_strings(const Variable& variable, std::int64_t first,
                                                       std::int64_t count) const;
 
