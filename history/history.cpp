@@ -12,8 +12,23 @@
 #include "history/elm_tapes.hpp"
 #include "history/part_filled.hpp"
 #include "history/time_axis.hpp"
+#include "restart/start_point.hpp"
 
 namespace landio {
+namespace {
+
+// An abandoned job may have left one, if the tape was not configured when the run went past it.
+std::optional<OpenHistory> file_that_runs_past(const Date& now, const std::vector<CaseFile>& files,
+                                               int tape) {
+  const auto last = std::find_if(files.rbegin(), files.rend(), [&](const CaseFile& file) {
+    return file.kind == CaseFile::Kind::history && file.tape == tape && !file.temporary &&
+           !is_before(now, file.date);
+  });
+  return last == files.rend() ? std::nullopt : part_until(last->path, now);
+}
+
+}  // namespace
+
 History::Tape::Tape(const HistoryContext& context, TapeLayout tape_layout, std::int64_t nstep)
     : layout(std::move(tape_layout)),
       sums(layout.new_sums()),
@@ -143,13 +158,16 @@ void History::resume_files(std::int64_t nstep) {
   const ClassicVersion version = context_.bridge.options().version;
   std::vector<CaseFile> found;
   context_.comm.on_root([&] {
+    found = files_.list();
     for (const Tape& tape : tapes_) {
-      if (tape.progress.open) cut_back(*tape.progress.open, version);
+      const auto last = tape.progress.open
+                            ? tape.progress.open
+                            : file_that_runs_past(now, found, tape.layout.spec.number);
+      if (last) cut_back(*last, version);
     }
     for (const OpenHistory& open : dropped_) {
       if (!attempt([&] { check_open_history(open); })) cut_back(open, version);
     }
-    found = files_.list();
     std::string later;
     for (const CaseFile& file : found) {
       if (!is_before(now, file.date)) continue;

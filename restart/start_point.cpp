@@ -48,25 +48,6 @@ void check_resume_date(const Settings& settings, const std::string& path, const 
        settings.start_type == StartType::branch ? "nrevsn" : CaseFiles(settings).pointer());
 }
 
-// Nothing if the file ends by `now`, or cannot be read.
-std::optional<OpenHistory> part_until(const std::string& path, const Date& now) {
-  std::optional<OpenHistory> part;
-  attempt([&] {
-    const SerialFile file(path, 0);
-    const Schema& schema = file.schema();
-    const auto read = [&](const char* name) {
-      return file.read_doubles(schema.variables()[schema.variable_id(name)], 0, schema.records());
-    };
-    const auto dates = read("mcdate");
-    const auto seconds = read("mcsec");
-    for (std::int64_t r = 0; r < schema.records() && !part; ++r) {
-      if (is_before(now, from_ymd(static_cast<int>(dates[r]), static_cast<int>(seconds[r]))))
-        part = {path, r};
-    }
-  });
-  return part;
-}
-
 struct Head {
   Moment moment;
   bool takes_over;
@@ -120,6 +101,24 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings) 
   });
   comm.broadcast(start.origin);
   return start;
+}
+
+std::optional<OpenHistory> part_until(const std::string& path, const Date& now) {
+  std::optional<OpenHistory> part;
+  attempt([&] {
+    const SerialFile file(path, 0);
+    const Schema& schema = file.schema();
+    const auto read = [&](const char* name) {
+      return file.read_doubles(schema.variables()[schema.variable_id(name)], 0, schema.records());
+    };
+    const auto dates = read("mcdate");
+    const auto seconds = read("mcsec");
+    for (std::int64_t r = 0; r < schema.records() && !part; ++r) {
+      if (is_before(now, from_ymd(static_cast<int>(dates[r]), static_cast<int>(seconds[r]))))
+        part = {path, r};
+    }
+  });
+  return part;
 }
 
 std::vector<OpenHistory> check_what_is_replaced(const Settings& settings, const Date& now,

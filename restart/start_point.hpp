@@ -29,6 +29,9 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings);
 void with_advice_on_sets(const Communicator& comm, const Settings& settings,
                          const std::string& restart, const std::function<void()>& read);
 
+/// The records that a history file has until `now`. Nothing if it ends by then, or cannot be read.
+std::optional<OpenHistory> part_until(const std::string& path, const Date& now);
+
 /// Throws a config error if a startup or branch from `now` may replace files, and may not.
 /// `dated_now` are the files that it will write without a later date. Serial.
 /// Returns the history files that go on after `now`, each with the records that it has until then.

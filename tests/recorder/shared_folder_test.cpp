@@ -130,6 +130,18 @@ TEST_F(SharedFolder, AnAbandonedFileGoesWhenReachedThoughNoneTakesItsName) {
   expect_steps(".h0.", {1, 6});
 }
 
+TEST_F(SharedFolder, ATapeThatComesBackDoesNotRepeatAnAbandonedJobsRecords) {
+  const std::string second_tape = "hist_fincl2: [X]\nhist_nhtfrq(2): 1\n";
+  job("", saving({1}));
+  job(resume + second_tape, [](Counter& model) { model.run(3); });
+  job(resume, saving({2}));
+  job(resume + second_tape, saving({4}));
+  on_root([&] {
+    EXPECT_EQ(NetcdfFile(scratch / "case.elm.h1.2000-01-01-07200.nc").values("X"), Values{2});
+    EXPECT_EQ(NetcdfFile(scratch / "case.elm.h1.2000-01-01-10800.nc").values("X"), (Values{3, 4}));
+  });
+}
+
 TEST_F(SharedFolder, WhatIsReadOnlyIsRefusedAtTheStart) {
   namespace fs = std::filesystem;
   const std::string config = hourly + "rpntdir: " + scratch / "pointers\n";
