@@ -1,0 +1,95 @@
+"""What a folder holds, as read by netCDF4 and none of landio."""
+import os
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import netCDF4
+
+NAME = re.compile(r"(\w+)\.elm\.(r|rh|h)(\d*)\.2000-[-\d]+\.nc")
+LEFTOVER = re.compile(r".*\.(tmp|lock|locktest\..*)")
+
+
+def stamp_of(step):
+    return f"2000-01-{1 + step // 24:02}-{step % 24 * 3600:05}"
+
+
+def set_name(case, step):
+    return f"{case}.elm.r.{stamp_of(step)}.nc"
+
+
+@dataclass
+class Restart:
+    job: int
+    step: int
+    state: list  # (water, carbon) of each cell.
+    members: dict  # The header's checksum of each .rhN. file, by name.
+
+
+@dataclass(frozen=True)
+class Record:
+    job: int  # The one that made its file.
+    begin: int
+    end: int
+    water: tuple
+
+
+@lru_cache(maxsize=1000)
+def parse(kind, contents):
+    # NetCDF-C may read a little past the end of a small file.
+    with netCDF4.Dataset("memory", memory=contents + bytes(4096)) as file:
+        file.set_auto_maskandscale(False)
+        if kind == "rh":
+            return file.landio_header_checksum
+
+        def values(name):
+            return file[name][...].tolist() if name in file.variables else [None, None]
+
+        if kind == "h":
+            # A record has no nstep in the instant between its creation and its hiding.
+            return [Record(file.job, round(24 * bounds[0]), end, tuple(water[0]))
+                    for end, bounds, water in zip(*map(values, ["nstep", "time_bounds", "WATER"]))
+                    if end != -9999]
+        day, second = values("timemgr_rst_curr_ymd") % 100, values("timemgr_rst_curr_tod")
+        members = re.findall(r"\d+ (\w+) (.+)", getattr(file, "landio_history_restarts", ""))
+        return Restart(file.job, 24 * (day - 1) + second // 3600,
+                       list(zip(values("WATER"), values("CARBON"))),
+                       {name: checksum for checksum, name in members})
+
+
+class Folder:
+    """Paths are relative, and those of archived files have a folder."""
+
+    def __init__(self, root):
+        self.files, self.restarts, self.history, self.buffers, self.pointers = {}, {}, {}, {}, {}
+        for folder, _, names in os.walk(root):
+            for name in sorted(names):
+                if not LEFTOVER.fullmatch(name):
+                    with open(f"{folder}/{name}", "rb") as file:
+                        self.add(file.name[len(str(root)) + 1:], name, file.read())
+
+    def add(self, path, name, contents):
+        self.files[path] = contents
+        if match := NAME.fullmatch(name):
+            kind = match[2]
+            {"r": self.restarts, "rh": self.buffers, "h": self.history}[kind][path] = \
+                parse(kind, contents)
+        elif name.startswith("named"):
+            self.restarts[path] = parse("r", contents)
+        elif path.startswith("rpointer"):
+            self.pointers[path] = contents.decode().strip()
+
+    def sets(self, case):
+        return {path: found for path, found in self.restarts.items() if path.startswith(case + ".")}
+
+    def records(self, case, tape=""):
+        """With the name of each one's file."""
+        return [(path, record) for path, records in self.history.items() for record in records
+                if os.path.basename(path).startswith(f"{case}.elm.h{tape}")]
+
+    def checkpoint(self, case):
+        """The set that the case's pointer names, also if another case has pushed that aside."""
+        for pointer, target in sorted(self.pointers.items()):
+            if ".2000-" not in pointer and target.startswith(case + "."):
+                return self.restarts.get(target)
+        return None
