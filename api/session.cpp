@@ -6,7 +6,6 @@
 #include "api/config_reader.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
-#include "core/no_traps.hpp"
 #include "core/text.hpp"
 
 namespace landio {
@@ -89,7 +88,6 @@ Recorder::Impl::~Impl() {
 
 void Recorder::Impl::describe(std::string_view call, Run::Phase latest,
                               const std::function<void(Description&)>& action) {
-  const NoTraps no_traps;
   keep_mistake(attempt_alone([&] {
     if (!run_ || run_->phase() > latest) {
       fail(ErrorKind::usage, "{} was called after {}; describe the model first", call,
@@ -100,7 +98,6 @@ void Recorder::Impl::describe(std::string_view call, Run::Phase latest,
 }
 
 void Recorder::Impl::put(std::string_view name, const std::function<void(Run&)>& action) {
-  const NoTraps no_traps;
   if (stream_error_) return;
   RestartStream* stream = run_ ? run_->stream() : nullptr;
   const bool is_full = stream != nullptr && stream->fills_portion(std::string(name));
@@ -155,7 +152,6 @@ void Recorder::Impl::or_end_run(const std::function<void()>& action) {
 }
 
 void Recorder::Impl::open_restart() {
-  const NoTraps no_traps;
   if (!run_ || run_->phase() != Run::Phase::describing) {
     fail(ErrorKind::usage, "open_restart was called twice, or after start; call it once, before");
   }
@@ -166,7 +162,6 @@ void Recorder::Impl::open_restart() {
 }
 
 void Recorder::Impl::start() {
-  const NoTraps no_traps;
   if (!run_ || is_running()) fail(ErrorKind::usage, "start was called twice; make a new Recorder");
   or_end_run([&] {
     raise_mistakes();
@@ -184,7 +179,6 @@ const Schema* Recorder::Impl::restart_header() {
 bool Recorder::Impl::get(std::string_view name,
                          const std::function<State(Run&, const RestartInput*)>& describe,
                          const std::function<bool(Run&, const State&)>& read) {
-  const NoTraps no_traps;
   Run& run = running("get", Run::Phase::restart_open);
   const RestartInput* input = run.input();
   State state;
@@ -208,7 +202,6 @@ bool Recorder::Impl::get(std::string_view name,
 }
 
 void Recorder::Impl::step(std::int64_t n) {
-  const NoTraps no_traps;
   Run& run = running("step");
   bool counts = false;
   state_in_doubt_ = after_refused_step;
@@ -242,14 +235,12 @@ Run& Recorder::Impl::prepare_restart(std::string_view call,
 }
 
 void Recorder::Impl::begin_restart() {
-  const NoTraps no_traps;
   Run& run = prepare_restart("begin_restart",
                              [](Run& begun) { refuse_if_streaming(begun, "begin_restart"); });
   or_abandon_restart([&] { run.begin_restart(); });
 }
 
 void Recorder::Impl::write_restart(const std::optional<std::string>& path) {
-  const NoTraps no_traps;
   Run& run = prepare_restart("write_restart", [&](Run& begun) {
     if (path) refuse_if_streaming(begun, "write_restart with a path");
     if (begun.stream() != nullptr) begun.stream()->check_complete();
@@ -262,13 +253,11 @@ void Recorder::Impl::write_restart(const std::optional<std::string>& path) {
 }
 
 void Recorder::Impl::flush() {
-  const NoTraps no_traps;
   Run& run = running("flush");
   or_end_run([&] { run.flush(); });
 }
 
 void Recorder::Impl::close() {
-  const NoTraps no_traps;
   if (!is_running()) return;
   const auto error = attempt([&] {
     raise_mistakes([&] { refuse_if_streaming(*run_, "close"); });

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "api/run.hpp"
+#include "core/no_traps.hpp"
 #include "decomp/last_resort.hpp"
 #include "landio/landio.hpp"
 
@@ -20,6 +21,7 @@ class Recorder::Impl {
   /// The way in to the methods below. Even converting their arguments may run out of memory.
   template <class Method, class... Arguments>
   auto enter(Method method, const Arguments&... arguments) {
+    const NoTraps no_traps;
     return or_abort(comm_.handle(), host_log_, [&] { return (this->*method)(arguments...); });
   }
 

@@ -8,6 +8,7 @@
 #include <tuple>
 
 #include "core/calendar.hpp"
+#include "core/errors.hpp"
 #include "core/files.hpp"
 
 namespace landio {
@@ -94,8 +95,12 @@ std::string CaseFiles::field_list() const {
 
 std::vector<CaseFile> CaseFiles::list() const {
   std::vector<CaseFile> files;
-  std::error_code absent;
-  for (const auto& entry : std::filesystem::directory_iterator(directory_, absent)) {
+  std::error_code error;
+  const std::filesystem::directory_iterator entries(directory_, error);
+  if (error && error != std::errc::no_such_file_or_directory) {
+    fail(ErrorKind::io, "cannot list {}: {}", directory_, cause_and_remedy(error.value()));
+  }
+  for (const auto& entry : entries) {
     const std::string name = entry.path().filename();
     std::string_view ending = name;
     if (!take_prefix(ending, name_) || !take_prefix(ending, ".")) continue;

@@ -157,6 +157,15 @@ TEST_F(SharedFolder, WhatIsReadOnlyIsRefusedAtTheStart) {
   }
 }
 
+TEST_F(SharedFolder, AFolderThatCannotBeListedIsNotTakenForEmpty) {
+  namespace fs = std::filesystem;
+  job(hourly, saving({1}));
+  const WithoutPrivileges ordinary_user;
+  on_root([&] { fs::permissions(scratch.path(), fs::perms::owner_write | fs::perms::owner_exec); });
+  expect_refused(hourly, ErrorKind::io, {"cannot list", "Permission denied"});
+  on_root([&] { fs::permissions(scratch.path(), fs::perms::owner_all); });
+}
+
 TEST_F(SharedFolder, VerifyNoticesEmptyRecords) {
   std::vector<std::size_t> ends;
   job(hourly, [&](Counter& model) {
