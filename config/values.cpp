@@ -108,7 +108,7 @@ std::string as_file_name_part(const Yaml& value) {
 
 std::string as_date_stamp(const Yaml& value) {
   constexpr std::string_view expected = "a date such as 2000-01-31-00000";
-  const std::string text = as_text(value, expected);
+  std::string text = as_text(value, expected);
   if (fnmatch("[0-9][0-9][0-9]*[0-9]-[01][0-9]-[0-3][0-9]-[0-8][0-9][0-9][0-9][0-9]", text.c_str(),
               0) != 0) {
     reject(value, expected);
