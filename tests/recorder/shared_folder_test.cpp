@@ -23,7 +23,7 @@ class WithoutPrivileges {
   WithoutPrivileges() {
     syscall(SYS_capget, &header_, before_.data());
     auto reduced = before_;
-    reduced[0].effective &= ~(1U << CAP_DAC_OVERRIDE);
+    reduced[0].effective &= ~(CAP_TO_MASK(CAP_DAC_OVERRIDE) | CAP_TO_MASK(CAP_DAC_READ_SEARCH));
     EXPECT_EQ(syscall(SYS_capset, &header_, reduced.data()), 0);
   }
   WithoutPrivileges(const WithoutPrivileges&) = delete;
