@@ -35,7 +35,7 @@ list(PREPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(LandioDependencies)
 include(LandioTargets)
 
-foreach(folder core config decomp pio_bridge restart history api)
+foreach(folder core config decomp pio_bridge model restart history recorder api)
   add_subdirectory(${folder})
 endforeach()
 

@@ -14,9 +14,11 @@ USES: dict[str, list[str]] = {
     "config": ["core"],
     "decomp": ["core"],
     "pio_bridge": ["decomp"],
-    "restart": ["pio_bridge", "config"],
-    "history": ["restart"],
-    "api": ["history"],
+    "model": ["pio_bridge", "config"],
+    "restart": ["model"],
+    "history": ["model"],
+    "recorder": ["history", "restart"],
+    "api": ["recorder"],
     "examples": [],
 }
 

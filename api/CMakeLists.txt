@@ -1,10 +1,10 @@
-landio_add_layer(api USES landio_history)
+landio_add_layer(api USES landio_recorder)
 target_include_directories(landio_api PUBLIC include)
 target_compile_definitions(landio_api PRIVATE LANDIO_VERSION="${PROJECT_VERSION}")
 
 add_library(landio)
 add_library(landio::landio ALIAS landio)
-foreach(layer core config decomp pio_bridge restart history api)
+foreach(layer core config decomp pio_bridge model restart history recorder api)
   target_sources(landio PRIVATE $<TARGET_OBJECTS:landio_${layer}>)
 endforeach()
 target_include_directories(landio PUBLIC

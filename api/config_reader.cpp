@@ -5,7 +5,7 @@
 #include "core/files.hpp"
 #include "core/no_traps.hpp"
 #include "decomp/last_resort.hpp"
-#include "restart/start_point.hpp"
+#include "restart/read/start_point.hpp"
 
 namespace landio {
 

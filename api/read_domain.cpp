@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "core/errors.hpp"
-#include "pio_bridge/domain_file.hpp"
+#include "pio_bridge/serial/domain_file.hpp"
 
 namespace landio {
 namespace {

@@ -35,7 +35,7 @@ BridgeOptions bridge_options(const Settings& settings, const LogSink& log) {
   return {settings.pio_numiotasks,
           settings.pio_stride,
           settings.pio_buffer_size_limit,
-          classic_version(settings.format),
+          settings.format,
           settings.pio_hints,
           {std::chrono::seconds(settings.pio_error_timeout), log}};
 }

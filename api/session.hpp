@@ -3,10 +3,10 @@
 #include <functional>
 #include <optional>
 
-#include "api/run.hpp"
 #include "core/no_traps.hpp"
 #include "decomp/last_resort.hpp"
 #include "landio/landio.hpp"
+#include "recorder/run.hpp"
 
 namespace landio {
 

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "core/errors.hpp"
-#include "pio_bridge/serial_file.hpp"
+#include "pio_bridge/serial/serial_file.hpp"
 
 namespace landio::bench {
 namespace {

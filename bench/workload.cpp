@@ -6,7 +6,7 @@
 #include <numeric>
 #include <random>
 
-#include "config/catalogue_file.hpp"
+#include "config/catalogue/catalogue_file.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "landio/landio.hpp"

@@ -27,7 +27,7 @@ endfunction()
 # Compiles this folder's sources as landio_<name>. The library `landio` holds all layers' objects.
 function(landio_add_layer name)
   cmake_parse_arguments(ARG "" "" "USES;PRIVATE" ${ARGN})
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   add_library(landio_${name} OBJECT ${sources})
   target_include_directories(landio_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(landio_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})

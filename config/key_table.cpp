@@ -82,9 +82,9 @@ void read_restart_keep(Value value, Target to) {
 }
 
 void read_format(Value value, Target to) {
-  to.run.format = as_choice<FileFormat>(value, {{"64bit_data", FileFormat::data64},
-                                                {"64bit_offset", FileFormat::offset64},
-                                                {"classic", FileFormat::classic}});
+  to.run.format = as_choice<FileFormat>(value, {{"64bit_data", FileFormat::cdf5},
+                                                {"64bit_offset", FileFormat::cdf2},
+                                                {"classic", FileFormat::cdf1}});
 }
 
 // MPI_Info_set ends the job on an empty or long key or value. These are Open MPI's limits.

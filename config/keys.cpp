@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "config/nearest_name.hpp"
+#include "config/text/nearest_name.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "config/settings.hpp"
-#include "config/yaml.hpp"
+#include "config/text/yaml.hpp"
 
 namespace landio {
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <set>
 
-#include "config/characters.hpp"
 #include "config/key_rules.hpp"
 #include "config/keys.hpp"
-#include "config/nearest_name.hpp"
+#include "config/text/characters.hpp"
+#include "config/text/nearest_name.hpp"
 #include "config/values.hpp"
 #include "core/errors.hpp"
 

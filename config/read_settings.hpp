@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "config/settings.hpp"
-#include "config/yaml.hpp"
+#include "config/text/yaml.hpp"
 #include "core/findings.hpp"
 
 namespace landio {

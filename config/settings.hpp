@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/file_format.hpp"
 #include "core/period.hpp"
 #include "core/reduction.hpp"
 #include "landio/options.hpp"
@@ -58,7 +59,6 @@ struct RestartSchedule {
 };
 
 enum class Decomposition { round_robin, block };
-enum class FileFormat { classic, offset64, data64 };
 
 /// The configuration, checked and with defaults filled in.
 struct Settings {
@@ -88,7 +88,7 @@ struct Settings {
 
   std::optional<int> pio_numiotasks;
   std::optional<int> pio_stride;
-  FileFormat format = FileFormat::data64;
+  FileFormat format = FileFormat::cdf5;
   std::optional<std::int64_t> pio_buffer_size_limit;  ///< 1 KiB to 1 GiB.
   std::map<std::string, std::string> pio_hints;
   bool pio_async = false;

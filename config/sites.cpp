@@ -5,8 +5,8 @@
 #include <map>
 #include <optional>
 
-#include "config/characters.hpp"
-#include "config/csv.hpp"
+#include "config/text/characters.hpp"
+#include "config/text/csv.hpp"
 #include "config/values.hpp"
 #include "core/errors.hpp"
 #include "core/findings.hpp"

@@ -7,7 +7,7 @@
 #include <cmath>
 #include <set>
 
-#include "config/characters.hpp"
+#include "config/text/characters.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 

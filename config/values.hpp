@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "config/settings.hpp"
-#include "config/yaml.hpp"
+#include "config/text/yaml.hpp"
 #include "core/text.hpp"
 
 // Each function reads one value, or throws a config error whose text follows the key's name.

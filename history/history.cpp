@@ -9,10 +9,9 @@
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "decomp/last_resort.hpp"
-#include "history/elm_tapes.hpp"
-#include "history/part_filled.hpp"
-#include "history/time_axis.hpp"
-#include "restart/start_point.hpp"
+#include "history/files/part_filled.hpp"
+#include "history/files/time_axis.hpp"
+#include "history/resume/elm_tapes.hpp"
 
 namespace landio {
 namespace {
@@ -71,43 +70,29 @@ void History::check_writable(const Tape& tape, std::int64_t nstep) const {
   const TapeSums constants = layout.new_constants();
   Dataset history = describe_fixed_part(layout, constants, &context_.weights, 0, true);
   add_record(history, layout, tape.sums, {}, 0);
-  const ClassicVersion version = context_.bridge.options().version;
-  check_fits(history.schema, version);
-  check_fits(describe_tape_checkpoint(layout, tape.sums, tape.progress, nstep + 1).schema, version);
+  const FileFormat format = context_.bridge.options().format;
+  check_fits(history.schema, format);
+  check_fits(describe_tape_checkpoint(layout, tape.sums, tape.progress, nstep + 1).schema, format);
   const Date now = date_at(context_.model.clock, nstep);
   check_parallel_path(temporary_name(files_.history_restart(layout.spec.number, now)));
 }
 
-void History::restore(const std::vector<SetMember>& members, std::int64_t nstep) {
-  Findings changes;
-  for (const SetMember& member : members) {
-    RestartInput input(context_.bridge, member.path, true);
-    check_member(member, input.schema());
-    const auto tape = std::find_if(tapes_.begin(), tapes_.end(), [&](const Tape& t) {
-      return t.layout.spec.number == member.tape;
-    });
-    if (tape == tapes_.end()) {
-      context_.log(
-          Severity::warning,
-          fmt::format("tape {} is no longer configured, so its unfinished interval is dropped",
-                      member.tape));
-      if (const auto open = open_history_of(input.schema(), files_.directory()))
-        dropped_.push_back(*open);
-      continue;
-    }
-    compare_tape(tape->layout, input.schema(), nstep, changes);
-    if (changes.errors().empty())
-      tape->progress = restore_tape(input, tape->layout, tape->sums, nstep);
+void History::restore(const SavedTape& saved, std::int64_t nstep, Findings& changes) {
+  const auto tape = std::find_if(tapes_.begin(), tapes_.end(),
+                                 [&](const Tape& t) { return t.layout.spec.number == saved.tape; });
+  if (tape == tapes_.end()) {
+    context_.log(
+        Severity::warning,
+        fmt::format("tape {} is no longer configured, so its unfinished interval is dropped",
+                    saved.tape));
+    if (const auto open = open_history_of(saved.header, files_.directory()))
+      dropped_.push_back(*open);
+    return;
   }
-  changes.raise(ErrorKind::config);
-  for (const auto& change : changes.warnings()) context_.log(Severity::warning, change);
-  for (const Tape& tape : tapes_) {
-    const int number = tape.layout.spec.number;
-    if (std::any_of(members.begin(), members.end(),
-                    [&](const SetMember& m) { return m.tape == number; }))
-      continue;
-    context_.log(Severity::note, fmt::format("tape {} is new, and starts now", number));
-  }
+  tape->is_new = false;
+  compare_tape(tape->layout, saved.header, nstep, changes);
+  if (changes.errors().empty())
+    tape->progress = restore_tape(saved, tape->layout, tape->sums, nstep);
 }
 
 void History::take_over(const std::string& restart, std::int64_t nstep) {
@@ -126,6 +111,7 @@ void History::take_over(const std::string& restart, std::int64_t nstep) {
   });
   for (Tape& tape : tapes_) {
     const std::size_t t = tape.layout.spec.number - 1;
+    tape.is_new = false;
     if (t >= records.size()) continue;
     tape.progress.has_files = true;
     if (records[t] > 0 && records[t] < tape.layout.spec.settings.records_per_file) {
@@ -155,7 +141,7 @@ void History::check_files() const {
 
 void History::resume_files(std::int64_t nstep) {
   const Date now = date_at(context_.model.clock, nstep);
-  const ClassicVersion version = context_.bridge.options().version;
+  const FileFormat format = context_.bridge.options().format;
   std::vector<CaseFile> found;
   context_.comm.on_root([&] {
     found = files_.list();
@@ -163,10 +149,10 @@ void History::resume_files(std::int64_t nstep) {
       const auto last = tape.progress.open
                             ? tape.progress.open
                             : file_that_runs_past(now, found, tape.layout.spec.number);
-      if (last) cut_back(*last, version);
+      if (last) cut_back(*last, format);
     }
     for (const OpenHistory& open : dropped_) {
-      if (!attempt([&] { check_open_history(open); })) cut_back(open, version);
+      if (!attempt([&] { check_open_history(open); })) cut_back(open, format);
     }
     std::string later;
     for (const CaseFile& file : found) {
@@ -181,6 +167,10 @@ void History::resume_files(std::int64_t nstep) {
             later);
   });
   for (Tape& tape : tapes_) {
+    if (tape.is_new) {
+      context_.log(Severity::note,
+                   fmt::format("tape {} is new, and starts now", tape.layout.spec.number));
+    }
     const auto& open = tape.progress.open;
     if (open) {
       tape.writer.resume(*open);

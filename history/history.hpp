@@ -6,12 +6,12 @@
 #include <string>
 #include <vector>
 
-#include "history/compressor.hpp"
-#include "history/sampler.hpp"
-#include "history/tape_checkpoint.hpp"
-#include "history/tape_writer.hpp"
-#include "history/work_queue.hpp"
-#include "restart/checkpoints.hpp"
+#include "history/files/compressor.hpp"
+#include "history/files/tape_writer.hpp"
+#include "history/files/work_queue.hpp"
+#include "history/resume/tape_checkpoint.hpp"
+#include "history/sample/sampler.hpp"
+#include "model/case_files.hpp"
 
 namespace landio {
 
@@ -34,8 +34,8 @@ class History {
   History(const HistoryContext& context, std::vector<TapeLayout> layouts, std::int64_t nstep,
           bool in_background);
 
-  /// Reads the sums and progress of a restart set.
-  void restore(const std::vector<SetMember>& members, std::int64_t nstep);
+  /// Reads one tape's sums and progress, unless `changes` has or gets errors.
+  void restore(const SavedTape& saved, std::int64_t nstep, Findings& changes);
   /// The same for a set that ELM wrote, which is refused unless all its intervals have ended.
   void take_over(const std::string& restart, std::int64_t nstep);
   /// Throws unless the part-filled files can take further records.
@@ -68,6 +68,7 @@ class History {
     TapeProgress progress;
     TapeWriter writer;
     Sampler constants;
+    bool is_new = true;
   };
 
   void check_writable(const Tape& tape, std::int64_t nstep) const;

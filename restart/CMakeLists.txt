@@ -1,1 +1,1 @@
-landio_add_layer(restart USES landio_pio_bridge landio_config)
+landio_add_layer(restart USES landio_model)

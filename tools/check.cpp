@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "config/catalogue_file.hpp"
+#include "config/catalogue/catalogue_file.hpp"
 #include "config/read_settings.hpp"
 #include "core/files.hpp"
-#include "pio_bridge/bridge.hpp"
-#include "restart/case_files.hpp"
+#include "model/case_files.hpp"
+#include "pio_bridge/transfer/bridge.hpp"
 #include "tools/print_findings.hpp"
 
 namespace landio {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "config/sites.hpp"
-#include "history/tape_spec.hpp"
+#include "history/plan/tape_spec.hpp"
 
 namespace landio {
 

@@ -1,6 +1,6 @@
 #include "tools/convert.hpp"
 
-#include "config/convert_namelist.hpp"
+#include "config/namelist/convert_namelist.hpp"
 #include "config/read_settings.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "config/namelist.hpp"
+#include "config/namelist/namelist.hpp"
 #include "config/settings.hpp"
 
 namespace landio {

@@ -10,8 +10,8 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
-#include "pio_bridge/scaling.hpp"
-#include "pio_bridge/serial_file.hpp"
+#include "pio_bridge/schema/scaling.hpp"
+#include "pio_bridge/serial/serial_file.hpp"
 
 namespace landio {
 namespace {

@@ -6,9 +6,9 @@
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
-#include "history/tape_checkpoint.hpp"
-#include "restart/restart_contents.hpp"
-#include "restart/seal.hpp"
+#include "history/resume/tape_checkpoint.hpp"
+#include "restart/seal/seal.hpp"
+#include "restart/state/restart_contents.hpp"
 #include "tools/plan_report.hpp"
 #include "tools/planned_model.hpp"
 #include "tools/print_findings.hpp"
@@ -103,10 +103,10 @@ class Planner {
 
   // PnetCDF starts the data at the next multiple of 512 bytes.
   [[nodiscard]] std::int64_t file_bytes(const Schema& schema, std::int64_t records) const {
-    const ClassicVersion version = classic_version(model_.settings.format);
+    const FileFormat format = model_.settings.format;
     check_plausible(schema, records);
-    check_fits(schema, version);
-    return packed_size(schema, version, records) + (512 - header_size(schema, version) % 512) % 512;
+    check_fits(schema, format);
+    return packed_size(schema, format, records) + (512 - header_size(schema, format) % 512) % 512;
   }
 
   [[nodiscard]] std::int64_t sealed_bytes(Dataset dataset) const {

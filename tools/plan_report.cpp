@@ -6,7 +6,7 @@
 #include <span>
 #include <utility>
 
-#include "config/characters.hpp"
+#include "config/text/characters.hpp"
 #include "core/calendar.hpp"
 #include "core/text.hpp"
 

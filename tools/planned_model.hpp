@@ -2,9 +2,9 @@
 
 #include <vector>
 
-#include "history/footprint.hpp"
-#include "pio_bridge/domain_file.hpp"
-#include "restart/state.hpp"
+#include "history/plan/footprint.hpp"
+#include "pio_bridge/serial/domain_file.hpp"
+#include "restart/state/state.hpp"
 #include "tools/check.hpp"
 
 // A run as a rank that owns no cell sees it. That is enough to describe its files, without MPI.

@@ -6,7 +6,7 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "restart/verify.hpp"
+#include "restart/seal/verify.hpp"
 
 namespace landio {
 namespace {

@@ -5,9 +5,9 @@ target_compile_definitions(config_test PRIVATE LANDIO_DOCS="${PROJECT_SOURCE_DIR
 
 # libFuzzer comes with Clang. docs/configuration.md shows how to run this.
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
-  file(GLOB readers ${PROJECT_SOURCE_DIR}/core/*.cpp ${PROJECT_SOURCE_DIR}/config/*.cpp)
+  file(GLOB_RECURSE readers ${PROJECT_SOURCE_DIR}/core/*.cpp ${PROJECT_SOURCE_DIR}/config/*.cpp)
   add_executable(config_fuzz EXCLUDE_FROM_ALL
-    fuzz.cpp reader_promises.cpp ${readers} ${PROJECT_SOURCE_DIR}/history/tape_spec.cpp)
+    fuzz.cpp reader_promises.cpp ${readers} ${PROJECT_SOURCE_DIR}/history/plan/tape_spec.cpp)
   target_compile_features(config_fuzz PRIVATE cxx_std_20)
   target_include_directories(config_fuzz PRIVATE
     $<TARGET_PROPERTY:landio_core,INCLUDE_DIRECTORIES> $<TARGET_PROPERTY:landio_config,INCLUDE_DIRECTORIES>)

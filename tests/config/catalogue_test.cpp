@@ -1,8 +1,8 @@
 #include <unistd.h>
 
-#include "config/catalogue_file.hpp"
+#include "config/catalogue/catalogue_file.hpp"
 #include "core/files.hpp"
-#include "history/tape_spec.hpp"
+#include "history/plan/tape_spec.hpp"
 #include "tests/config/support.hpp"
 
 namespace landio {

@@ -1,4 +1,4 @@
-#include "config/convert_namelist.hpp"
+#include "config/namelist/convert_namelist.hpp"
 #include "tests/config/support.hpp"
 
 namespace landio {

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "config/convert_namelist.hpp"
+#include "config/namelist/convert_namelist.hpp"
 #include "tests/config/reader_promises.hpp"
 #include "tests/config/support.hpp"
 

@@ -3,10 +3,10 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "config/convert_namelist.hpp"
+#include "config/namelist/convert_namelist.hpp"
 #include "config/read_settings.hpp"
 #include "config/sites.hpp"
-#include "history/tape_spec.hpp"
+#include "history/plan/tape_spec.hpp"
 
 namespace landio {
 namespace {

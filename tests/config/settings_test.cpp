@@ -50,7 +50,7 @@ hist_nonfinite: abort
       "spin up é|clm2|_0001|out/a|old/r.nc|pointers|rp");
   EXPECT_EQ(s.start_type, StartType::branch);
   EXPECT_EQ(s.decomposition, Decomposition::block);
-  EXPECT_EQ(s.format, FileFormat::offset64);
+  EXPECT_EQ(s.format, FileFormat::cdf2);
   EXPECT_EQ(s.restart.period, (Period{Unit::seconds, 259200}));
   EXPECT_THAT((std::vector<std::optional<std::int64_t>>{
                   s.clump_pproc, s.restart_keep, s.pio_numiotasks, s.pio_stride,

@@ -1,4 +1,4 @@
-#include "history/tape_spec.hpp"
+#include "history/plan/tape_spec.hpp"
 
 #include "tests/config/support.hpp"
 

@@ -1,4 +1,4 @@
-#include "restart/case_files.hpp"
+#include "model/case_files.hpp"
 
 #include <gtest/gtest.h>
 

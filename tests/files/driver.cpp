@@ -11,9 +11,9 @@
 
 #include "api/read_domain.hpp"
 #include "decomp/layout.hpp"
-#include "pio_bridge/domain_file.hpp"
-#include "pio_bridge/replacement.hpp"
-#include "pio_bridge/rewrite.hpp"
+#include "pio_bridge/serial/domain_file.hpp"
+#include "pio_bridge/serial/replacement.hpp"
+#include "pio_bridge/serial/rewrite.hpp"
 
 namespace {
 
@@ -85,7 +85,7 @@ void compress(const Words& words) {
 
 // expand PATH VERSION RECORDS
 void expand(const Words& words) {
-  landio::expand_to_classic(words.at(1), landio::ClassicVersion{std::stoi(words.at(2))},
+  landio::expand_to_classic(words.at(1), landio::FileFormat{std::stoi(words.at(2))},
                             std::stoll(words.at(3)));
 }
 

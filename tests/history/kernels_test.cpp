@@ -1,4 +1,4 @@
-#include "history/kernels.hpp"
+#include "history/sample/kernels.hpp"
 
 #include <gtest/gtest.h>
 
@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "core/views.hpp"
-#include "history/field_source.hpp"
+#include "history/sample/field_source.hpp"
 
 // Each set of kernels against the formulas of docs/history.md, written as plain loops.
 namespace landio {

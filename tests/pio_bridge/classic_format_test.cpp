@@ -1,8 +1,8 @@
-#include "pio_bridge/classic_format.hpp"
+#include "pio_bridge/schema/classic_format.hpp"
 
 #include <array>
 
-#include "pio_bridge/serial_file.hpp"
+#include "pio_bridge/serial/serial_file.hpp"
 #include "tests/support/expect_error.hpp"
 #include "tests/support/netcdf_file.hpp"
 #include "tests/support/scratch.hpp"
@@ -11,12 +11,12 @@ namespace landio::test {
 namespace {
 
 // Three records written by NetCDF-C, with names and values whose lengths need padding.
-class ClassicFormat : public testing::TestWithParam<ClassicVersion> {
+class ClassicFormat : public testing::TestWithParam<FileFormat> {
  protected:
   void write(std::size_t header_gap = 0) const {
-    const int mode = GetParam() == ClassicVersion::cdf5   ? NC_64BIT_DATA
-                     : GetParam() == ClassicVersion::cdf2 ? NC_64BIT_OFFSET
-                                                          : NC_CLOBBER;
+    const int mode = GetParam() == FileFormat::cdf5   ? NC_64BIT_DATA
+                     : GetParam() == FileFormat::cdf2 ? NC_64BIT_OFFSET
+                                                      : NC_CLOBBER;
     int file = 0;
     int variable = 0;
     std::array<int, 2> dimensions{};
@@ -42,7 +42,7 @@ class ClassicFormat : public testing::TestWithParam<ClassicVersion> {
 TEST_P(ClassicFormat, PredictsTheSizeOfNetcdfsOwnFile) {
   write();
   const SerialFile file(path);
-  EXPECT_EQ(file.classic_version(), GetParam());
+  EXPECT_EQ(file.classic_format(), GetParam());
   EXPECT_EQ(packed_size(file.schema(), GetParam(), 3), std::ssize(contents_of(path)));
 }
 
@@ -82,8 +82,7 @@ TEST_P(ClassicFormat, TakesRecordsBack) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Versions, ClassicFormat,
-                         testing::Values(ClassicVersion::cdf1, ClassicVersion::cdf2,
-                                         ClassicVersion::cdf5));
+                         testing::Values(FileFormat::cdf1, FileFormat::cdf2, FileFormat::cdf5));
 
 Schema two_variables(ValueType type, std::int64_t length) {
   Schema schema;
@@ -98,18 +97,17 @@ TEST(FormatLimits, NameTheVariableThatDoesNotFit) {
   const Schema three_gib = two_variables(ValueType::float64, 3 * doubles_per_gib);
   const Schema five_gib = two_variables(ValueType::float64, 5 * doubles_per_gib);
   EXPECT_TRUE(
-      throws([&] { check_fits(three_gib, ClassicVersion::cdf1); }, ErrorKind::config, {"FIRST"}));
-  EXPECT_NO_THROW(check_fits(three_gib, ClassicVersion::cdf2));
-  EXPECT_TRUE(throws([&] { check_fits(five_gib, ClassicVersion::cdf2); }, ErrorKind::config,
+      throws([&] { check_fits(three_gib, FileFormat::cdf1); }, ErrorKind::config, {"FIRST"}));
+  EXPECT_NO_THROW(check_fits(three_gib, FileFormat::cdf2));
+  EXPECT_TRUE(throws([&] { check_fits(five_gib, FileFormat::cdf2); }, ErrorKind::config,
                      {"FIRST", "64bit_data"}));
-  EXPECT_NO_THROW(check_fits(five_gib, ClassicVersion::cdf5));
+  EXPECT_NO_THROW(check_fits(five_gib, FileFormat::cdf5));
 }
 
 TEST(FormatLimits, OnlyCdf5HoldsLongIntegers) {
   const Schema schema = two_variables(ValueType::int64, 1);
-  EXPECT_TRUE(
-      throws([&] { check_fits(schema, ClassicVersion::cdf2); }, ErrorKind::config, {"FIRST"}));
-  EXPECT_NO_THROW(check_fits(schema, ClassicVersion::cdf5));
+  EXPECT_TRUE(throws([&] { check_fits(schema, FileFormat::cdf2); }, ErrorKind::config, {"FIRST"}));
+  EXPECT_NO_THROW(check_fits(schema, FileFormat::cdf5));
 }
 
 }  // namespace

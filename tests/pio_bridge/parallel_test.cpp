@@ -1,7 +1,7 @@
 #include <array>
 
-#include "pio_bridge/input_file.hpp"
-#include "pio_bridge/output_file.hpp"
+#include "pio_bridge/parallel/input_file.hpp"
+#include "pio_bridge/parallel/output_file.hpp"
 #include "tests/support/expect_error.hpp"
 #include "tests/support/netcdf_file.hpp"
 #include "tests/support/ranks.hpp"

@@ -1,4 +1,4 @@
-#include "pio_bridge/schema.hpp"
+#include "pio_bridge/schema/schema.hpp"
 
 #include "tests/support/expect_error.hpp"
 

@@ -1,4 +1,4 @@
-#include "pio_bridge/slabs.hpp"
+#include "pio_bridge/serial/slabs.hpp"
 
 #include <gtest/gtest.h>
 

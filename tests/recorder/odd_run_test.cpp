@@ -1,7 +1,7 @@
 #include <stdexcept>
 
-#include "pio_bridge/replacement.hpp"
-#include "pio_bridge/serial_file.hpp"
+#include "pio_bridge/serial/replacement.hpp"
+#include "pio_bridge/serial/serial_file.hpp"
 #include "tests/recorder/job.hpp"
 
 // Runs that are unusual but allowed.

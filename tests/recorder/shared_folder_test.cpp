@@ -10,7 +10,7 @@
 #include <filesystem>
 #include <thread>
 
-#include "restart/verify.hpp"
+#include "restart/seal/verify.hpp"
 #include "tests/recorder/counter.hpp"
 
 // What else a job may find in its folder: other jobs, other cases, and files it may not change.

@@ -5,7 +5,7 @@
 #include <sstream>
 #include <vector>
 
-#include "config/characters.hpp"
+#include "config/text/characters.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
 

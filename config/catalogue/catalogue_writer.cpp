@@ -1,0 +1,91 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "config/catalogue/catalogue_file.hpp"
+#include "config/text/yaml.hpp"
+#include "core/text.hpp"
+
+namespace landio {
+namespace {
+
+std::string optional_entry(std::string_view key, const std::string& text) {
+  return text.empty() ? "" : fmt::format(", {}: {}", key, yaml_quoted(text));
+}
+
+std::string variable_line(const FieldInfo& info, bool is_history_field) {
+  std::string line =
+      fmt::format("  - {{name: {}, level: {}", yaml_quoted(info.name), name_of(info.level));
+  std::vector<std::string> axes;
+  std::ranges::transform(info.axes, std::back_inserter(axes), yaml_quoted);
+  if (axes.size() == 1) line += ", axis: " + axes[0];
+  if (axes.size() > 1) line += fmt::format(", axis: [{}]", joined(axes, ", "));
+  if (info.type != Type::float64) {
+    line += fmt::format(", type: {}", type_names.at(static_cast<std::size_t>(info.type)));
+  }
+  if (info.items) line += fmt::format(", item_count: {}", *info.items);
+  if (is_history_field) line += ", avgflag: " + flag_of(info.reduction);
+  if (is_history_field && !info.default_on) line += ", default: false";
+  if (info.on_grid) line += ", on_grid: true";
+  line += optional_entry("units", info.units) + optional_entry("long_name", info.long_name) +
+          optional_entry("standard_name", info.standard_name);
+  if (info.landunit_mask != "unity") line += optional_entry("landunit_mask", info.landunit_mask);
+  return line + "}\n";
+}
+
+std::string variable_section(std::string_view key, const std::vector<FieldInfo>& variables) {
+  std::string lines;
+  for (const FieldInfo& info : variables) {
+    if (!info.only_by_name) lines += variable_line(info, key == "fields");
+  }
+  return fmt::format("{}:{}{}", key, lines.empty() ? " []\n" : "\n", lines);
+}
+
+std::string number_list(const std::vector<double>& numbers) {
+  std::vector<std::string> texts;
+  texts.reserve(numbers.size());
+  for (const double number : numbers) texts.push_back(fmt::format("{}", number));
+  return fmt::format("[{}]", joined(texts, ", "));
+}
+
+std::string coordinate_line(const AxisInfo& axis) {
+  return fmt::format("  {}: {{values: {}{}{}{}{}}}\n", yaml_quoted(axis.name),
+                     number_list(axis.coordinates), optional_entry("units", axis.units),
+                     optional_entry("long_name", axis.long_name),
+                     optional_entry("positive", axis.positive),
+                     axis.bounds.empty() ? "" : ", bounds: " + number_list(axis.bounds));
+}
+
+}  // namespace
+
+std::string catalogue_to_yaml(const Catalogue& catalogue) {
+  std::vector<std::string> sizes;
+  std::vector<std::string> typed;
+  for (const Level level : subgrid_levels) {
+    if (const auto size = catalogue.sizes[level]) {
+      sizes.push_back(fmt::format("{}: {}", name_of(level), *size));
+      if (catalogue.typed[level]) typed.emplace_back(name_of(level));
+    }
+  }
+  std::vector<std::string> attributes;
+  for (const auto& [name, bytes] : catalogue.attribute_bytes) {
+    attributes.push_back(fmt::format("{}: {}", yaml_quoted(name), bytes));
+  }
+  std::vector<std::string> axes;
+  std::string coordinates;
+  for (const AxisInfo& axis : catalogue.axes) {
+    axes.push_back(fmt::format("{}: {}", yaml_quoted(axis.name), axis.size));
+    if (!axis.coordinates.empty()) coordinates += coordinate_line(axis);
+  }
+  return fmt::format(
+             "subgrid: {{{}}}\ntyped: [{}]\narea: {}\nattribute_bytes: {{{}}}\naxes: {{{}}}\n",
+             joined(sizes, ", "), joined(typed, ", "), catalogue.has_area, joined(attributes, ", "),
+             joined(axes, ", ")) +
+         (catalogue.corners > 0 ? fmt::format("corners: {}\n", catalogue.corners) : "") +
+         (coordinates.empty() ? "" : "coordinates:\n" + coordinates) +
+         variable_section("fields", catalogue.fields) +
+         variable_section("constants", catalogue.constants) +
+         variable_section("states", catalogue.states);
+}
+
+}  // namespace landio

@@ -1,0 +1,8 @@
+#pragma once
+
+namespace landio {
+
+/// The classic formats of NetCDF, by the number in their first bytes.
+enum class FileFormat { cdf1 = 1, cdf2 = 2, cdf5 = 5 };
+
+}  // namespace landio

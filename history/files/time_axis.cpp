@@ -1,0 +1,122 @@
+#include "history/files/time_axis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+
+#include "core/calendar.hpp"
+
+namespace landio {
+namespace {
+
+std::size_t count_instant(const TapeSpec& spec) {
+  return std::count_if(spec.fields.begin(), spec.fields.end(), [](const TapeField& field) {
+    return field.reduction.kind == Reduction::Kind::instant;
+  });
+}
+
+bool stamps_the_end(const TapeLayout& layout) {
+  return layout.model.settings.stamp_at_end ||
+         count_instant(layout.spec) == layout.spec.fields.size();
+}
+
+Attributes time_attributes(std::string_view long_name, const Clock& clock,
+                           std::string_view unit = "days") {
+  const Date reference = clock.reference.value_or(clock.start);
+  Attributes attributes =
+      described(long_name, fmt::format("{} since {}", unit, to_text(reference)));
+  // CF's "gregorian" is Julian before October 1582.
+  const bool proleptic =
+      clock.calendar == Calendar::gregorian && std::min(reference.year, clock.start.year) <= 1582;
+  attributes.set_text("calendar", proleptic ? "proleptic_gregorian" : name_of(clock.calendar));
+  return attributes;
+}
+
+}  // namespace
+
+std::string wall_clock_text(std::int64_t seconds, const char* format) {
+  const std::time_t time = seconds;
+  std::tm parts{};
+  gmtime_r(&time, &parts);
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
+}
+
+bool needs_instant_axis(const TapeLayout& layout) {
+  const TapeSpec& spec = layout.spec;
+  if (layout.model.settings.elm_conventions && layout.model.settings.stamp_at_end) return false;
+  return count_instant(spec) > 0 && count_instant(spec) < spec.fields.size();
+}
+
+std::string shortfall_of(const TapeLayout& layout, Interval interval) {
+  const Clock& clock = layout.model.clock;
+  const Period period = in_seconds_or_months(layout.spec.settings.period, clock.dt);
+  const std::int64_t begin = std::max<std::int64_t>(interval.begin, 0);
+  const std::int64_t dt = clock.dt.count();
+  const Date date = date_at(clock, begin);
+  const bool began_on_time = period.unit == Period::Unit::months
+                                 ? month_number(date) % period.count == 0 &&
+                                       (date.day - 1) * seconds_per_day + date.second < dt
+                                 : begin * dt % period.count == 0;
+  if (began_on_time || interval.end <= begin) return "";
+  return fmt::format("{} of {}",
+                     to_text(Period{Period::Unit::seconds, (interval.end - begin) * dt}),
+                     to_text(period));
+}
+
+void add_times(Dataset& dataset, const TapeLayout& layout, Interval interval,
+               std::int64_t wall_clock) {
+  const Clock& clock = layout.model.clock;
+  dataset.schema.attributes().set_text("short_first_interval", shortfall_of(layout, interval));
+  dataset.schema.define(Dimension{"string_date_len", 8});
+  dataset.schema.define(Dimension{"hist_interval", 2});
+  dataset.schema.define(Dimension{"time", 0, true});
+  const auto add = [&](const char* name, auto value, Attributes attributes) {
+    dataset.add_whole({name, value_type_of<decltype(value)>(), {"time"}, std::move(attributes)},
+                      bytes_of(value));
+  };
+  const std::int64_t begin = seconds_since_reference(clock, interval.begin);
+  const std::int64_t end = seconds_since_reference(clock, interval.end);
+  // ELM adds the fraction to the whole days, which rounds differently.
+  const auto days = [&](std::int64_t seconds) {
+    const std::int64_t whole =
+        layout.model.settings.elm_conventions ? seconds / seconds_per_day : 0;
+    return static_cast<double>(whole) +
+           static_cast<double>(seconds - whole * seconds_per_day) / seconds_per_day;
+  };
+
+  Attributes time = time_attributes("time", clock);
+  time.set_text("bounds", "time_bounds");
+  dataset.add_reals({"time", layout.coordinate_type(), {"time"}, time},
+                    std::array{stamps_the_end(layout) ? days(end) : days(begin + end) / 2});
+  const std::array bounds{days(begin), days(end)};
+  dataset.add_whole({"time_bounds",
+                     ValueType::float64,
+                     {"time", "hist_interval"},
+                     described("history time interval endpoints")},
+                    bytes_of(bounds.data(), bounds.size()));
+  if (needs_instant_axis(layout)) {
+    // CDO warns of any coordinate that varies in time, so only the file as a whole names this one,
+    // for xarray. It also warns of a second variable whose units begin with "days", and xarray
+    // fails on "d"; hence the blank.
+    add("time_instant", days(end), time_attributes("time of instantaneous fields", clock, " days"));
+    dataset.schema.attributes().set_text("coordinates", "time_instant");
+  }
+  const Date now = date_at(clock, interval.end);
+  const std::int64_t second = (end % seconds_per_day + seconds_per_day) % seconds_per_day;
+  add("mcdate", to_ymd(now), described("current date (YYYYMMDD)"));
+  add("mcsec", now.second, described("current seconds of current date", "s"));
+  add("mdcur", static_cast<std::int32_t>((end - second) / seconds_per_day),
+      described("current day (from base day)"));
+  add("mscur", static_cast<std::int32_t>(second), described("current seconds of current day"));
+  add("nstep", static_cast<std::int32_t>(interval.end), described("time step"));
+  const Attributes hidden_from_cdo{{"cdi", "ignore"}};  // It would warn of text.
+  dataset.add_whole({"date_written", ValueType::text, {"time", "string_date_len"}, hidden_from_cdo},
+                    wall_clock_text(wall_clock, "%m/%d/%y"));
+  dataset.add_whole({"time_written", ValueType::text, {"time", "string_date_len"}, hidden_from_cdo},
+                    wall_clock_text(wall_clock, "%H:%M:%S"));
+}
+
+}  // namespace landio

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <chrono>
+#include <string>
+#include <vector>
+
+#include "config/catalogue/catalogue.hpp"
+#include "config/settings.hpp"
+#include "core/findings.hpp"
+
+namespace landio {
+
+struct TapeField {
+  std::string name;       ///< In the file: the field's name, with a suffix if it is a repeat.
+  std::size_t field = 0;  ///< Index into Catalogue::fields.
+  Reduction reduction;
+  Level level = Level::gridcell;  ///< What it is averaged to.
+  bool gridded = true;            ///< Whether it is on the tape's map, or else a vector.
+};
+
+/// A tape that has fields.
+struct TapeSpec {
+  int number = 1;  ///< Its files are named h(number - 1).
+  TapeSettings settings;
+  std::vector<TapeField> fields;  ///< Sorted by name.
+};
+
+/// Adds, for each level below the gridcell in `catalogue.sizes`, the field that holds its weights
+/// in the cell, unless the catalogue has a field of that name.
+void add_weight_fields(Catalogue& catalogue);
+
+/// The part of resolve_tapes() that needs no catalogue.
+void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& findings);
+
+/// Decides which fields each tape gets, by ELM's rules, and reports every setting that does not
+/// suit these fields or this step length (the restart period included).
+std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& catalogue,
+                                    std::chrono::seconds dt, Findings& findings);
+
+}  // namespace landio

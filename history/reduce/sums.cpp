@@ -1,0 +1,108 @@
+#include "history/reduce/sums.hpp"
+
+#include <bit>
+#include <cmath>
+#include <limits>
+
+#include "core/vectorised.hpp"
+
+namespace landio {
+namespace {
+
+using Kind = Reduction::Kind;
+
+// `index(i)` is where the i-th value is kept. The loops have no branches, so they vectorise.
+template <class T, class Index>
+LANDIO_VECTORISED void finish(const Sums& sums, std::int64_t plane, std::int64_t n,
+                              const Index& index, T* out) {
+  const double* value = sums.value.data() + plane * sums.points;
+  const std::int32_t* count = sums.count.data() + plane * sums.points;
+  const auto each = [&](const auto& result) {
+    for (std::int64_t i = 0; i < n; ++i) {
+      const std::int32_t samples = count[index(i)];
+      const auto finished = static_cast<T>(result(index(i), samples));
+      out[i] = samples > 0 ? finished : missing_value<T>();
+    }
+  };
+  if (sums.kind == Kind::mean || sums.kind == Kind::local_time) {
+    each([&](std::int64_t p, double samples) { return value[p] / samples; });
+  } else if (sums.kind == Kind::deviation) {
+    const double* squares = sums.squares.data() + plane * sums.points;
+    each([&](std::int64_t p, double samples) { return std::sqrt(squares[p] / samples); });
+  } else {
+    each([&](std::int64_t p, double /*samples*/) { return value[p]; });
+  }
+}
+
+template <class T>
+LANDIO_VECTORISED bool all_finite(const T* values, std::int64_t n) {
+  int outside = 0;
+  for (std::int64_t i = 0; i < n; ++i) {
+    outside |= std::abs(values[i]) <= std::numeric_limits<T>::max() ? 0 : 1;
+  }
+  return outside == 0;
+}
+
+// To the nearest, ties to even, as CF's "bitround". A value that would become Inf stays as it is.
+template <class T>
+void round_bits(std::span<T> values, int keepbits) {
+  using Bits = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+  const int dropped = std::numeric_limits<T>::digits - 1 - keepbits;
+  if (dropped <= 0) return;
+  const Bits low = (Bits{1} << dropped) - 1;
+  for (T& value : values) {
+    const auto bits = std::bit_cast<Bits>(value);
+    const T rounded = std::bit_cast<T>((bits + low / 2 + (bits >> dropped & 1)) & ~low);
+    if (std::isfinite(value) && std::isfinite(rounded) && value != missing_value<T>() &&
+        rounded != missing_value<T>()) {
+      value = rounded;
+    }
+  }
+}
+
+template <class T>
+PlaneCopy finishing_as(const Sums& sums, std::optional<int> keepbits,
+                       const std::function<void(LocalIndex)>& on_nonfinite) {
+  return [&sums, keepbits, on_nonfinite](std::int64_t plane, const PointList& list, void* packed) {
+    T* out = static_cast<T*>(packed);
+    const std::int64_t n = std::ssize(list.points);
+    if (list.consecutive) {
+      finish(
+          sums, plane, n, [first = list.points.front()](std::int64_t i) { return first + i; }, out);
+    } else {
+      finish(
+          sums, plane, n, [points = list.points](std::int64_t i) { return points[i]; }, out);
+    }
+    if constexpr (std::is_floating_point_v<T>) {
+      if (keepbits) round_bits(std::span(out, n), *keepbits);
+      if (all_finite(out, n)) return;
+      for (std::int64_t i = 0; i < n; ++i) {
+        // A NaN's sign and payload depend on the order of operands, which instruction sets choose.
+        if (std::isnan(out[i])) out[i] = std::numeric_limits<T>::quiet_NaN();
+        if (!std::isfinite(out[i]) && on_nonfinite) on_nonfinite(list.points[i]);
+      }
+    }
+  };
+}
+
+}  // namespace
+
+Sums::Sums(Reduction::Kind reduction, std::int64_t point_count, std::int64_t planes)
+    : kind(reduction),
+      points(point_count),
+      value(points * planes),
+      squares(kind == Kind::deviation ? points * planes : 0),
+      count(points * planes) {}
+
+PlaneCopy finishing(const Sums& sums, ValueType type, std::optional<int> keepbits,
+                    const std::function<void(LocalIndex)>& on_nonfinite) {
+  if (type == ValueType::float32) return finishing_as<float>(sums, keepbits, on_nonfinite);
+  if (type == ValueType::float64) return finishing_as<double>(sums, keepbits, on_nonfinite);
+  if (type != ValueType::int64) return finishing_as<std::int32_t>(sums, keepbits, on_nonfinite);
+  return [&sums](std::int64_t plane, const PointList& list, void* packed) {
+    auto* out = static_cast<std::int64_t*>(packed);
+    for (const LocalIndex point : list.points) *out++ = sums.integers[plane * sums.points + point];
+  };
+}
+
+}  // namespace landio

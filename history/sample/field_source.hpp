@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "history/reduce/sums.hpp"
+#include "history/sample/kernels.hpp"
+
+namespace landio {
+
+/// The host's memory behind a history field or constant.
+struct FieldSource {
+  Array values{};
+  Array column_scale{};
+  Array layers_present{};
+  bool absent_as_zero = false;
+  bool layers_in_place = false;  ///< The last n layers stay last.
+  bool is_share = false;         ///< Shares of the cell: they add up, and an inactive point's is 0.
+
+  /// Whether the vector kernel can read it as it is.
+  [[nodiscard]] bool is_plain() const {
+    return values.type() == Type::float64 && !layers_present.given() && !is_share;
+  }
+};
+
+/// The general forms of a tile's samples, for any element type and for layers that come and go.
+/// The first averages as Kernels::average does; the second takes each target's one child as it is.
+void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+                 std::size_t tile, Tile& out);
+void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+              std::size_t tile, Tile& out);
+/// For a source that is_share.
+void add_shares(const FieldSource& source, const Stencil& stencil, std::size_t tile, Tile& out);
+
+/// Takes the values at `points` as they are, active or not, as the one sample of `sums`.
+void copy_samples(const FieldSource& source, std::span<const LocalIndex> points, Sums& sums);
+
+}  // namespace landio

@@ -1,0 +1,241 @@
+#include "history/sample/kernels.hpp"
+
+#include <cstring>
+
+namespace landio {
+namespace {
+
+using Doubles2 [[gnu::vector_size(16)]] = double;
+using Doubles4 [[gnu::vector_size(32)]] = double;
+
+using Kind = Reduction::Kind;
+
+enum class Scale { none, with_weight, first };
+
+// Everything here is inlined into one function per instruction set, and compiled for it there.
+// A vector's lanes hold one child's values in several planes.
+template <class Vector, Scale scaling>
+struct Means {
+  static constexpr int lanes = sizeof(Vector) / sizeof(double);
+  static constexpr int vectors = block_planes / lanes;
+  using Planes = std::array<const char*, block_planes>;
+
+  std::array<Vector, vectors> sum;
+  std::array<Vector, vectors> total;
+
+  // Vector by vector, since a plain copy would go through memory in halves.
+  [[gnu::always_inline]] void assign(const Means& other) {
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; ++v) {
+      sum[v] = other.sum[v];
+      total[v] = other.total[v];
+    }
+  }
+
+  [[gnu::always_inline]] void add(int v, const Vector& x, double factor, double weight) {
+    const Vector zero{};
+    const auto valid = x != missing;
+    // A missing value is finite, so with a weight of 0 it adds nothing.
+    const Vector share = valid ? weight - zero : zero;
+    const Vector term = x * (scaling == Scale::none ? share : valid ? factor - zero : zero);
+    sum[v] += scaling == Scale::first ? term * share : term;
+    total[v] += share;
+  }
+
+  [[gnu::always_inline]] void add_one(const Planes& planes, std::ptrdiff_t offset, double factor,
+                                      double weight) {
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; ++v) {
+      const auto at = [&](int lane) {
+        return *reinterpret_cast<const double*>(planes[v * lanes + lane] + offset);
+      };
+      if constexpr (lanes == 4) {
+        add(v, Vector{at(0), at(1), at(2), at(3)}, factor, weight);
+      } else {
+        add(v, Vector{at(0), at(1)}, factor, weight);
+      }
+    }
+  }
+
+  // Two children that are neighbours in memory take half the loads.
+  [[gnu::always_inline]] void add_two(const Planes& planes, std::ptrdiff_t offset,
+                                      const double* factor, const double* weight) {
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; ++v) {
+      const auto at = [&](int lane) {
+        Doubles2 pair;
+        std::memcpy(&pair, planes[v * lanes + lane] + offset, sizeof(pair));
+        return pair;
+      };
+      if constexpr (lanes == 4) {
+        const Vector even = __builtin_shufflevector(at(0), at(2), 0, 1, 2, 3);
+        const Vector odd = __builtin_shufflevector(at(1), at(3), 0, 1, 2, 3);
+        add(v, __builtin_shufflevector(even, odd, 0, 4, 2, 6), factor[0], weight[0]);
+        add(v, __builtin_shufflevector(even, odd, 1, 5, 3, 7), factor[1], weight[1]);
+      } else {
+        add(v, __builtin_shufflevector(at(0), at(1), 0, 2), factor[0], weight[0]);
+        add(v, __builtin_shufflevector(at(0), at(1), 1, 3), factor[1], weight[1]);
+      }
+    }
+  }
+
+  [[gnu::always_inline]] void store(Tile* out, int target) const {
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; ++v) {
+      const Vector mean = total[v] != 0 ? sum[v] / total[v] : missing - Vector{};
+      for (int lane = 0; lane < lanes; ++lane) out[v * lanes + lane][target] = mean[lane];
+    }
+  }
+};
+
+template <class Vector, bool adjacent, Scale scaling>
+[[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock& block,
+                                                std::size_t tile, int points, Tile* out) {
+  const auto planes = block.data;
+  const std::ptrdiff_t stride = adjacent ? sizeof(double) : block.stride;
+  const double* weight = stencil.weight.data() + stencil.tiles[tile].child;
+  const double* factor = stencil.factors() + stencil.tiles[tile].child;
+  std::array<Means<Vector, scaling>, tile_points> targets;
+  std::memset(targets.data(), 0, points * sizeof(targets[0]));
+
+  for (const Stencil::Segment& segment : stencil.segments_of(tile)) {
+#pragma GCC unroll 8
+    for (const char* plane : planes) __builtin_prefetch(plane + segment.ahead * stride);
+    Means<Vector, scaling> means;
+    means.assign(targets[segment.target]);
+    std::ptrdiff_t offset = segment.point * stride;
+    const double* const end = weight + segment.count;
+    if constexpr (adjacent) {
+      for (; end - weight >= 2; weight += 2, factor += 2, offset += 2 * stride)
+        means.add_two(planes, offset, factor, weight);
+      if (weight != end) means.add_one(planes, offset, *factor++, *weight++);
+    } else {
+      for (; weight != end; offset += stride) means.add_one(planes, offset, *factor++, *weight++);
+    }
+    targets[segment.target].assign(means);
+  }
+  for (int t = 0; t < points; ++t) targets[t].store(out, t);
+}
+
+template <class Vector>
+[[gnu::always_inline]] inline void average_with(const Stencil& stencil, const PlaneBlock& block,
+                                                std::size_t tile, int points, Tile* out) {
+  const bool adjacent = block.stride == sizeof(double);
+  if (stencil.scale_first && adjacent) {
+    average_body<Vector, true, Scale::first>(stencil, block, tile, points, out);
+  } else if (stencil.scale_first) {
+    average_body<Vector, false, Scale::first>(stencil, block, tile, points, out);
+  } else if (!adjacent) {
+    average_body<Vector, false, Scale::with_weight>(stencil, block, tile, points, out);
+  } else if (stencil.scaled.empty()) {
+    average_body<Vector, true, Scale::none>(stencil, block, tile, points, out);
+  } else {
+    average_body<Vector, true, Scale::with_weight>(stencil, block, tile, points, out);
+  }
+}
+
+// `next(value, count, sample)` is a point's new value. It is computed for every point and kept
+// for the valid ones, so that the loop has no branch.
+template <class Next>
+[[gnu::always_inline]] inline void fold(const double* __restrict samples, double* __restrict value,
+                                        std::int32_t* __restrict count, int points,
+                                        const Next& next) {
+  for (int i = 0; i < points; ++i) {
+    const bool valid = samples[i] != missing;
+    const double candidate = next(value[i], count[i], samples[i]);
+    value[i] = valid ? candidate : value[i];
+    count[i] += valid ? 1 : 0;
+  }
+}
+
+// A sum is never -0, so adding 0 keeps its bits. That spares the masked stores of `fold`, which
+// are slow on AMD's processors.
+[[gnu::always_inline]] inline void add_to_sum(const double* __restrict samples,
+                                              double* __restrict value,
+                                              std::int32_t* __restrict count, int points) {
+  for (int i = 0; i < points; ++i) {
+    const bool valid = samples[i] != missing;
+    value[i] += valid ? samples[i] : 0.0;
+    count[i] += valid ? 1 : 0;
+  }
+}
+
+// Welford's update, which loses nothing to a large mean.
+void add_to_deviation(const double* samples, const SumsTile& sums) {
+  for (int i = 0; i < sums.points; ++i) {
+    if (samples[i] == missing) continue;
+    const double change = samples[i] - sums.value[i];
+    sums.value[i] += change / ++sums.count[i];
+    sums.squares[i] += change * (samples[i] - sums.value[i]);
+  }
+}
+
+void add_weighted(const double* samples, const SumsTile& sums) {
+  for (int i = 0; i < sums.points; ++i) {
+    if (samples[i] == missing || sums.sample_weights[i] <= 0) continue;
+    sums.value[i] += samples[i] * sums.sample_weights[i];
+    sums.count[i] += sums.sample_weights[i];
+  }
+}
+
+[[gnu::always_inline]] inline void accumulate_body(Reduction::Kind kind, const double* samples,
+                                                   const SumsTile& sums) {
+  double* value = sums.value;
+  std::int32_t* count = sums.count;
+  // Once an extreme is NaN it stays NaN, so that the record reports it.
+  switch (kind) {
+    case Kind::mean:
+    case Kind::sum:
+      return add_to_sum(samples, value, count, sums.points);
+    case Kind::instant:
+      return fold(samples, value, count, sums.points, [](double, int, double x) { return x; });
+    case Kind::maximum:
+      return fold(samples, value, count, sums.points, [](double v, int n, double x) {
+        return (n == 0) | (x > v) | __builtin_isnan(x) ? x : v;
+      });
+    case Kind::minimum:
+      return fold(samples, value, count, sums.points, [](double v, int n, double x) {
+        return (n == 0) | (x < v) | __builtin_isnan(x) ? x : v;
+      });
+    case Kind::deviation:
+      return add_to_deviation(samples, sums);
+    case Kind::local_time:
+      return add_weighted(samples, sums);
+  }
+}
+
+void average_portable(const Stencil& stencil, const PlaneBlock& planes, std::size_t tile,
+                      int points, Tile* out) {
+  average_with<Doubles2>(stencil, planes, tile, points, out);
+}
+
+void accumulate_portable(Reduction::Kind kind, const double* samples, const SumsTile& sums) {
+  accumulate_body(kind, samples, sums);
+}
+
+#ifdef __x86_64__
+[[gnu::target("avx2")]] void average_avx2(const Stencil& stencil, const PlaneBlock& planes,
+                                          std::size_t tile, int points, Tile* out) {
+  average_with<Doubles4>(stencil, planes, tile, points, out);
+}
+
+[[gnu::target("avx2")]] void accumulate_avx2(Reduction::Kind kind, const double* samples,
+                                             const SumsTile& sums) {
+  accumulate_body(kind, samples, sums);
+}
+#endif
+
+}  // namespace
+
+Kernels portable_kernels() {
+  return {average_portable, accumulate_portable};
+}
+
+Kernels best_kernels() {
+#ifdef __x86_64__
+  if (__builtin_cpu_supports("avx2")) return {average_avx2, accumulate_avx2};
+#endif
+  return portable_kernels();
+}
+
+}  // namespace landio

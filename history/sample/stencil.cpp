@@ -1,0 +1,117 @@
+#include "history/sample/stencil.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <sstream>
+
+#include "core/errors.hpp"
+#include "core/views.hpp"
+
+namespace landio {
+
+bool AveragingRule::same_as(const AveragingRule& other) const {
+  return source == other.source && target == other.target &&
+         landunit_types == other.landunit_types && same_view(column_scale, other.column_scale);
+}
+
+std::vector<std::int32_t> landunit_types_of(const std::string& mask) {
+  if (mask == "unity") return {};
+  const std::map<std::string, std::vector<std::int32_t>> named{
+      {"natveg", {1}},
+      {"veg", {1, 2}},
+      {"ice", {3, 4}},
+      {"lake", {5}},
+      {"veg_plus_lake", {1, 2, 5}},
+      {"nonurb", {1, 2, 3, 4, 5, 6, 10, 11, 12}}};
+  if (const auto found = named.find(mask); found != named.end()) return found->second;
+
+  std::string list = mask;
+  std::replace(list.begin(), list.end(), ',', ' ');
+  std::istringstream codes(list);
+  std::vector<std::int32_t> types;
+  for (std::int32_t type = 0; codes >> type;) types.push_back(type);
+  if (types.empty() || !codes.eof()) {
+    fail(ErrorKind::usage,
+         "landunit_mask '{}' is unknown; use unity, natveg, veg, ice, nonurb, lake, veg_plus_lake, "
+         "or type codes such as \"1 2 5\"",
+         mask);
+  }
+  std::sort(types.begin(), types.end());
+  return types;
+}
+
+void Stencil::rebuild(const AveragingRule& rule, const Hierarchy& hierarchy,
+                      const Selection& selection, const Weights& weights) {
+  const Points& children = *selection[rule.source];
+  const Points& targets = *selection[rule.target];
+
+  // A target is found by its cell's slot and its order in that cell.
+  std::vector<LocalIndex> slot_start(targets.starts.size() + 1);
+  for (const LocalIndex slot : targets.slots) ++slot_start[slot + 1];
+  std::partial_sum(slot_start.begin(), slot_start.end(), slot_start.begin());
+  const auto& order = hierarchy.levels[rule.target]->order_in_cell;
+  std::vector<LocalIndex> target_at(targets.members.size());
+  for (LocalIndex t = 0; t < std::ssize(targets.members); ++t) {
+    target_at[slot_start[targets.slots[t]] + order[targets.members[t]]] = t;
+  }
+
+  const auto admitted = [&](LocalIndex point) {
+    if (rule.landunit_types.empty()) return true;
+    const LocalIndex landunit = hierarchy.ancestor(rule.source, point, Level::landunit);
+    return std::binary_search(rule.landunit_types.begin(), rule.landunit_types.end(),
+                              weights.types(hierarchy, Level::landunit)[landunit]);
+  };
+  std::vector<Child> counted;
+  for (std::size_t m = 0; m < children.members.size(); ++m) {
+    const LocalIndex point = children.members[m];
+    if (weights.active[rule.source][point] == 0) continue;
+    const double share = weights.share(hierarchy, rule.source, point, rule.target);
+    if (share == 0 || !admitted(point)) continue;
+    const LocalIndex above = hierarchy.ancestor(rule.source, point, rule.target);
+    counted.push_back({point, target_at[slot_start[children.slots[m]] + order[above]], share});
+  }
+  assign(counted, targets.members.size());
+}
+
+void Stencil::assign(std::span<const Child> children, std::size_t targets) {
+  constexpr std::size_t lookahead = 64;
+  const std::size_t tile_count = (targets + tile_points - 1) / tile_points;
+  std::vector<std::size_t> next(tile_count + 1);
+  for (const Child& child : children) ++next[child.target / tile_points + 1];
+  std::partial_sum(next.begin(), next.end(), next.begin());
+  std::vector<Child> by_tile(children.size());
+  for (const Child& child : children) by_tile[next[child.target / tile_points]++] = child;
+
+  tiles.clear();
+  segments.clear();
+  weight.clear();
+  for (std::size_t tile = 0, k = 0; tile < tile_count; ++tile) {
+    tiles.push_back({segments.size(), k});
+    for (; k < next[tile]; ++k) {
+      const Child& child = by_tile[k];
+      if (k == 0 || by_tile[k - 1].target != child.target ||
+          by_tile[k - 1].point + 1 != child.point) {
+        const LocalIndex ahead = by_tile[std::min(k + lookahead, by_tile.size() - 1)].point;
+        segments.push_back({child.point, 0, child.target % tile_points, ahead});
+      }
+      ++segments.back().count;
+      weight.push_back(child.weight);
+    }
+  }
+  tiles.push_back({segments.size(), weight.size()});
+}
+
+void Stencil::rescale(const AveragingRule& rule, const Hierarchy& hierarchy) {
+  const Values<double> scale(rule.column_scale);
+  scaled.resize(weight.size());
+  std::size_t k = 0;
+  for (const Segment& segment : segments) {
+    for (LocalIndex point = segment.point; point < segment.point + segment.count; ++point, ++k) {
+      scaled[k] = scale[hierarchy.ancestor(rule.source, point, Level::column)];
+      if (!scale_first) scaled[k] *= weight[k];
+    }
+  }
+}
+
+}  // namespace landio

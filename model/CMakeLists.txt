@@ -1,0 +1,1 @@
+landio_add_layer(model USES landio_pio_bridge landio_config)

@@ -1,0 +1,118 @@
+#include "model/case_files.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <filesystem>
+#include <tuple>
+
+#include "core/calendar.hpp"
+#include "core/errors.hpp"
+#include "core/files.hpp"
+
+namespace landio {
+namespace {
+
+bool take_prefix(std::string_view& text, std::string_view prefix) {
+  if (!text.starts_with(prefix)) return false;
+  text.remove_prefix(prefix.size());
+  return true;
+}
+
+bool take_digits(std::string_view& text, int& number) {
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  text.remove_prefix(end - text.data());
+  return error == std::errc() && number >= 0 && number < 1'000'000'000;
+}
+
+// Reads what follows the case's prefix, such as "h0.2000-01.nc".
+std::optional<CaseFile> parse_ending(std::string_view text) {
+  CaseFile file;
+  if (take_prefix(text, "r.")) {
+    file.kind = CaseFile::Kind::restart;
+  } else {
+    if (take_prefix(text, "r")) file.kind = CaseFile::Kind::history_restart;
+    if (!take_prefix(text, "h") || !take_digits(text, file.tape) || !take_prefix(text, ".")) {
+      return std::nullopt;
+    }
+    ++file.tape;
+  }
+  Date& date = file.date;
+  const auto next = [&](int& part) { return take_prefix(text, "-") && take_digits(text, part); };
+  if (!take_digits(text, date.year) || !next(date.month)) return std::nullopt;
+  if (file.kind == CaseFile::Kind::history && text.starts_with(".") && date.month >= 1) {
+    date = add_months(Calendar::noleap, date, 1);
+  } else if (!next(date.day) || !next(date.second)) {
+    return std::nullopt;
+  }
+  if (!take_prefix(text, ".nc")) return std::nullopt;
+  file.temporary = take_prefix(text, temporary_suffix);
+  return text.empty() ? std::optional(file) : std::nullopt;
+}
+
+}  // namespace
+
+std::string case_of(const std::string& restart) {
+  const std::string name = base_name(restart);
+  const std::size_t end = name.rfind(".r.");
+  return end != std::string::npos && parse_ending(name.substr(end + 1)) ? name.substr(0, end) : "";
+}
+
+bool is_before(const Date& a, const Date& b) {
+  return std::tie(a.year, a.month, a.day, a.second) < std::tie(b.year, b.month, b.day, b.second);
+}
+
+CaseFiles::CaseFiles(const Settings& settings)
+    : directory_(settings.output_dir),
+      name_(fmt::format("{}.{}{}", settings.caseid, settings.component, settings.inst_suffix)),
+      pointer_(path_in(settings.rpntdir.empty() ? settings.output_dir : settings.rpntdir,
+                       settings.rpntfil + settings.inst_suffix)) {}
+
+std::string CaseFiles::path(const std::string& ending) const {
+  return path_in(directory_, name_ + "." + ending);
+}
+
+std::string CaseFiles::restart(const Date& date) const {
+  return path(fmt::format("r.{}.nc", file_stamp(date)));
+}
+
+std::string CaseFiles::history_restart(int tape, const Date& date) const {
+  return path(fmt::format("rh{}.{}.nc", tape - 1, file_stamp(date)));
+}
+
+std::string CaseFiles::history(int tape, const TapeSettings& settings, const Date& date) const {
+  if (settings.period == Period{Period::Unit::months, 1} && settings.records_per_file == 1) {
+    const Date finished = add_months(Calendar::noleap, date, -1);
+    return path(fmt::format("h{}.{:04}-{:02}.nc", tape - 1, finished.year, finished.month));
+  }
+  return path(fmt::format("h{}.{}.nc", tape - 1, file_stamp(date)));
+}
+
+std::string CaseFiles::field_list() const {
+  return path("fields.yaml");
+}
+
+std::vector<CaseFile> CaseFiles::list() const {
+  std::vector<CaseFile> files;
+  std::error_code error;
+  const std::filesystem::directory_iterator entries(directory_, error);
+  if (error && error != std::errc::no_such_file_or_directory) {
+    fail(ErrorKind::io, "cannot list {}: {}", directory_, cause_and_remedy(error.value()));
+  }
+  for (const auto& entry : entries) {
+    const std::string name = entry.path().filename();
+    std::string_view ending = name;
+    if (!take_prefix(ending, name_) || !take_prefix(ending, ".")) continue;
+    if (auto file = parse_ending(ending)) {
+      file->path = path_in(directory_, name);
+      files.push_back(std::move(*file));
+    }
+  }
+  std::sort(files.begin(), files.end(), [](const CaseFile& a, const CaseFile& b) {
+    return a.date == b.date ? a.path < b.path : is_before(a.date, b.date);
+  });
+  return files;
+}
+
+}  // namespace landio

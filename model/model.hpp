@@ -1,0 +1,28 @@
+#pragma once
+
+#include "config/catalogue/catalogue.hpp"
+#include "config/settings.hpp"
+#include "decomp/hierarchy.hpp"
+#include "landio/clock.hpp"
+#include "pio_bridge/schema/dataset.hpp"
+
+namespace landio {
+
+/// What every file of a run is described from. Plain data that does not change after start-up.
+struct Model {
+  Settings settings;
+  Clock clock;
+  Hierarchy hierarchy;
+  Catalogue catalogue;
+  Attributes attributes;  ///< The host's own.
+};
+
+/// The catalogue must have that axis.
+std::int64_t axis_size(const Catalogue& catalogue, const std::string& name);
+/// The product of the sizes of the field's axes.
+std::int64_t planes_of(const Catalogue& catalogue, const FieldInfo& info);
+
+/// An empty file with the host's attributes, and a dimension for each level and axis.
+Dataset start_dataset(const Model& model, const Selection& selection, std::string_view title);
+
+}  // namespace landio

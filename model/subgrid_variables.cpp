@@ -1,0 +1,171 @@
+#include "model/subgrid_variables.hpp"
+
+#include <fmt/core.h>
+
+#include <limits>
+
+namespace landio {
+namespace {
+
+struct Spellings {
+  std::string_view history;
+  std::string_view restart;
+
+  [[nodiscard]] std::string_view in(Naming naming) const {
+    return naming.file == Naming::File::history ? history : restart;
+  }
+};
+
+struct LevelNames {
+  std::string_view prefix;
+  Spellings index;   // Of an ancestor on this level.
+  Spellings weight;  // Within an ancestor on this level.
+  Spellings type;    // Of the point itself.
+};
+
+constexpr PerLevel<LevelNames> level_names{{{
+    {"grid", {"gi", "gridcell_index"}, {"wtgcell", "wtxy"}, {}},
+    {"topo", {"topounit", "topounit_index"}, {"wttopounit", "wttopounit"}, {"itype", "ityp"}},
+    {"land", {"li", "landunit_index"}, {"wtlunit", "wtlnd"}, {"ityplunit", "ityplun"}},
+    {"cols", {"ci", "column_index"}, {"wtcol", "wtcol"}, {"itype_col", "ityp"}},
+    {"pfts", {}, {}, {"itype_veg", "itypveg"}},
+}}};
+
+bool elm_writes(Level level, std::string_view suffix) {
+  if (level == Level::topounit && (suffix == "active" || suffix == "wtxy")) return false;
+  return suffix != "gi" && suffix != "li" && suffix != "ci" && suffix != "itype_col";
+}
+
+// Adds variables on one level. Each `value` takes an index into the level's members.
+class LevelVariables {
+ public:
+  LevelVariables(Dataset& dataset, Level level, const Points& points, Naming naming)
+      : dataset_(dataset), level_(level), points_(points), naming_(naming) {}
+
+  template <class T, class Value>
+  void add(std::string_view suffix, std::string_view meaning, std::string_view units,
+           const Value& value) {
+    const std::string name = fmt::format("{}1d_{}", level_names[level_].prefix, suffix);
+    if (dataset_.schema.find_variable(name) != nullptr) return;
+    if (naming_.only_elms && !elm_writes(level_, suffix)) return;
+    const Attributes attributes = described(fmt::format("{} {}", name_of(level_), meaning), units);
+    dataset_.add(
+        with_fill_value({name, value_type_of<T>(), {std::string(name_of(level_))}, attributes}),
+        points_.where, computed<T>(value));
+  }
+
+  // Indices in files count from 1, and are 32-bit integers wherever those suffice.
+  template <class Value>
+  void add_index(std::string_view suffix, std::string_view meaning, std::int64_t largest,
+                 const Value& value) {
+    const auto from_one = [value](LocalIndex m) { return value(m) + 1; };
+    if (largest > std::numeric_limits<std::int32_t>::max()) {
+      add<std::int64_t>(suffix, meaning, "", from_one);
+    } else {
+      add<std::int32_t>(suffix, meaning, "", from_one);
+    }
+  }
+
+ private:
+  Dataset& dataset_;
+  Level level_;
+  const Points& points_;
+  Naming naming_;
+};
+
+void add_location(LevelVariables& variables, const GridMap& grid, const LevelMap& map,
+                  const Points& points) {
+  const auto cell = [&map, &points](LocalIndex m) { return map.cell[points.members[m]]; };
+  const std::int64_t row = grid.row_length();
+  variables.add<double>("lon", "longitude", "degrees_east",
+                        [&grid, cell](LocalIndex m) { return grid.lon[cell(m)]; });
+  variables.add<double>("lat", "latitude", "degrees_north",
+                        [&grid, cell](LocalIndex m) { return grid.lat[cell(m)]; });
+  variables.add_index("ixy", "longitude index", row, [&grid, cell, row](LocalIndex m) {
+    return grid.ids->positions[cell(m)] % row;
+  });
+  variables.add_index(
+      "jxy", "latitude index", grid.ids->size / row,
+      [&grid, cell, row](LocalIndex m) { return grid.ids->positions[cell(m)] / row; });
+}
+
+// With `weights` it adds the types that change, and without them the others.
+void add_types(LevelVariables& variables, const Hierarchy& hierarchy, Level level,
+               const Points& points, Naming naming, const Weights* weights) {
+  const auto add_type = [&](Level upper, std::string_view suffix, std::string_view meaning) {
+    if (!hierarchy.has(upper)) return;
+    const LevelMap& map = *hierarchy.levels[upper];
+    if (!map.type || map.changing_type.has_value() != (weights != nullptr)) return;
+    const auto& type = weights != nullptr ? weights->types(hierarchy, upper) : *map.type;
+    variables.add<std::int32_t>(suffix, meaning, "",
+                                [&hierarchy, &points, &type, level, upper](LocalIndex m) {
+                                  return type[hierarchy.ancestor(level, points.members[m], upper)];
+                                });
+  };
+  add_type(level, level_names[level].type.in(naming), "type");
+  if (level > Level::landunit) {
+    add_type(Level::landunit, Spellings{"itype_lunit", "ityplun"}.in(naming), "landunit type");
+  }
+  if (level > Level::column) {
+    add_type(Level::column, Spellings{"itype_col", "itypcol"}.in(naming), "column type");
+  }
+}
+
+}  // namespace
+
+void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
+                           Naming naming) {
+  for (const Level level : subgrid_levels) {
+    if (!selection[level]) continue;
+    const Points& points = *selection[level];
+    LevelVariables variables(dataset, level, points, naming);
+    add_location(variables, hierarchy.grid, *hierarchy.levels[level], points);
+    add_types(variables, hierarchy, level, points, naming, nullptr);
+
+    for (const Level upper : subgrid_levels) {
+      if (upper >= level || !selection[upper]) continue;
+      const auto& starts = selection[upper]->starts;
+      const auto& order = hierarchy.levels[upper]->order_in_cell;
+      variables.add_index(level_names[upper].index.in(naming),
+                          fmt::format("index of its {}", name_of(upper)),
+                          selection[upper]->where->size,
+                          [&hierarchy, &points, &starts, &order, level, upper](LocalIndex m) {
+                            return starts[points.slots[m]] +
+                                   order[hierarchy.ancestor(level, points.members[m], upper)];
+                          });
+    }
+  }
+}
+
+bool is_subgrid_structure(const Hierarchy& hierarchy, const std::string& name) {
+  if (name.find("1d_") == std::string::npos) return false;
+  Dataset structure;
+  for (const Level level : subgrid_levels) {
+    if (hierarchy.has(level)) structure.schema.define(Dimension{std::string(name_of(level)), 1});
+  }
+  add_subgrid_structure(structure, hierarchy, hierarchy.all, {});
+  return structure.schema.find_variable(name) != nullptr;
+}
+
+void add_subgrid_weights(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
+                         const Weights& weights, Naming naming) {
+  for (const Level level : std::span(subgrid_levels).subspan(1)) {
+    if (!selection[level]) continue;
+    const auto& members = selection[level]->members;
+    LevelVariables variables(dataset, level, *selection[level], naming);
+    add_types(variables, hierarchy, level, *selection[level], naming, &weights);
+    variables.add<std::int32_t>(
+        "active", "is active (1) or not (0)", "",
+        [&active = weights.active[level], &members](LocalIndex m) { return active[members[m]]; });
+    for (const Level upper : subgrid_levels) {
+      if (upper >= level || !selection[upper]) continue;
+      variables.add<double>(level_names[upper].weight.in(naming),
+                            fmt::format("weight in its {}", name_of(upper)), "",
+                            [&hierarchy, &weights, &members, level, upper](LocalIndex m) {
+                              return weights.share(hierarchy, level, members[m], upper);
+                            });
+    }
+  }
+}
+
+}  // namespace landio

@@ -1,0 +1,73 @@
+#include "model/tape_files.hpp"
+
+#include "core/calendar.hpp"
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "model/case_files.hpp"
+#include "pio_bridge/serial/serial_file.hpp"
+
+namespace landio {
+
+void name_open_history(Schema& history_restart, const std::optional<OpenHistory>& open) {
+  Attributes& attributes = history_restart.attributes();
+  attributes.set({"landio_ntimes", static_cast<std::int32_t>(open ? open->records : 0)});
+  if (!open) return;
+  attributes.set_text("landio_history_file", base_name(open->path));
+  attributes.set({"landio_last_record_step", static_cast<double>(open->last_step)});
+}
+
+bool is_history_restart(const Schema& schema) {
+  return schema.attributes().find("landio_ntimes") != nullptr;
+}
+
+std::optional<OpenHistory> open_history_of(const Schema& history_restart,
+                                           const std::string& directory) {
+  const Attributes& attributes = history_restart.attributes();
+  const auto number = [&](const char* name) {
+    return static_cast<std::int64_t>(attributes.number(name).value_or(0));
+  };
+  if (number("landio_ntimes") == 0) return std::nullopt;
+  return OpenHistory{path_in(directory, base_name(attributes.text("landio_history_file"))),
+                     number("landio_ntimes"), number("landio_last_record_step")};
+}
+
+void check_open_history(const OpenHistory& open) {
+  const std::string remedy = "put that file back, or start a branch run, which opens new files";
+  if (!file_exists(open.path)) {
+    fail(ErrorKind::io,
+         "the part-filled history file {} is missing, with the {} records that the "
+         "restart counts on; {}",
+         open.path, open.records, remedy);
+  }
+  // A kill may have cut a later record short, which is no damage.
+  const SerialFile file(open.path, open.records);
+  const Variable* steps = file.schema().find_variable("nstep");
+  if (steps == nullptr || file.schema().records() < open.records ||
+      file.read_doubles(*steps, open.records - 1, 1).front() !=
+          static_cast<double>(open.last_step)) {
+    fail(ErrorKind::bad_file,
+         "the part-filled history file {} does not hold the {} records, up to "
+         "step {}, that the restart counts on; {}",
+         open.path, open.records, open.last_step, remedy);
+  }
+}
+
+std::optional<OpenHistory> part_until(const std::string& path, const Date& now) {
+  std::optional<OpenHistory> part;
+  attempt([&] {
+    const SerialFile file(path, 0);
+    const Schema& schema = file.schema();
+    const auto read = [&](const char* name) {
+      return file.read_doubles(schema.variables()[schema.variable_id(name)], 0, schema.records());
+    };
+    const auto dates = read("mcdate");
+    const auto seconds = read("mcsec");
+    for (std::int64_t r = 0; r < schema.records() && !part; ++r) {
+      if (is_before(now, from_ymd(static_cast<int>(dates[r]), static_cast<int>(seconds[r]))))
+        part = {path, r};
+    }
+  });
+  return part;
+}
+
+}  // namespace landio

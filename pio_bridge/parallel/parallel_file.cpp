@@ -1,0 +1,217 @@
+#include "pio_bridge/parallel/parallel_file.hpp"
+
+#include <pnetcdf.h>
+
+#include <cerrno>
+#include <utility>
+
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/stopwatch.hpp"
+#include "pio_bridge/serial/slabs.hpp"
+
+namespace landio {
+namespace {
+
+class Hints {
+ public:
+  explicit Hints(const std::map<std::string, std::string>& from_user) {
+    // Writers already hold large contiguous pieces, so MPI-IO need not regroup or sieve them.
+    std::map<std::string, std::string> hints{
+        {"nc_hash_size_var", "2048"}, {"romio_cb_write", "disable"},
+        {"romio_cb_read", "disable"}, {"romio_ds_write", "disable"},
+        {"romio_ds_read", "disable"}, {"collective_buffering", "false"}};
+    for (const auto& [key, value] : from_user) hints[key] = value;
+    MPI_Info_create(&info_);
+    for (const auto& [key, value] : hints) MPI_Info_set(info_, key.c_str(), value.c_str());
+  }
+  Hints(const Hints&) = delete;
+  Hints& operator=(const Hints&) = delete;
+  ~Hints() { MPI_Info_free(&info_); }
+
+  [[nodiscard]] MPI_Info info() const { return info_; }
+
+ private:
+  MPI_Info info_ = MPI_INFO_NULL;
+};
+
+// Keeps the first failure of calls that every writer must make regardless.
+struct FirstStatus {
+  int value = NC_NOERR;
+  void operator()(int status) {
+    if (value == NC_NOERR) value = status;
+  }
+};
+
+int creation_flags(FileFormat format) {
+  if (format == FileFormat::cdf5) return NC_NOCLOBBER | NC_64BIT_DATA;
+  return format == FileFormat::cdf2 ? NC_NOCLOBBER | NC_64BIT_OFFSET : NC_NOCLOBBER;
+}
+
+int put_attribute(int file, int variable, const Attribute& attribute) {
+  return ncmpi_put_att(file, variable, attribute.name.c_str(), static_cast<nc_type>(attribute.type),
+                       attribute.length(), attribute.bytes.data());
+}
+
+// MPI-IO reports most failures as "unknown", but leaves their errno. Codes that it also meets on
+// its ordinary way, such as ENOENT, count only if the status agrees.
+std::string explain(int status, int code) {
+  for (const int telling : {EMFILE, ENFILE, ENOSPC, EDQUOT, EFBIG, EROFS, EIO, ESTALE}) {
+    if (code == telling) return cause_and_remedy(code);
+  }
+  if (status == NC_ENOENT) return cause_and_remedy(ENOENT);
+  if (status == NC_EACCESS) return cause_and_remedy(EACCES);
+  if (status == NC_ENOMEM) return cause_and_remedy(ENOMEM);
+  return fmt::format("{}; check free space, quota, file size limit and permissions",
+                     ncmpi_strerror(status));
+}
+
+}  // namespace
+
+ParallelFile::ParallelFile(Bridge& bridge, std::string path, const Schema& schema, Mode mode)
+    : bridge_(bridge), path_(std::move(path)), schema_(schema) {
+  const Stopwatch watch(mode == Mode::read ? bridge.meters.read : bridge.meters.write);
+  bridge.stranded.close();
+  const Hints hints(bridge.options().hints);
+  MPI_Comm comm = bridge.writers()->handle();
+  int id = -1;
+  if (mode == Mode::create) {
+    const int flags = creation_flags(bridge.options().format);
+    settle("create", [&] { return ncmpi_create(comm, path_.c_str(), flags, hints.info(), &id); });
+  } else {
+    const int flags = mode == Mode::append ? NC_WRITE : NC_NOWRITE;
+    settle("open", [&] { return ncmpi_open(comm, path_.c_str(), flags, hints.info(), &id); });
+  }
+  if (error_) return;
+  id_ = id;
+  if (mode != Mode::create) return;
+  settle("define", [&] { return define(); });
+  settle("write the header of", [&] { return ncmpi_enddef(id); });
+}
+
+ParallelFile::~ParallelFile() {
+  if (!id_ || bridge_.abandoned()) return;
+  if (std::uncaught_exceptions() > 0) {
+    bridge_.stranded.ids.push_back(*id_);
+  } else {
+    // Unlike closing, aborting does not try to finish a header that some ranks failed on.
+    ncmpi_abort(*id_);
+  }
+}
+
+void StrandedFiles::close() {
+  for (const int id : ids) ncmpi_abort(id);
+  ids.clear();
+}
+
+int ParallelFile::define() {
+  FirstStatus status;
+  int id = 0;
+  for (const auto& dimension : schema_.dimensions()) {
+    const MPI_Offset length = dimension.unlimited ? NC_UNLIMITED : dimension.length;
+    status(ncmpi_def_dim(*id_, dimension.name.c_str(), length, &id));
+  }
+  for (const auto& attribute : schema_.attributes())
+    status(put_attribute(*id_, NC_GLOBAL, attribute));
+  std::vector<int> dimensions;
+  for (const auto& variable : schema_.variables()) {
+    dimensions.clear();
+    for (const auto& name : variable.dimensions) dimensions.push_back(schema_.dimension_id(name));
+    status(ncmpi_def_var(*id_, variable.name.c_str(), static_cast<nc_type>(variable.type),
+                         static_cast<int>(dimensions.size()), dimensions.data(), &id));
+    for (const auto& attribute : variable.attributes) status(put_attribute(*id_, id, attribute));
+  }
+  return status.value;
+}
+
+// PnetCDF swaps bytes one value at a time. After a copy into its pool it does so once, and in the
+// caller's buffer twice, which costs more than the copy.
+int ParallelFile::make_room_in_pool(const std::vector<Extent>& extents) {
+  std::int64_t bytes = 0;
+  for (const Extent& extent : extents) {
+    bytes += extent.count * size_of(schema_.variables()[extent.variable].type);
+  }
+  if (bytes <= pool_bytes_) return NC_NOERR;
+  release_pool();
+  pool_bytes_ = bytes;
+  return ncmpi_buffer_attach(*id_, bytes);
+}
+
+void ParallelFile::release_pool() {
+  if (std::exchange(pool_bytes_, 0) > 0) ncmpi_buffer_detach(*id_);
+}
+
+int ParallelFile::post_and_wait(const std::vector<Extent>& extents, bool writing) {
+  FirstStatus status;
+  if (writing) status(make_room_in_pool(extents));
+  for (const Extent& extent : extents) {
+    const Variable& variable = schema_.variables()[extent.variable];
+    char* data = extent.data;
+    for (const Slab& slab : slabs_of(schema_.shape(variable), extent.first, extent.count)) {
+      const std::vector<MPI_Offset> start(slab.start.begin(), slab.start.end());
+      const std::vector<MPI_Offset> count(slab.count.begin(), slab.count.end());
+      int request = 0;
+      // A null type means the variable's own, so PnetCDF converts nothing.
+      status(writing ? ncmpi_bput_vara(*id_, extent.variable, start.data(), count.data(), data, 0,
+                                       MPI_DATATYPE_NULL, &request)
+                     : ncmpi_iget_vara(*id_, extent.variable, start.data(), count.data(), data, 0,
+                                       MPI_DATATYPE_NULL, &request));
+      data += slab.values * size_of(variable.type);
+    }
+    (writing ? bridge_.meters.bytes_written : bridge_.meters.bytes_read) += data - extent.data;
+  }
+  status(ncmpi_wait_all(*id_, NC_REQ_ALL, nullptr, nullptr));
+  return status.value;
+}
+
+void ParallelFile::write(const std::vector<Extent>& extents) {
+  const Stopwatch watch(bridge_.meters.write);
+  settle("write", [&] { return post_and_wait(extents, true); });
+}
+
+void ParallelFile::read(const std::vector<Extent>& extents) {
+  const Stopwatch watch(bridge_.meters.read);
+  settle("read", [&] { return post_and_wait(extents, false); });
+}
+
+void ParallelFile::rewrite_attributes(const std::string& of_variables, const std::string& of_file) {
+  const Stopwatch watch(bridge_.meters.write);
+  settle("reopen the header of", [&] { return ncmpi_redef(*id_); });
+  settle("write the header of", [&] {
+    FirstStatus status;
+    int id = 0;
+    for (const auto& variable : schema_.variables()) {
+      status(put_attribute(*id_, id++, *variable.attributes.find(of_variables)));
+    }
+    status(put_attribute(*id_, NC_GLOBAL, *schema_.attributes().find(of_file)));
+    status(ncmpi_enddef(*id_));
+    return status.value;
+  });
+}
+
+void ParallelFile::sync() {
+  settle("sync", [&] { return ncmpi_sync(*id_); });
+}
+
+void ParallelFile::close() {
+  const Stopwatch watch(bridge_.meters.write);
+  if (error_ || !id_) return;
+  const int id = *id_;
+  id_.reset();
+  settle("close", [&] { return ncmpi_close(id); });
+}
+
+void ParallelFile::settle(std::string_view action, const std::function<int()>& call) {
+  if (error_) return;
+  errno = 0;
+  const int status = call();
+  const int code = errno;
+  std::optional<Error> own;
+  if (status != NC_NOERR) {
+    own.emplace(ErrorKind::io,
+                fmt::format("cannot {} {}: {}", action, path_, explain(status, code)));
+  }
+  error_ = attempt([&] { bridge_.writers()->agree(own, &bridge_.options().patience); });
+}
+
+}  // namespace landio

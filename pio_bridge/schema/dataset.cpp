@@ -1,0 +1,143 @@
+#include "pio_bridge/schema/dataset.hpp"
+
+#include "core/errors.hpp"
+
+namespace landio {
+namespace {
+
+// A missing value stays missing, although 1e36 as a float is not 1e36 as a double.
+template <class To, class From>
+To converted(From value) {
+  if constexpr (std::is_floating_point_v<To> && !std::is_same_v<To, From> && sizeof(From) >= 4) {
+    if (value == missing_value<From>()) return missing_value<To>();
+  }
+  return static_cast<To>(value);
+}
+
+// Calls visit(i, points[i]). A cell's points lie scattered in the host's memory, in more streams
+// than the processor follows by itself.
+template <class Visit>
+void for_each_point(const Plane plane, const std::span<const LocalIndex> points,
+                    const Visit visit) {
+  constexpr std::size_t ahead = 256;
+  constexpr std::size_t stretch = 4;
+  std::size_t i = 0;
+  while (i + ahead < points.size()) {
+    __builtin_prefetch(plane.data + points[i + ahead] * plane.stride);
+    for (std::size_t k = 0; k < stretch; ++k, ++i) visit(i, points[i]);
+  }
+  for (; i < points.size(); ++i) visit(i, points[i]);
+}
+
+}  // namespace
+
+void Dataset::define(Variable variable) {
+  if (schema.find_variable(variable.name) != nullptr) {
+    fail(ErrorKind::usage, "two variables of one file would be named '{}'; rename one",
+         variable.name);
+  }
+  schema.define(std::move(variable));
+}
+
+void Dataset::add(Variable variable, DistributionPtr where, PlaneCopy copy, bool point_major) {
+  Binding binding{variable.name, std::move(where), std::move(copy), point_major};
+  define(std::move(variable));
+  bindings.push_back(std::move(binding));
+}
+
+void Dataset::add_whole(Variable variable, std::string values) {
+  Binding binding{.variable = variable.name, .whole = std::move(values)};
+  define(std::move(variable));
+  bindings.push_back(std::move(binding));
+}
+
+void Dataset::add_reals(Variable variable, std::span<const double> values) {
+  const std::vector<float> narrow(values.begin(), values.end());
+  std::string bytes = variable.type == ValueType::float32 ? bytes_of(narrow.data(), narrow.size())
+                                                          : bytes_of(values.data(), values.size());
+  add_whole(std::move(variable), std::move(bytes));
+}
+
+void Dataset::add_texts(Variable variable, const std::vector<std::string>& texts,
+                        std::int64_t width) {
+  schema.define(Dimension{variable.dimensions.at(0), std::ssize(texts)});
+  schema.define(Dimension{variable.dimensions.at(1), width});
+  std::string values;
+  for (const auto& text : texts) {
+    const std::size_t end = values.size() + width;
+    values += text;
+    values.resize(end);
+  }
+  add_whole(std::move(variable), std::move(values));
+}
+
+Attributes described(std::string_view long_name, std::string_view units) {
+  Attributes attributes;
+  attributes.set_text("long_name", long_name);
+  attributes.set_text("units", units);
+  return attributes;
+}
+
+Variable with_fill_value(Variable variable) {
+  const std::string fill = with_value_type(
+      variable.type, [](auto zero) { return bytes_of(missing_value<decltype(zero)>()); });
+  variable.attributes.set({"_FillValue", variable.type, fill});
+  variable.attributes.set({"missing_value", variable.type, fill});
+  return variable;
+}
+
+PlaneCopy packing(const Array& array) {
+  return with_element_type(array.type(), [&](auto zero) -> PlaneCopy {
+    using T = decltype(zero);
+    return [array](std::int64_t plane, const PointList& list, void* packed) {
+      const Plane from = plane_of(array, plane);
+      if (is_logical(array.type())) {
+        auto* out = static_cast<std::int32_t*>(packed);
+        for_each_point(from, list.points, [=](std::size_t i, LocalIndex point) {
+          out[i] = from.get<T>(point) != 0 ? 1 : 0;
+        });
+      } else {
+        T* out = static_cast<T*>(packed);
+        for_each_point(from, list.points,
+                       [=](std::size_t i, LocalIndex point) { out[i] = from.get<T>(point); });
+      }
+    };
+  });
+}
+
+PlaneCopy unpacking(const Array& array, ValueType stored) {
+  return [array, stored](std::int64_t plane, const PointList& list, void* packed) {
+    const Plane to = plane_of(array, plane);
+    with_value_type(stored, [&](auto stored_zero) {
+      const auto* in = static_cast<const decltype(stored_zero)*>(packed);
+      with_element_type(array.type(), [&](auto zero) {
+        using T = decltype(zero);
+        if (is_logical(array.type())) {
+          for_each_point(to, list.points, [=](std::size_t i, LocalIndex point) {
+            to.set<T>(point, in[i] != 0 ? 1 : 0);
+          });
+        } else {
+          for_each_point(to, list.points, [=](std::size_t i, LocalIndex point) {
+            to.set(point, converted<T>(in[i]));
+          });
+        }
+      });
+    });
+  };
+}
+
+PlaneCopy unpacking(const Array& array, ValueType stored, const Scaling& scaling) {
+  return [array, stored, scaling](std::int64_t plane, const PointList& list, void* packed) {
+    const Plane to = plane_of(array, plane);
+    with_value_type(stored, [&](auto zero) {
+      const auto* in = static_cast<const decltype(zero)*>(packed);
+      for (const LocalIndex point : list.points) {
+        const double value = scaling.value_of(static_cast<double>(*in++)).value_or(missing);
+        array.type() == Type::float32 ? to.set(point, static_cast<float>(value))
+                                      : to.set(point, value);
+      }
+    });
+  };
+}
+
+}  // namespace landio

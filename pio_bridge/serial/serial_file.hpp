@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "pio_bridge/schema/classic_format.hpp"
+#include "pio_bridge/schema/schema.hpp"
+
+namespace landio {
+
+/// A NetCDF file of any format, read by one process through NetCDF-C. Needs no MPI.
+/// Ranges are of the flattened variable, records included.
+class SerialFile {
+ public:
+  /// Throws `io` if the file cannot be opened, and `bad_file` if it is not NetCDF or is shorter
+  /// than its header says, which NetCDF-C itself would read as zeros.
+  /// Records beyond `records_needed` may be missing.
+  explicit SerialFile(std::string path,
+                      std::int64_t records_needed = std::numeric_limits<std::int64_t>::max());
+  SerialFile(const SerialFile&) = delete;
+  SerialFile& operator=(const SerialFile&) = delete;
+  ~SerialFile();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+  /// The root group. String attributes appear as text, one line per string.
+  [[nodiscard]] const Schema& schema() const { return schema_; }
+  /// Nothing for NetCDF-4.
+  [[nodiscard]] std::optional<FileFormat> classic_format() const { return format_; }
+  /// Whether the file holds more than schema() shows.
+  [[nodiscard]] bool has_groups() const;
+
+  /// In the variable's own type.
+  void read(const Variable& variable, std::int64_t first, std::int64_t count, void* out) const;
+  /// Unpacked, with `if_fill` for the variable's fill value.
+  [[nodiscard]] std::vector<double> read_doubles(
+      const Variable& variable, std::int64_t first, std::int64_t count,
+      double if_fill = std::numeric_limits<double>::quiet_NaN()) const;
+  [[nodiscard]] std::vector<std::string> read_strings(const Variable& variable, std::int64_t first,
+                                                      std::int64_t count) const;
+
+ private:
+  void limit_caches(const Variable& variable) const;
+
+  std::string path_;
+  int id_ = -1;
+  Schema schema_;
+  std::optional<FileFormat> format_;
+  mutable std::vector<int> cached_variables_;  ///< Oldest first.
+};
+
+}  // namespace landio

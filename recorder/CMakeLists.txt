@@ -1,0 +1,1 @@
+landio_add_layer(recorder USES landio_history landio_restart)

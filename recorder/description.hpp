@@ -1,0 +1,78 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "decomp/hierarchy_builder.hpp"
+#include "history/sample/field_source.hpp"
+#include "restart/state/restart_contents.hpp"
+
+namespace landio {
+
+/// Throws a usage error unless `name` is free for a new axis or ragged set.
+void check_dimension_name(const Catalogue& catalogue, std::string_view name);
+/// Checks a level, a name and an array's axes against the catalogue, and describes the array.
+State describe_state(const Catalogue& catalogue, std::string_view name, Level level,
+                     const Array& values, const PutOptions& options = {});
+/// The same for an array to read into, whose axes need no names.
+State describe_target(const Catalogue& catalogue, std::string_view name, Level level,
+                      const Array& values);
+/// Throws a usage error unless these can be the counts of a ragged set.
+void check_counts(std::string_view items, Level level, const Array& counts);
+/// Throws a usage error if its array is const.
+void check_restorable(const State& state);
+/// Throws a usage error unless the model has that level, and `values` has its points.
+void check_on_level(const Hierarchy& hierarchy, const FieldInfo& info, const Array& values);
+
+/// What the host says of its model. Each method throws a usage error, locally.
+class Description {
+ public:
+  struct ItemSet {
+    Level level;
+    std::vector<std::int64_t> counts;
+
+    friend bool operator==(const ItemSet&, const ItemSet&) = default;
+  };
+
+  HierarchyBuilder subgrid;
+  std::map<std::string, ItemSet> item_sets;
+  Catalogue catalogue;
+  Attributes attributes;
+  /// The memory behind the catalogue's lists.
+  std::vector<FieldSource> fields;
+  std::vector<FieldSource> constants;
+  std::vector<State> states;
+  RestartExtras restart_extras;
+  bool is_for_restarts_only = false;  ///< Whether new axes and attributes go to those extras.
+
+  void add_items(std::string_view items, Level level, const Array& counts);
+  Axis add_axis(AxisInfo axis);
+  void add_field(std::string_view name, Level level, const Array& values,
+                 const FieldOptions& options);
+  void add_constant(std::string_view name, Level level, const Array& values,
+                    const FieldOptions& options);
+  void add_state(std::string_view name, Level level, const Array& values,
+                 const StateOptions& options);
+  void set_attribute(Attribute attribute);
+
+  /// What must be the same on all ranks: of the points, and of all else.
+  [[nodiscard]] std::vector<std::string> summary_of_points() const;
+  [[nodiscard]] std::vector<std::string> summary() const;
+  /// Collective, once the summaries agree. Notes in the catalogue which optional arrays are given.
+  /// Only a rank without points may leave out one that another gives.
+  void settle_options(const Communicator& comm, const Hierarchy& hierarchy);
+  /// Lists every array that does not suit its level.
+  void check_against(const Hierarchy& hierarchy) const;
+
+ private:
+  using Index = std::map<std::string, std::size_t>;
+  void add_sampled(FieldInfo info, const Array& values, const FieldOptions& options,
+                   std::vector<FieldInfo>& infos, std::vector<FieldSource>& sources, Index& index);
+
+  Index field_index_;
+  Index constant_index_;
+  Index state_index_;
+};
+
+}  // namespace landio

@@ -1,0 +1,270 @@
+#include "restart/read/restart_input.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <deque>
+
+#include "core/errors.hpp"
+#include "core/text.hpp"
+#include "model/subgrid_variables.hpp"
+#include "restart/seal/seal.hpp"
+#include "restart/state/puts.hpp"
+
+namespace landio {
+namespace {
+
+constexpr std::string_view other_grid_remedy =
+    "use a restart of this grid and surface data, since landio does not interpolate";
+
+std::string shape_text(const std::vector<std::string>& names,
+                       const std::vector<std::int64_t>& lengths) {
+  std::vector<std::string> parts;
+  for (std::size_t d = 0; d < names.size(); ++d)
+    parts.push_back(fmt::format("{}{}{}", names[d], names[d].empty() ? "" : "=", lengths[d]));
+  return fmt::format("({})", joined(parts, ", "));
+}
+
+bool converts_safely(ValueType from, ValueType to, bool exactly) {
+  if (from == ValueType::text || from == ValueType::string) return false;
+  if (is_real(from) && !is_real(to)) return false;
+  if (is_real(to) && !exactly) return true;
+  return is_real(from) == is_real(to) ? size_of(from) <= size_of(to) : size_of(from) < size_of(to);
+}
+
+// landio never packs, so a scale on what it saved is only the host's label.
+Scaling scaling_for(ValueType wanted, const Schema& schema, const Variable& variable) {
+  return Scaling(is_sealed(schema) && variable.type == wanted ? Variable{} : variable);
+}
+
+// Compares a file's values with those that the model would write, and keeps the first difference.
+struct Comparison {
+  const Binding* expected;
+  ValueType expected_type;
+  ValueType stored_type;
+  Scaling scaling;
+  std::optional<std::string> difference{};
+
+  void look(const PointList& list, const void* packed) {
+    // Another model's coordinates may have passed through floats, or use the other convention.
+    const double tolerance_degrees = 1e-4 + scaling.resolution();
+    with_value_type(expected_type, [&](auto zero) {
+      std::vector<decltype(zero)> wanted(list.points.size());
+      expected->copy(0, list, wanted.data());
+      if (stored_type == expected_type && !scaling.is_packed() &&
+          std::memcmp(wanted.data(), packed, wanted.size() * sizeof(zero)) == 0)
+        return;
+      with_value_type(stored_type, [&](auto stored_zero) {
+        const auto* stored = static_cast<const decltype(stored_zero)*>(packed);
+        for (std::size_t i = 0; i < wanted.size() && !difference; ++i) {
+          const auto number = static_cast<double>(stored[i]);
+          const double found = scaling.value_of(number).value_or(number);
+          const auto own = static_cast<double>(wanted[i]);
+          if (found == own) continue;
+          if (is_real(expected_type) &&
+              std::abs(std::remainder(found - own, 360)) < tolerance_degrees)
+            continue;
+          difference = fmt::format("{}({}) is {} there and {} here", expected->variable,
+                                   expected->where->positions[list.points[i]] + 1, found, own);
+        }
+      });
+    });
+  }
+};
+
+}  // namespace
+
+RestartInput::RestartInput(Bridge& bridge, const std::string& path, bool resuming)
+    : bridge_(bridge),
+      file_(bridge, path),
+      resuming_(resuming),
+      checked_(schema().variables().size()) {
+  if (resuming || is_sealed(schema())) check_sealed_header(schema(), path);
+}
+
+void RestartInput::check_read(int id, std::uint64_t checksum) {
+  if (is_sealed(schema())) check_checksum(schema().variables()[id], checksum, path());
+  checked_[id] = true;
+}
+
+void RestartInput::read(std::span<const Binding> bindings) {
+  const auto checksums = file_.read(bindings);
+  for (const Binding& binding : bindings) {
+    const int id = schema().variable_id(binding.variable);
+    check_read(id, checksums[id]);
+  }
+}
+
+void RestartInput::verify_the_rest() {
+  std::vector<int> rest;
+  for (int id = 0; id < std::ssize(checked_); ++id) {
+    if (!checked_[id]) rest.push_back(id);
+  }
+  if (rest.empty() || !is_sealed(schema())) return;
+  const auto checksums = file_.checksums(rest);
+  for (const int id : rest) check_read(id, checksums[id]);
+}
+
+bool RestartInput::check_subgrid(const Hierarchy& hierarchy) {
+  Dataset own;
+  for (const Level level : subgrid_levels) {
+    if (!hierarchy.has(level)) continue;
+    const Dimension wanted{std::string(name_of(level)), hierarchy.all[level]->where->size};
+    own.schema.define(wanted);
+    const Dimension* found = schema().find_dimension(wanted.name);
+    if (found == nullptr && level != Level::gridcell) continue;
+    if (found != nullptr && found->length == wanted.length) continue;
+    fail(ErrorKind::bad_file,
+         "{} is for another grid or subgrid: it has {} points of level {}, and this run has {}; {}",
+         path(), found != nullptr ? found->length : 0, wanted.name, wanted.length,
+         other_grid_remedy);
+  }
+  add_subgrid_structure(own, hierarchy, hierarchy.all, {});
+
+  std::deque<Comparison> comparisons;
+  std::vector<Binding> bindings;
+  for (const Binding& expected : own.bindings) {
+    const Variable& wanted = *own.schema.find_variable(expected.variable);
+    const Variable* found = schema().find_variable(expected.variable);
+    if (found == nullptr || found->dimensions != wanted.dimensions) continue;
+    Comparison& comparison = comparisons.emplace_back(Comparison{
+        &expected, wanted.type, found->type, scaling_for(wanted.type, schema(), *found)});
+    bindings.push_back({expected.variable, expected.where,
+                        [&comparison](std::int64_t, const PointList& list, void* packed) {
+                          comparison.look(list, packed);
+                        }});
+  }
+  read(bindings);
+  bridge_.comm().together([&] {
+    for (const Comparison& comparison : comparisons) {
+      if (!comparison.difference) continue;
+      fail(ErrorKind::bad_file, "{} is for another grid or subgrid: {}; {}", path(),
+           *comparison.difference, other_grid_remedy);
+    }
+  });
+  return !comparisons.empty();
+}
+
+Binding RestartInput::bind(const Hierarchy& hierarchy, const State& state,
+                           const Variable& variable) const {
+  Binding binding{variable.name, distribution_of(state, hierarchy),
+                  unpacking(state.values, variable.type), true};
+  std::vector<std::string> names = state.info.axes;
+  std::vector<std::int64_t> lengths;
+  lengths.reserve(names.size() + 1);
+  for (int a = 0; a < state.values.axes(); ++a) lengths.push_back(state.values.layers(a).axis.size);
+  bool on_its_level = true;
+  if (binding.where) {
+    // ELM stores most variables as (point, axes), but its accumulators as (axes, point).
+    const std::string points = point_dimension(state);
+    const auto& stored = variable.dimensions;
+    binding.point_major = stored.empty() || stored.back() != points;
+    on_its_level = !stored.empty() && (stored.front() == points || stored.back() == points);
+    names.insert(binding.point_major ? names.begin() : names.end(), points);
+    lengths.insert(binding.point_major ? lengths.begin() : lengths.end(), binding.where->size);
+  }
+  const bool transposed =
+      names != variable.dimensions &&
+      std::is_permutation(names.begin(), names.end(), variable.dimensions.begin(),
+                          variable.dimensions.end());
+  if (!on_its_level || transposed || schema().shape(variable) != lengths ||
+      schema().has_records(variable)) {
+    fail(ErrorKind::bad_file,
+         "variable '{}' of {} has shape {}, and this run needs {}; use a restart of this model "
+         "configuration",
+         variable.name, path(), shape_text(variable.dimensions, schema().shape(variable)),
+         shape_text(names, lengths));
+  }
+  const ValueType wanted = stored_type(state.info.type);
+  if (const Scaling scaling = scaling_for(wanted, schema(), variable); scaling.is_packed()) {
+    if (!is_real(wanted)) {
+      fail(ErrorKind::bad_file,
+           "variable '{}' of {} is packed with scale_factor or add_offset, and the model's array "
+           "holds integers; store it as plain integers",
+           variable.name, path());
+    }
+    binding.copy = unpacking(state.values, variable.type, scaling);
+  }
+  if (!converts_safely(variable.type, wanted, resuming_)) {
+    fail(ErrorKind::bad_file,
+         "variable '{}' of {} has a type that the model's array cannot hold exactly; give an array "
+         "of the type that was saved",
+         variable.name, path());
+  }
+  return binding;
+}
+
+std::vector<const State*> RestartInput::restore(const Hierarchy& hierarchy,
+                                                std::span<const State> states) {
+  std::vector<const State*> absent;
+  // States that share a former name are read in separate passes, as each pass sums one checksum.
+  std::vector<std::vector<Binding>> passes;
+  std::map<std::string, std::size_t> uses;
+  for (const State& state : states) {
+    const Variable* variable = schema().find_variable(state.info.name);
+    for (const auto& name : state.former_names) {
+      if (variable == nullptr) variable = schema().find_variable(name);
+    }
+    if (variable == nullptr) {
+      absent.push_back(&state);
+      continue;
+    }
+    const std::size_t pass = uses[variable->name]++;
+    if (pass == passes.size()) passes.emplace_back();
+    passes[pass].push_back(bind(hierarchy, state, *variable));
+  }
+  for (const auto& bindings : passes) read(bindings);
+  return absent;
+}
+
+bool RestartInput::has_at_hand(const std::string& name) const {
+  return schema().find_variable(name) == nullptr || ahead_.holds(name);
+}
+
+bool RestartInput::restore_and_read_ahead(const Hierarchy& hierarchy, const State& state) {
+  const Variable* variable = schema().find_variable(state.info.name);
+  if (variable == nullptr) return false;
+  const Binding asked = bind(hierarchy, state, *variable);
+  if (ahead_.holds(variable->name)) {
+    ahead_.deliver(asked);
+    return true;
+  }
+  std::vector<Binding> bindings;
+  const auto error = attempt([&] {
+    bridge_.comm().together([&] {
+      auto places = item_places_;
+      for (const Level level : subgrid_levels) {
+        if (hierarchy.has(level)) places[std::string(name_of(level))] = hierarchy.all[level]->where;
+      }
+      bindings = ahead_.refill(schema(), schema().variable_id(variable->name), checked_, places,
+                               bridge_.comm().size());
+      bindings.push_back(asked);
+    });
+    read(bindings);
+  });
+  if (!error) return true;
+  ahead_.clear();
+  throw Error(*error);
+}
+
+bool RestartInput::restore_counts(const Hierarchy& hierarchy, const std::string& items, Level level,
+                                  const Array& counts) {
+  const State state{{.name = counts_name(items), .level = level, .type = counts.type()}, counts};
+  if (!restore(hierarchy, {&state, 1}).empty()) return false;
+  const auto values = to_vector<std::int64_t>(counts);
+  bridge_.comm().together([&] { total_items(items, values); });
+  ahead_.clear();
+  item_places_[items] = distribute_items(bridge_.comm(), *hierarchy.all[level]->where, values);
+  return true;
+}
+
+DistributionPtr RestartInput::item_places(const std::string& items) const {
+  const auto found = item_places_.find(items);
+  if (found == item_places_.end()) {
+    fail(ErrorKind::usage, "the counts of '{}' are not known; call get_counts before get_items",
+         items);
+  }
+  return found->second;
+}
+
+}  // namespace landio

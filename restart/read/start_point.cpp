@@ -1,0 +1,135 @@
+#include "restart/read/start_point.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <map>
+
+#include "core/calendar.hpp"
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "restart/sets/pointers.hpp"
+
+namespace landio {
+namespace {
+
+void check_case_name(const Settings& settings, const SerialFile& file) {
+  const Attributes& attributes = file.schema().attributes();
+  const std::string saved =
+      attributes.text(attributes.find("case") != nullptr ? "case" : "case_id");
+  if (settings.start_type == StartType::continue_run && saved != settings.caseid) {
+    fail(ErrorKind::config,
+         "the pointer file names {}, which is of case '{}', but caseid is '{}'; set caseid "
+         "back, or start a branch run\n{}",
+         file.path(), saved, settings.caseid, advice_on_sets(CaseFiles(settings), file.path()));
+  }
+  if (settings.start_type == StartType::branch && saved == settings.caseid &&
+      !settings.brnch_retain_casename) {
+    fail(ErrorKind::config,
+         "a branch needs a new caseid, and {} is of case '{}' too; change caseid, or set "
+         "brnch_retain_casename: true",
+         file.path(), saved);
+  }
+}
+
+// A file of landio's has several such attributes, so damage cannot make it pass for ELM's.
+bool is_elms_own(const Schema& schema) {
+  return schema.find_variable("locfnhr") != nullptr &&
+         std::ranges::none_of(schema.attributes(), [](const Attribute& attribute) {
+           return attribute.name.starts_with("landio_");
+         });
+}
+
+void check_resume_date(const Settings& settings, const std::string& path, const Moment& moment) {
+  const std::string found = file_stamp(date_at(moment.clock, moment.nstep));
+  if (settings.resume_date.empty() || settings.resume_date == found) return;
+  fail(ErrorKind::config,
+       "resume_date is {}, but {} is of {}; correct the date, or name that date's restart in {}",
+       settings.resume_date, path, found,
+       settings.start_type == StartType::branch ? "nrevsn" : CaseFiles(settings).pointer());
+}
+
+struct Head {
+  Moment moment;
+  bool takes_over;
+};
+
+}  // namespace
+
+void with_advice_on_sets(const Communicator& comm, const Settings& settings,
+                         const std::string& restart, const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    const bool of_a_file = error.kind() == ErrorKind::io || error.kind() == ErrorKind::bad_file;
+    if (!of_a_file || settings.start_type != StartType::continue_run) throw;
+    const std::string advice =
+        comm.from_root([&] { return advice_on_sets(CaseFiles(settings), restart); });
+    fail(error.kind(), "{}\n{}", error.what(), advice);
+  }
+}
+
+StartPoint find_start_point(const Communicator& comm, const Settings& settings) {
+  const bool continues = settings.start_type == StartType::continue_run;
+  const bool starts_up = settings.start_type == StartType::startup;
+  StartPoint start{starts_up ? settings.finidat : settings.nrevsn, std::nullopt};
+  std::error_code missing_file;
+  if (comm.is_root())
+    start.origin = std::filesystem::canonical(start.restart, missing_file).filename();
+  const auto read_head = [&] {
+    const SerialFile file(start.restart);
+    check_is_restart(file.schema(), file.path());
+    const bool takes_over = continues && settings.elm_conventions && is_elms_own(file.schema());
+    if (takes_over) {
+      start.origin = base_name(file.path());
+    } else if (continues) {
+      check_set_head(file.schema(), file.path());
+      start.origin = file.schema().attributes().text(origin_attribute);
+      start.abandoned = file.schema().attributes().text(abandoned_attribute);
+    }
+    const Moment moment = read_clock(file);
+    check_case_name(settings, file);
+    check_resume_date(settings, file.path(), moment);
+    return std::vector{Head{moment, takes_over}};
+  };
+  with_advice_on_sets(comm, settings, start.restart, [&] {
+    if (continues)
+      start.restart = comm.from_root([&] { return Pointers(settings).set_to_resume(); });
+    if (starts_up) return;
+    const Head head = comm.values_from_root<Head>(read_head).front();
+    start.moment = head.moment;
+    start.takes_over = head.takes_over;
+  });
+  comm.broadcast(start.origin);
+  return start;
+}
+
+std::vector<OpenHistory> check_what_is_replaced(const Settings& settings, const Date& now,
+                                                const std::vector<std::string>& dated_now) {
+  if (settings.start_type == StartType::continue_run) return {};
+  const auto guard = [&](const std::string& path, std::string_view danger) {
+    if (settings.overwrite) return;
+    fail(ErrorKind::config,
+         "{} is from an earlier run of this case, and this run could {}; use "
+         "start_type: continue, another caseid or output_dir, or overwrite: true",
+         path, danger);
+  };
+  std::map<int, std::string> last_begun;  // By tape.
+  for (const CaseFile& file : CaseFiles(settings).list()) {
+    if (file.temporary) continue;
+    if (is_before(now, file.date) || std::ranges::count(dated_now, file.path) > 0) {
+      guard(file.path, "replace it");
+    } else if (file.kind == CaseFile::Kind::history) {
+      last_begun[file.tape] = file.path;
+    }
+  }
+  std::vector<OpenHistory> overlapping;
+  for (const auto& [tape, path] : last_begun) {
+    const auto part = part_until(path, now);
+    if (!part) continue;
+    guard(path, "repeat its later records");
+    overlapping.push_back(*part);
+  }
+  return overlapping;
+}
+
+}  // namespace landio

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "config/settings.hpp"
+#include "decomp/communicator.hpp"
+#include "restart/sets/restart_set.hpp"
+#include "restart/state/stored_clock.hpp"
+
+// Where a run starts from, by ELM's rules for each start type.
+namespace landio {
+
+struct StartPoint {
+  std::string restart;           ///< Empty for a cold start.
+  std::optional<Moment> moment;  ///< For continue and branch.
+  /// The name of the `finidat` or `nrevsn` that the run's first job started from, if any.
+  std::string origin{};
+  std::string abandoned{};  ///< On rank 0, the `abandoned_attribute` of a set being continued.
+  bool takes_over = false;  ///< A continue run from a set that ELM itself wrote.
+};
+
+/// Collective. Finds the restart that the settings name, and checks its case name and clock.
+StartPoint find_start_point(const Communicator& comm, const Settings& settings);
+
+/// Collective. Runs `read`, which reads the set of a continue run. If a file of the set turns out
+/// missing or damaged, the error also lists the complete sets.
+void with_advice_on_sets(const Communicator& comm, const Settings& settings,
+                         const std::string& restart, const std::function<void()>& read);
+
+/// Throws a config error if a startup or branch from `now` may replace files, and may not.
+/// `dated_now` are the files that it will write without a later date. Serial.
+/// Returns the history files that go on after `now`, each with the records that it has until then.
+std::vector<OpenHistory> check_what_is_replaced(const Settings& settings, const Date& now,
+                                                const std::vector<std::string>& dated_now);
+
+}  // namespace landio

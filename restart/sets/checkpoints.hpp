@@ -1,0 +1,71 @@
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "core/files.hpp"
+#include "pio_bridge/transfer/bridge.hpp"
+#include "restart/read/start_point.hpp"
+#include "restart/seal/sealed_file.hpp"
+#include "restart/sets/kept_sets.hpp"
+#include "restart/sets/pointers.hpp"
+#include "restart/state/restart_contents.hpp"
+
+namespace landio {
+
+/// Writes restart files so that the pointer always names a complete set.
+/// All methods are collective, and throw the same error on all ranks.
+class Checkpoints {
+ public:
+  Checkpoints(Bridge& bridge, const Settings& settings, const LogSink& log);
+
+  /// Makes the output directory, and keeps other jobs of the case out for this object's life.
+  /// It comes before the pointer is read, since the job before may yet move that.
+  void lock();
+  /// Checks that files can be made, and clears what a killed job left. No pointer is left to a set
+  /// whose history this run is about to cut back or replace, but for a continue run's dated ones.
+  void prepare(const Date& now, const StartPoint& start);
+  /// Writes a set under temporary names, as far as `restart` has values. `history_files` reach the
+  /// disk first. A failure in this or the next two abandons the set.
+  void begin(const Date& now, Dataset restart, std::vector<TapeCheckpoint> tapes,
+             const std::set<std::string>& history_files);
+  /// Writes further variables of its `.r.` file.
+  void write(std::span<const Binding> bindings);
+  /// Commits the set and moves the pointer. Returns the set's files.
+  std::vector<std::string> commit();
+  /// Removes the set that was begun, if any.
+  void abandon();
+  /// Removes the sets that `restart_keep` no longer covers, and returns their files.
+  std::vector<std::string> prune(const Date& now);
+  /// Commits one file, and leaves the pointer alone.
+  void write_alone(const std::string& path, Dataset restart);
+
+ private:
+  /// Writes under the temporary name, and returns the header's checksum.
+  std::string write_sealed(const std::string& path, Dataset dataset);
+  void or_abandon(const std::function<void()>& action);
+  void sync_history(const std::set<std::string>& history_files) const;
+  void guard_existing(const std::string& path, bool alone) const;
+  /// These two are serial.
+  [[nodiscard]] bool is_earlier_jobs(const std::string& path) const;
+  void protect_pointed_set(const std::string& restart, const std::vector<SetMember>& members) const;
+
+  Bridge& bridge_;
+  const Settings& settings_;
+  const LogSink& log_;
+  CaseFiles files_;
+  Pointers pointers_;
+  KeptSets kept_;
+  std::optional<FileLock> lock_;  ///< On rank 0.
+  bool durable_;
+  std::string origin_;
+  std::set<std::string> written_;
+  // The set that was begun.
+  Date date_;
+  std::vector<std::string> paths_;
+  std::vector<SetMember> members_;
+  std::optional<SealedFile> head_;
+};
+
+}  // namespace landio

@@ -1,0 +1,99 @@
+#include "restart/sets/pointers.hpp"
+
+#include <filesystem>
+
+#include "core/calendar.hpp"
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "restart/sets/restart_set.hpp"
+
+namespace landio {
+namespace {
+
+// Empty if the pointer is no good.
+std::string target_of(const std::string& pointer) {
+  std::string restart;
+  if (file_exists(pointer)) attempt([&] { restart = read_pointer(pointer); });
+  return restart;
+}
+
+std::string copy_for(const std::string& case_name, const std::string& pointer) {
+  return pointer + "." + case_name;
+}
+
+}  // namespace
+
+std::string Pointers::dated(const std::string& stamp) const {
+  return files_.pointer() + "." + stamp;
+}
+
+// The case's own, since cases that share a pointer may run at the same time.
+std::string Pointers::temporary() const {
+  return temporary_name(copy_for(files_.name(), files_.pointer()));
+}
+
+bool Pointers::is_another_cases(const std::string& restart) const {
+  const std::string its_case = case_of(restart);
+  return !its_case.empty() && its_case != files_.name();
+}
+
+std::string Pointers::own(const std::string& pointer) const {
+  const std::string copy = copy_for(files_.name(), pointer);
+  const bool is_lost = !file_exists(pointer) || is_another_cases(target_of(pointer));
+  return is_lost && file_exists(copy) ? copy : pointer;
+}
+
+void Pointers::prepare() const {
+  make_directories(directory_of(files_.pointer()));
+  remove_file(temporary());
+  check_can_write(temporary());
+}
+
+std::string Pointers::set_to_resume() const {
+  const std::string of_the_date = own(dated(settings_.resume_date));
+  const bool is_dated = !settings_.resume_date.empty() && file_exists(of_the_date);
+  return read_pointer(is_dated ? of_the_date : own(files_.pointer()));
+}
+
+bool Pointers::name(const std::string& restart) const {
+  return same_file(restart, target_of(own(files_.pointer())));
+}
+
+void Pointers::move_to(const std::string& restart, const Date& date, const LogSink& log) const {
+  if (settings_.restart_dated_pointers) take(dated(file_stamp(date)), restart, log);
+  take(files_.pointer(), restart, log);
+}
+
+void Pointers::retire(const Date& date) const {
+  for (const std::string& shared : {files_.pointer(), dated(file_stamp(date))}) {
+    for (const std::string& pointer : {copy_for(files_.name(), shared), shared}) {
+      if (same_file(files_.restart(date), target_of(pointer))) remove_file(pointer);
+    }
+  }
+}
+
+void Pointers::take(const std::string& pointer, const std::string& restart,
+                    const LogSink& log) const {
+  if (const std::string old = target_of(pointer); is_another_cases(old) && file_exists(old)) {
+    const std::string theirs = copy_for(case_of(old), pointer);
+    write(theirs, old);
+    log(Severity::warning,
+        fmt::format("this case takes {} from {}, which will continue from {}; give each case its "
+                    "own rpntfil or rpntdir",
+                    pointer, case_of(old), theirs));
+  }
+  if (const std::string copy = copy_for(files_.name(), pointer); file_exists(copy))
+    write(copy, restart);
+  write(pointer, restart);
+}
+
+// Relative to the pointer, so that a run directory can be moved or copied.
+void Pointers::write(const std::string& pointer, const std::string& restart) const {
+  const auto way = std::filesystem::relative(directory_of(restart), directory_of(pointer));
+  std::string line = path_in(way.string(), base_name(restart));
+  if (line != trimmed(line)) line.insert(0, "./");
+  replace_text(pointer, line + "\n", temporary());
+}
+
+}  // namespace landio

@@ -1,0 +1,120 @@
+#include "restart/sets/restart_set.hpp"
+
+#include <algorithm>
+
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/text.hpp"
+#include "pio_bridge/serial/serial_file.hpp"
+#include "restart/seal/seal.hpp"
+#include "restart/state/stored_clock.hpp"
+
+namespace landio {
+namespace {
+
+constexpr const char* members_attribute = "landio_history_restarts";
+
+}  // namespace
+
+void check_is_restart(const Schema& schema, const std::string& path) {
+  if (!is_history_file(schema) && !is_history_restart(schema)) return;
+  fail(ErrorKind::bad_file, "{} is a history {}, which holds no model state; use a .r. file", path,
+       is_history_file(schema) ? "file" : "restart");
+}
+
+bool is_host_state(const std::string& name) {
+  const bool of_the_subgrid = name.find("1d_") == std::string_view("cols").size();
+  return !of_the_subgrid && !name.starts_with("locfnh") && !is_clock_variable(name);
+}
+
+std::set<std::string> host_state_of(const Schema& restart) {
+  std::set<std::string> names;
+  for (const Variable& variable : restart.variables()) {
+    if (is_host_state(variable.name)) names.insert(variable.name);
+  }
+  return names;
+}
+
+void list_members(Schema& restart, const std::vector<SetMember>& members) {
+  std::vector<std::string> lines;
+  lines.reserve(members.size());
+  for (const SetMember& member : members) {
+    lines.push_back(
+        fmt::format("{} {} {}", member.tape, member.header_checksum, base_name(member.path)));
+  }
+  restart.attributes().set_text(members_attribute, lines.empty() ? "none" : joined(lines, "\n"));
+}
+
+void check_set_head(const Schema& restart, const std::string& path) {
+  check_sealed_header(restart, path);
+  if (restart.attributes().find(members_attribute) != nullptr) return;
+  fail(ErrorKind::bad_file,
+       "{} was not committed with its history restarts, so a run cannot continue from it; use it "
+       "as nrevsn of a branch run",
+       path);
+}
+
+std::vector<SetMember> members_of(const Schema& restart, const std::string& path) {
+  std::vector<SetMember> members;
+  auto lines = stream_of(restart.attributes().text(members_attribute));
+  for (SetMember member; lines >> member.tape >> member.header_checksum;) {
+    std::getline(lines.ignore(), member.path);
+    member.path = path_in(directory_of(path), base_name(member.path));
+    members.push_back(member);
+  }
+  return members;
+}
+
+void check_member(const SetMember& member, const Schema& found) {
+  check_sealed_header(found, member.path);
+  if (found.attributes().text(header_checksum_attribute) != member.header_checksum) {
+    fail(ErrorKind::bad_file,
+         "{} is not the file that was written with its restart; restore the set from one run",
+         member.path);
+  }
+}
+
+std::string read_pointer(const std::string& pointer) {
+  if (!file_exists(pointer)) {
+    fail(ErrorKind::io, "the pointer file {} is missing, so there is nothing to continue from",
+         pointer);
+  }
+  const std::string text = read_text(pointer, 1 << 16);
+  const std::string name(trimmed(text));
+  if (name.empty()) fail(ErrorKind::bad_file, "the pointer file {} is empty", pointer);
+  if (std::any_of(name.begin(), name.end(), [](unsigned char c) { return c < ' '; })) {
+    fail(ErrorKind::bad_file, "the pointer file {} must hold one line, the restart file's name",
+         pointer);
+  }
+  return path_in(directory_of(pointer), name);
+}
+
+bool is_complete_set(const std::string& restart) {
+  return !attempt([&] {
+    const SerialFile file(restart);
+    check_set_head(file.schema(), restart);
+    for (const SetMember& member : members_of(file.schema(), restart)) {
+      check_member(member, SerialFile(member.path).schema());
+    }
+  });
+}
+
+std::string advice_on_sets(const CaseFiles& files, const std::string& refused) {
+  std::string list;
+  for (const CaseFile& file : files.list()) {
+    if (file.kind != CaseFile::Kind::restart || file.temporary) continue;
+    if (!same_file(file.path, refused) && is_complete_set(file.path)) list += "\n  " + file.path;
+  }
+  if (list.empty()) {
+    return fmt::format(
+        "No other complete restart set of this case is in {}. Check caseid and "
+        "output_dir, or use start_type: startup.",
+        files.directory());
+  }
+  return fmt::format(
+      "To continue from a complete set, check it with `landio verify` and put its "
+      "name in {}. Complete sets:{}",
+      files.pointer(), list);
+}
+
+}  // namespace landio

@@ -1,0 +1,104 @@
+#include "restart/state/restart_contents.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "model/subgrid_variables.hpp"
+#include "pio_bridge/schema/classic_format.hpp"
+#include "restart/state/stored_clock.hpp"
+
+namespace landio {
+namespace {
+
+void check_not_own(const Hierarchy& hierarchy, const std::string& name) {
+  if (!is_landios_own(hierarchy, name)) return;
+  fail(ErrorKind::usage, "restart files use the name '{}' themselves; choose another", name);
+}
+
+// NetCDF wants these two in the variable's own type.
+Attribute suited_to(const Variable& variable, Attribute attribute) {
+  if (attribute.name != "_FillValue" && attribute.name != "missing_value") return attribute;
+  const double value = attribute.number().value_or(0);
+  with_value_type(variable.type, [&](auto zero) {
+    using Limits = std::numeric_limits<decltype(zero)>;
+    const bool fits = value == std::trunc(value) &&
+                      value >= static_cast<double>(Limits::lowest()) &&
+                      value < static_cast<double>(Limits::max()) + 1;
+    if (!attribute.number() || !(is_real(variable.type) || fits)) {
+      fail(ErrorKind::usage, "the {} of '{}' must be a number that the variable can hold",
+           attribute.name, variable.name);
+    }
+    attribute.bytes = bytes_of(static_cast<decltype(zero)>(value));
+  });
+  attribute.type = variable.type;
+  return attribute;
+}
+
+void add_attributes(Schema& schema, const RestartExtras& extras) {
+  for (const Attribute& attribute : extras.attributes) schema.attributes().set(attribute);
+  for (const auto& [name, attributes] : extras.attributes_of_variables) {
+    const Variable* variable = schema.find_variable(name);
+    if (variable == nullptr) continue;
+    for (const Attribute& attribute : attributes) {
+      schema.attributes_of(schema.variable_id(name)).set(suited_to(*variable, attribute));
+    }
+  }
+}
+
+}  // namespace
+
+// add_file_names() runs only at a commit, which would be late to find a clash.
+// The subgrid's structure is compared with the model's at each start, so it must be landio's.
+bool is_landios_own(const Hierarchy& hierarchy, const std::string& name) {
+  return name == "locfnh" || name == "locfnhr" || name == "ntapes" || name == "max_chars" ||
+         is_clock_variable(name) || is_subgrid_structure(hierarchy, name);
+}
+
+void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
+                    const std::vector<SetMember>& members) {
+  if (tapes.empty()) return;
+  std::vector<std::string> history(tapes.back().tape);
+  std::vector<std::string> buffers(tapes.back().tape);
+  for (const auto& tape : tapes) history[tape.tape - 1] = base_name(tape.history_file);
+  for (const auto& member : members) buffers[member.tape - 1] = base_name(member.path);
+  constexpr std::int64_t max_chars = 256;
+  const std::vector<std::string> dimensions{"ntapes", "max_chars"};
+  restart.add_texts({"locfnh", ValueType::text, dimensions, described("history file name")},
+                    history, max_chars);
+  restart.add_texts(
+      {"locfnhr", ValueType::text, dimensions, described("history restart file name")}, buffers,
+      max_chars);
+}
+
+Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
+                         std::int64_t nstep, const RestartExtras& extras) {
+  const Hierarchy& hierarchy = model.hierarchy;
+  Dataset dataset = start_dataset(model, hierarchy.all, "Land model restart");
+  for (const AxisInfo& axis : extras.axes) dataset.schema.define(Dimension{axis.name, axis.size});
+  add_clock(dataset, {model.clock, nstep});
+  for (const State& state : states) add_state(dataset, hierarchy, state);
+  const Naming naming{Naming::File::restart, model.settings.elm_conventions};
+  add_subgrid_structure(dataset, hierarchy, hierarchy.all, naming);
+  add_subgrid_weights(dataset, hierarchy, hierarchy.all, weights, naming);
+  for (const Dimension& dimension : dataset.schema.dimensions())
+    check_not_own(hierarchy, dimension.name);
+  for (const State& state : states) check_not_own(hierarchy, state.info.name);
+  add_attributes(dataset.schema, extras);
+  dataset.schema.attributes().set_text("case", model.settings.caseid);
+  return dataset;
+}
+
+void check_can_hold(const Model& model, std::span<const State> states, const FieldInfo& added) {
+  check_not_own(model.hierarchy, added.name);
+  for (const State& state : states) {
+    if (state.info.name != added.name) continue;
+    fail(ErrorKind::usage, "'{}' is both declared with add_state and put; do only one", added.name);
+  }
+  Schema alone;
+  alone.define(Variable{added.name, stored_type(added.type)});
+  check_fits(alone, model.settings.format);
+}
+
+}  // namespace landio
