@@ -38,7 +38,7 @@ bool is_done(MPI_Request& request) {
   return done != 0;
 }
 
-void wait_or_abort(MPI_Request& request, const Error& error, const Patience& patience,
+void wait_or_abort(MPI_Request& request, const Error& error, const ErrorTimeout& timeout,
                    MPI_Comm comm) {
   const auto done_within = [&](std::chrono::seconds limit) {
     const auto deadline = std::chrono::steady_clock::now() + limit;
@@ -49,15 +49,15 @@ void wait_or_abort(MPI_Request& request, const Error& error, const Patience& pat
     return true;
   };
   // The cause is told early, in case the job is killed while this rank waits.
-  const auto quiet = std::min(patience.limit, std::chrono::seconds(5));
+  const auto quiet = std::min(timeout.limit, std::chrono::seconds(5));
   if (done_within(quiet)) return;
-  if (patience.log) {
-    patience.log(Severity::error,
-                 fmt::format("{}\nOther ranks are still inside MPI-IO. If they stay there for {} s "
-                             "(pio_error_timeout), the job is aborted.",
-                             error.what(), patience.limit.count()));
+  if (timeout.log) {
+    timeout.log(Severity::error,
+                fmt::format("{}\nOther ranks are still inside MPI-IO. If they stay there for {} s "
+                            "(pio_error_timeout), the job is aborted.",
+                            error.what(), timeout.limit.count()));
   }
-  if (!done_within(patience.limit - quiet)) MPI_Abort(comm, 1);
+  if (!done_within(timeout.limit - quiet)) MPI_Abort(comm, 1);
 }
 
 template <class T>
@@ -98,11 +98,11 @@ Communicator Communicator::node() const {
   return {Adopt{}, part};
 }
 
-void Communicator::agree(const std::optional<Error>& error, const Patience* patience) const {
+void Communicator::agree(const std::optional<Error>& error, const ErrorTimeout* timeout) const {
   int first_failed = error ? rank_ : size_;
   MPI_Request request = MPI_REQUEST_NULL;
   MPI_Iallreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, comm_, &request);
-  if (error && patience != nullptr) wait_or_abort(request, *error, *patience, comm_);
+  if (error && timeout != nullptr) wait_or_abort(request, *error, *timeout, comm_);
   MPI_Wait(&request, MPI_STATUS_IGNORE);
   if (first_failed == size_) return;
 
@@ -205,7 +205,7 @@ std::vector<std::int64_t> Communicator::gather_to_all(std::int64_t value) const 
 }
 
 // Synchronous sends end only once received, so a barrier entered after them ends the exchange.
-Communicator::Mail Communicator::deliver(const Mail& outgoing) const {
+Communicator::ListsByRank Communicator::deliver(const ListsByRank& outgoing) const {
   MPI_Barrier(comm_);  // No rank may still be listening for the previous delivery.
   std::vector<MPI_Request> sends;
   sends.reserve(outgoing.size());
@@ -213,7 +213,7 @@ Communicator::Mail Communicator::deliver(const Mail& outgoing) const {
     MPI_Issend(list.data(), static_cast<int>(list.size()), MPI_INT64_T, to, mail_tag, comm_,
                &sends.emplace_back());
   }
-  Mail incoming;
+  ListsByRank incoming;
   std::optional<MPI_Request> barrier;
   while (!barrier || !is_done(*barrier)) {
     int waiting = 0;

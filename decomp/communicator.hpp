@@ -18,7 +18,7 @@
 namespace landio {
 
 /// How long a rank whose I/O failed waits for ranks that MPI-IO may have stranded.
-struct Patience {
+struct ErrorTimeout {
   std::chrono::seconds limit{60};
   LogSink log{};
 };
@@ -44,9 +44,9 @@ class Communicator {
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool is_root() const { return rank_ == 0; }
 
-  /// If any rank has an error, all throw that of the lowest such rank. With `patience`, a rank
+  /// If any rank has an error, all throw that of the lowest such rank. With `timeout`, a rank
   /// with an error aborts the job if the others do not arrive in time.
-  void agree(const std::optional<Error>& error, const Patience* patience = nullptr) const;
+  void agree(const std::optional<Error>& error, const ErrorTimeout* timeout = nullptr) const;
   /// Runs `local`, which must not communicate, and fails on all ranks if it throws on any.
   void together(const std::function<void()>& local) const;
   /// Runs `local` on rank 0 alone, and fails on all ranks if it throws.
@@ -83,10 +83,10 @@ class Communicator {
   void sum_over_lower_ranks(std::span<std::int64_t> values) const;
   [[nodiscard]] std::vector<std::int64_t> gather_to_all(std::int64_t value) const;
 
-  using Mail = std::map<int, std::vector<std::int64_t>>;
+  using ListsByRank = std::map<int, std::vector<std::int64_t>>;
   /// Delivers each list to the rank that is its key, and returns the lists sent here, by sender.
   /// No rank needs to know who will write to it, nor holds anything per rank of the job.
-  [[nodiscard]] Mail deliver(const Mail& outgoing) const;
+  [[nodiscard]] ListsByRank deliver(const ListsByRank& outgoing) const;
 
  private:
   struct Adopt {};

@@ -13,7 +13,7 @@ struct KeyEntry {
   std::int64_t* counts;
 };
 
-std::vector<KeyEntry> entries_by_key(Communicator::Mail& mail, std::size_t columns) {
+std::vector<KeyEntry> entries_by_key(Communicator::ListsByRank& mail, std::size_t columns) {
   std::vector<KeyEntry> entries;
   for (auto& [owner, list] : mail) {
     for (std::size_t at = 0; at < list.size(); at += columns + 1) {
@@ -38,7 +38,7 @@ Numbering number_by_key(const Communicator& comm, const Distribution& keys,
   const std::int64_t range = (keys.size + comm.size() - 1) / comm.size();
   const auto keeper_of = [&](std::int64_t key) { return static_cast<int>(key / range); };
 
-  Communicator::Mail mail;
+  Communicator::ListsByRank mail;
   for (std::size_t k = 0; k < keys.positions.size(); ++k) {
     auto& list = mail[keeper_of(keys.positions[k])];
     list.push_back(keys.positions[k]);

@@ -51,7 +51,7 @@ ExchangePlan::ExchangePlan(const Communicator& comm, const Distribution& distrib
     share.runs.add(positions[point] - share.band * band_length, 1);
   }
 
-  Communicator::Mail mail;
+  Communicator::ListsByRank mail;
   for (const Share& share : shares) {
     const std::size_t first = static_cast<std::size_t>(share.band) * writers_per_band;
     for (const int writer : writers.subspan(first, writers_per_band)) {

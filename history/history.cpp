@@ -259,7 +259,7 @@ void History::submit(Tape& tape, Record record) {
   queue_.submit(
       [this, &tape, job, reports] {
         // On the background thread, there is no call of the host's around this.
-        *reports = or_abort(context_.comm.handle(), context_.bridge.options().patience.log,
+        *reports = or_abort(context_.comm.handle(), context_.bridge.options().error_timeout.log,
                             [&] { return tape.writer.write(*job); });
         if (!reports->empty() && context_.model.settings.abort_on_nonfinite) {
           throw Error(ErrorKind::nonfinite, joined(*reports, "\n"));

@@ -86,8 +86,8 @@ void InputFile::read_whole(std::span<const Binding> bindings) {
 std::vector<std::uint64_t> InputFile::read(std::span<const Binding> bindings) {
   begin_reading();
   read_whole(bindings);
-  for (const auto& cargo : cargo_by_distribution(schema_, bindings, 0)) {
-    fetch_from_writers(bridge_, cargo, [&](const std::vector<Extent>& extents) { load(extents); });
+  for (const auto& group : group_by_distribution(schema_, bindings, 0)) {
+    fetch_from_writers(bridge_, group, [&](const std::vector<Extent>& extents) { load(extents); });
   }
   return finish_reading();
 }

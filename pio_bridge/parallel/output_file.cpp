@@ -61,7 +61,7 @@ void OutputFile::agree() const {
 }
 
 void OutputFile::store(const std::vector<Extent>& extents) {
-  std::optional<Probe> probe;
+  std::optional<ReadBackSample> probe;
   if (!checksums_.empty()) {
     for (const Extent& extent : extents) {
       const ValueType type = schema_.variables()[extent.variable].type;
@@ -75,7 +75,7 @@ void OutputFile::store(const std::vector<Extent>& extents) {
     const auto last = std::string_view(extent->data, extent->count * width).find_last_not_of('\0');
     if (last == std::string_view::npos) continue;
     const std::int64_t index = static_cast<std::int64_t>(last) / width;
-    probe = Probe{{extent->variable, extent->first + index, 1}};
+    probe = ReadBackSample{{extent->variable, extent->first + index, 1}};
     std::memcpy(&probe->written, extent->data + index * width, width);
     probes_.push_back(*probe);
   }
@@ -116,19 +116,20 @@ void OutputFile::store_whole(std::span<const Binding> bindings, std::int64_t rec
 }
 
 void OutputFile::check_probes() {
-  std::vector<Probe> probes = std::exchange(probes_, {});
+  std::vector<ReadBackSample> probes = std::exchange(probes_, {});
   std::vector<Extent> extents;
-  std::stable_sort(probes.begin(), probes.end(), [](const Probe& a, const Probe& b) {
-    return a.place.variable < b.place.variable;
-  });
-  for (Probe& probe : probes) {
+  std::stable_sort(probes.begin(), probes.end(),
+                   [](const ReadBackSample& a, const ReadBackSample& b) {
+                     return a.place.variable < b.place.variable;
+                   });
+  for (ReadBackSample& probe : probes) {
     probe.place.data = reinterpret_cast<char*>(&probe.found);
     extents.push_back(probe.place);
   }
   if (file_) file_->read(extents);
   agree();
   bridge_.comm().together([&] {
-    for (const Probe& probe : probes) {
+    for (const ReadBackSample& probe : probes) {
       if (probe.found == probe.written) continue;
       fail_lost(path_, fmt::format("variable '{}' does not read back",
                                    schema_.variables()[probe.place.variable].name));
@@ -146,8 +147,8 @@ void OutputFile::check_size(std::int64_t records) const {
 
 void OutputFile::write(std::span<const Binding> bindings, std::int64_t record) {
   if (file_) store_whole(bindings, record);
-  for (const auto& cargo : cargo_by_distribution(schema_, bindings, record)) {
-    send_to_writers(bridge_, cargo, [&](const std::vector<Extent>& extents) { store(extents); });
+  for (const auto& group : group_by_distribution(schema_, bindings, record)) {
+    send_to_writers(bridge_, group, [&](const std::vector<Extent>& extents) { store(extents); });
   }
   if (file_) file_->release_pool();
   check_probes();

@@ -43,7 +43,7 @@ class OutputFile {
   void close(std::int64_t records = 0);
 
  private:
-  struct Probe {
+  struct ReadBackSample {
     Extent place;
     std::uint64_t written = 0;
     std::uint64_t found = 0;
@@ -60,7 +60,7 @@ class OutputFile {
   Schema schema_;
   FileFormat format_;
   std::optional<ParallelFile> file_;  ///< On writers.
-  std::vector<Probe> probes_;
+  std::vector<ReadBackSample> probes_;
   std::optional<std::int64_t> bytes_since_writeback_;
   std::span<std::uint64_t> checksums_;  ///< Empty unless they are wanted.
 };

@@ -211,7 +211,7 @@ void ParallelFile::settle(std::string_view action, const std::function<int()>& c
     own.emplace(ErrorKind::io,
                 fmt::format("cannot {} {}: {}", action, path_, explain(status, code)));
   }
-  error_ = attempt([&] { bridge_.writers()->agree(own, &bridge_.options().patience); });
+  error_ = attempt([&] { bridge_.writers()->agree(own, &bridge_.options().error_timeout); });
 }
 
 }  // namespace landio

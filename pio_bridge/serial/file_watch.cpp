@@ -13,10 +13,10 @@ namespace landio {
 
 FileWatch::FileWatch(std::string path, std::int64_t header_bytes, bool is_open)
     : path_(std::move(path)), header_bytes_(header_bytes), is_open_(is_open) {
-  error_ = attempt([&] { left_ = look(); });
+  error_ = attempt([&] { left_ = fingerprint(); });
 }
 
-FileWatch::Look FileWatch::look() const {
+FileWatch::Fingerprint FileWatch::fingerprint() const {
   struct stat status {};
   if (::stat(path_.c_str(), &status) != 0 && errno == ENOENT) report("was removed or moved");
   return {status.st_ino, status.st_size, hash_of(read_at(path_, 0, header_bytes_))};
@@ -24,7 +24,7 @@ FileWatch::Look FileWatch::look() const {
 
 void FileWatch::check() const {
   if (error_) throw Error(*error_);
-  const Look found = look();
+  const Fingerprint found = fingerprint();
   if (is_open_ && found.inode != left_.inode) report("was replaced");
   if (found.size < left_.size) report("was cut back");
   if (found.header != left_.header) report("was changed");

@@ -20,18 +20,18 @@ class FileWatch {
   void check() const;
 
  private:
-  struct Look {
+  struct Fingerprint {
     std::uint64_t inode = 0;
     std::int64_t size = 0;
     std::uint64_t header = 0;
   };
-  [[nodiscard]] Look look() const;
+  [[nodiscard]] Fingerprint fingerprint() const;
   [[noreturn]] void report(std::string_view change) const;
 
   std::string path_;
   std::int64_t header_bytes_;
   bool is_open_;
-  Look left_;
+  Fingerprint left_;
   std::optional<Error> error_;
 };
 

@@ -8,10 +8,10 @@
 
 namespace landio {
 
-/// A distributed variable, ready to be moved.
-struct Cargo {
+/// What moving one record of a variable between owners and writers needs to know.
+struct DistributedVariable {
   const Binding* binding = nullptr;
-  int variable = 0;
+  int id = 0;              ///< In the schema.
   std::int64_t width = 0;  ///< Bytes per value.
   std::int64_t planes = 1;
   std::int64_t first = 0;  ///< Where its record begins in the flattened variable.
@@ -22,7 +22,7 @@ struct Cargo {
 
 /// Some planes of one variable, over positions [begin, end) of a band.
 struct Piece {
-  const Cargo* cargo = nullptr;
+  const DistributedVariable* variable = nullptr;
   std::int64_t first_plane = 0;
   std::int64_t planes = 1;
   std::int64_t begin = 0;
@@ -32,23 +32,23 @@ struct Piece {
 using Batch = std::vector<Piece>;
 
 /// Sorts the distributed ones of `bindings` into one list per distribution, each in file order.
-std::vector<std::vector<Cargo>> cargo_by_distribution(const Schema& schema,
-                                                      std::span<const Binding> bindings,
-                                                      std::int64_t record);
+std::vector<std::vector<DistributedVariable>> group_by_distribution(
+    const Schema& schema, std::span<const Binding> bindings, std::int64_t record);
 
 /// Cuts a band's values into batches of at most `batch_bytes`, or one point's planes if that is
 /// more. Every rank gets the same result without communicating.
 class BatchCutter {
  public:
-  BatchCutter(std::span<const Cargo> cargo, std::int64_t band_length, std::int64_t batch_bytes)
-      : cargo_(cargo), band_length_(band_length), batch_bytes_(batch_bytes) {}
+  BatchCutter(std::span<const DistributedVariable> variables, std::int64_t band_length,
+              std::int64_t batch_bytes)
+      : variables_(variables), band_length_(band_length), batch_bytes_(batch_bytes) {}
 
-  [[nodiscard]] bool done() const { return cargo_.empty(); }
+  [[nodiscard]] bool done() const { return variables_.empty(); }
   /// Empty once done.
   Batch next();
 
  private:
-  std::span<const Cargo> cargo_;
+  std::span<const DistributedVariable> variables_;
   std::int64_t band_length_;
   std::int64_t batch_bytes_;
   std::int64_t plane_ = 0;

@@ -18,7 +18,7 @@ struct BridgeOptions {
   std::optional<std::int64_t> batch_bytes{};
   FileFormat format = FileFormat::cdf5;
   std::map<std::string, std::string> hints{};
-  Patience patience{};
+  ErrorTimeout error_timeout{};
 };
 
 /// Totals that the host may read while a background thread adds to them.

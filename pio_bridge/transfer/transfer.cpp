@@ -23,7 +23,7 @@ std::int64_t count_in(const Runs& runs, const Piece& piece) {
 
 // A message holds, for each piece, each plane's values at the owner's positions.
 std::int64_t part_bytes(const Runs& runs, const Piece& piece) {
-  return aligned(count_in(runs, piece) * piece.planes * piece.cargo->width, 8);
+  return aligned(count_in(runs, piece) * piece.planes * piece.variable->width, 8);
 }
 
 std::int64_t message_bytes(const Runs& runs, const Batch& batch) {
@@ -44,7 +44,7 @@ void place(const Runs& runs, const Piece& piece, Word* part, Word* image) {
     if (direction == Direction::to_file) std::swap(in_part, in_image);
     std::memcpy(in_part, in_image, count * sizeof(Word));
   };
-  if (!piece.cargo->interleaved()) {
+  if (!piece.variable->interleaved()) {
     for (std::int64_t plane = 0; plane < piece.planes; ++plane, image += piece.end - piece.begin) {
       runs.for_each(piece.begin, piece.end, [&](std::int64_t offset, std::int64_t length) {
         copy(part, image + (offset - piece.begin), length);
@@ -94,7 +94,7 @@ class Round {
   }
 
  private:
-  struct Parcel {
+  struct OwnMessage {
     const ExchangePlan::Share* share;
     const Batch* batch;
     Message message;
@@ -109,8 +109,8 @@ class Round {
     for (Piece piece : batches_[turn]) {
       piece.end = std::min(piece.end, plan_.size - origin);  // The last bands may be short.
       if (piece.end <= piece.begin) continue;
-      offsets.push_back(aligned(bytes, piece.cargo->width));
-      bytes = offsets.back() + (piece.end - piece.begin) * piece.planes * piece.cargo->width;
+      offsets.push_back(aligned(bytes, piece.variable->width));
+      bytes = offsets.back() + (piece.end - piece.begin) * piece.planes * piece.variable->width;
       mine_.push_back(piece);
     }
     char* staging = bridge_.staging.reserve(bytes);
@@ -135,18 +135,18 @@ class Round {
   }
 
   void add_extents(const Piece& piece, std::int64_t origin, char* image) {
-    const Cargo& cargo = *piece.cargo;
+    const DistributedVariable& variable = *piece.variable;
     const std::int64_t length = piece.end - piece.begin;
     const std::int64_t position = origin + piece.begin;
-    if (cargo.interleaved() || length == plan_.size) {
+    if (variable.interleaved() || length == plan_.size) {
       const std::int64_t first = position * piece.planes + piece.first_plane * plan_.size;
-      extents_.push_back({cargo.variable, cargo.first + first, length * piece.planes, image});
+      extents_.push_back({variable.id, variable.first + first, length * piece.planes, image});
       return;
     }
     for (std::int64_t p = 0; p < piece.planes; ++p) {
       const std::int64_t first = (piece.first_plane + p) * plan_.size + position;
       extents_.push_back(
-          {cargo.variable, cargo.first + first, length, image + p * length * cargo.width});
+          {variable.id, variable.first + first, length, image + p * length * variable.width});
     }
   }
 
@@ -158,21 +158,21 @@ class Round {
         const Message message{bridge_.writer_ranks()[writer++], own_part_,
                               static_cast<int>(message_bytes(share.runs, batch))};
         if (message.bytes == 0) continue;
-        parcels_.push_back({&share, &batch, message});
+        own_messages_.push_back({&share, &batch, message});
         if (message.rank != bridge_.comm().rank()) bytes += message.bytes;
       }
     }
     char* next = bridge_.owner_side.reserve(bytes);
-    for (Parcel& parcel : parcels_) {
-      if (parcel.message.rank == bridge_.comm().rank()) continue;
-      parcel.message.data = next;
-      next += parcel.message.bytes;
-      to_writers_.push_back(parcel.message);
+    for (OwnMessage& own : own_messages_) {
+      if (own.message.rank == bridge_.comm().rank()) continue;
+      own.message.data = next;
+      next += own.message.bytes;
+      to_writers_.push_back(own.message);
     }
   }
 
   void copy_own_points() const {
-    for (const auto& [share, batch, message] : parcels_) {
+    for (const auto& [share, batch, message] : own_messages_) {
       char* part = message.data;
       for (const Piece& piece : *batch) {
         const std::int64_t count = count_in(share->runs, piece);
@@ -180,8 +180,8 @@ class Round {
             std::span(share->points).subspan(share->runs.count_below(piece.begin), count),
             share->consecutive};
         for (std::int64_t p = 0; p < piece.planes && count > 0; ++p) {
-          piece.cargo->binding->copy(piece.first_plane + p, list,
-                                     part + p * count * piece.cargo->width);
+          piece.variable->binding->copy(piece.first_plane + p, list,
+                                        part + p * count * piece.variable->width);
         }
         part += part_bytes(share->runs, piece);
       }
@@ -194,10 +194,10 @@ class Round {
       std::int64_t holes = piece.end - piece.begin;
       for (const auto& owner : plan_.owners) holes -= count_in(owner.runs, piece);
       if (holes == 0) continue;
-      with_word_of(piece.cargo->width, [&](auto zero) {
+      with_word_of(piece.variable->width, [&](auto zero) {
         using Word = decltype(zero);
         fill_words(reinterpret_cast<Word*>(images_[p]), (piece.end - piece.begin) * piece.planes,
-                   static_cast<Word>(piece.cargo->fill));
+                   static_cast<Word>(piece.variable->fill));
       });
     }
   }
@@ -208,7 +208,7 @@ class Round {
       const Runs& runs = plan_.owners[o].runs;
       char* part = parts_[o];
       for (std::size_t p = 0; p < mine_.size(); ++p) {
-        with_word_of(mine_[p].cargo->width, [&](auto zero) {
+        with_word_of(mine_[p].variable->width, [&](auto zero) {
           using Word = decltype(zero);
           place<direction>(runs, mine_[p], reinterpret_cast<Word*>(part),
                            reinterpret_cast<Word*>(images_[p]));
@@ -223,7 +223,7 @@ class Round {
   std::vector<Batch> batches_;
 
   // As an owner. What it owes itself is packed straight into `own_part_`.
-  std::vector<Parcel> parcels_;
+  std::vector<OwnMessage> own_messages_;
   std::vector<Message> to_writers_;
 
   // As a writer.
@@ -235,10 +235,10 @@ class Round {
   std::vector<Extent> extents_;
 };
 
-void move_cargo(Bridge& bridge, std::span<const Cargo> cargo, Direction direction,
-                const BatchHandler& handle) {
-  const ExchangePlan& plan = bridge.plan_for(cargo.front().binding->where);
-  for (BatchCutter cutter(cargo, plan.band_length, bridge.batch_bytes()); !cutter.done();) {
+void move_variables(Bridge& bridge, std::span<const DistributedVariable> variables,
+                    Direction direction, const BatchHandler& handle) {
+  const ExchangePlan& plan = bridge.plan_for(variables.front().binding->where);
+  for (BatchCutter cutter(variables, plan.band_length, bridge.batch_bytes()); !cutter.done();) {
     Round round(bridge, plan, cutter);
     if (direction == Direction::to_file) round.to_file();
     if (bridge.writers()) handle(round.extents());
@@ -248,12 +248,14 @@ void move_cargo(Bridge& bridge, std::span<const Cargo> cargo, Direction directio
 
 }  // namespace
 
-void send_to_writers(Bridge& bridge, std::span<const Cargo> cargo, const BatchHandler& store) {
-  move_cargo(bridge, cargo, Direction::to_file, store);
+void send_to_writers(Bridge& bridge, std::span<const DistributedVariable> variables,
+                     const BatchHandler& store) {
+  move_variables(bridge, variables, Direction::to_file, store);
 }
 
-void fetch_from_writers(Bridge& bridge, std::span<const Cargo> cargo, const BatchHandler& load) {
-  move_cargo(bridge, cargo, Direction::from_file, load);
+void fetch_from_writers(Bridge& bridge, std::span<const DistributedVariable> variables,
+                        const BatchHandler& load) {
+  move_variables(bridge, variables, Direction::from_file, load);
 }
 
 void for_each_batch(Bridge& bridge, const Schema& schema, std::span<const Extent> ranges,

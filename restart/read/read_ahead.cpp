@@ -6,7 +6,8 @@
 
 namespace landio {
 
-void ReadAhead::Held::keep(std::int64_t number, const PointList& list, const void* packed) {
+void ReadAhead::BufferedVariable::keep(std::int64_t number, const PointList& list,
+                                       const void* packed) {
   with_word_of(width, [&](auto zero) {
     const auto* in = static_cast<const decltype(zero)*>(packed);
     auto* out = reinterpret_cast<decltype(zero)*>(plane(number));
@@ -43,8 +44,8 @@ std::vector<Binding> ReadAhead::refill(const Schema& schema, int asked,
     const std::int64_t planes = schema.values(variable) / (where ? where->size : 1);
     room -= mean_bytes_per_rank(where, planes, variable.type, ranks);
     if (room < 0) break;
-    Held& held = held_[variable.name] =
-        Held{where, where ? std::ssize(where->positions) : 1, planes, size_of(variable.type)};
+    BufferedVariable& held = held_[variable.name] = BufferedVariable{
+        where, where ? std::ssize(where->positions) : 1, planes, size_of(variable.type)};
     held.storage.resize(held.points * planes * held.width / 8 + 1);
     binding.copy = [&held](std::int64_t plane, const PointList& list, void* packed) {
       held.keep(plane, list, packed);
@@ -55,7 +56,7 @@ std::vector<Binding> ReadAhead::refill(const Schema& schema, int asked,
 }
 
 void ReadAhead::deliver(const Binding& binding) {
-  Held& held = held_.at(binding.variable);
+  BufferedVariable& held = held_.at(binding.variable);
   if (held.where != binding.where) {
     fail(ErrorKind::usage, "the restart has '{}' on another level or ragged set; get it on that",
          binding.variable);

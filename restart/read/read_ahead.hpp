@@ -25,7 +25,7 @@ class ReadAhead {
   void deliver(const Binding& binding);
 
  private:
-  struct Held {
+  struct BufferedVariable {
     DistributionPtr where;
     std::int64_t points = 1;
     std::int64_t planes = 1;
@@ -38,7 +38,7 @@ class ReadAhead {
     void keep(std::int64_t number, const PointList& list, const void* packed);
   };
 
-  std::map<std::string, Held> held_;
+  std::map<std::string, BufferedVariable> held_;
 };
 
 }  // namespace landio

@@ -49,8 +49,8 @@ void Puts::put(State state) {
 
 void Puts::keep_copy(State state) {
   const std::string name = state.info.name;
-  const std::int64_t turn = state.shape_only ? ++announcements_ : 0;
-  copies_.insert_or_assign(name, Copy{StateCopy(std::move(state)), turn});
+  const std::int64_t order = state.shape_only ? ++announcements_ : 0;
+  copies_.insert_or_assign(name, Copy{StateCopy(std::move(state)), order});
 }
 
 void Puts::put_counts(const std::string& items, Level level, const Array& counts) {
@@ -90,7 +90,7 @@ std::vector<const State*> Puts::in_file_order() const {
   std::vector<const Copy*> copies;
   copies.reserve(copies_.size());
   for (const auto& entry : copies_) copies.push_back(&entry.second);
-  std::ranges::stable_sort(copies, {}, &Copy::turn);
+  std::ranges::stable_sort(copies, {}, &Copy::order);
   std::vector<const State*> states;
   states.reserve(copies.size());
   for (const Copy* copy : copies) states.push_back(&copy->copy.state());

@@ -52,7 +52,7 @@ class Puts {
  private:
   struct Copy {
     StateCopy copy;
-    std::int64_t turn = 0;  ///< Among the announcements; else 0.
+    std::int64_t order = 0;  ///< Among the announcements; else 0.
     bool written = false;
   };
   void keep_copy(State state);
