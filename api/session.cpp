@@ -75,7 +75,7 @@ Recorder::Impl::~Impl() {
   int finalized = 0;
   MPI_Finalized(&finalized);
   if (finalized != 0 || std::uncaught_exceptions() > exceptions_at_birth_) {
-    bridge_.abandon();
+    bridge_.stranded.abandon();
     if (is_running() && finalized != 0)
       root_log_(Severity::error,
                 "MPI was finalized before close, so files may be unfinished; call close first");

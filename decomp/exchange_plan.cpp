@@ -64,4 +64,12 @@ ExchangePlan::ExchangePlan(const Communicator& comm, const Distribution& distrib
   }
 }
 
+const ExchangePlan& ExchangePlanCache::get(const Communicator& comm,
+                                           const DistributionPtr& distribution,
+                                           const std::vector<int>& writers,
+                                           std::int64_t band_points) {
+  std::erase_if(plans_, [](const auto& entry) { return entry.first.expired(); });
+  return plans_.try_emplace(distribution, comm, *distribution, writers, band_points).first->second;
+}
+
 }  // namespace landio

@@ -67,4 +67,15 @@ struct ExchangePlan {
                std::span<const int> writers, std::int64_t band_points);
 };
 
+/// Builds each distribution's plan once, and keeps it as long as the distribution lasts.
+class ExchangePlanCache {
+ public:
+  /// Collective the first time. All calls must agree on all but `distribution`.
+  const ExchangePlan& get(const Communicator& comm, const DistributionPtr& distribution,
+                          const std::vector<int>& writers, std::int64_t band_points);
+
+ private:
+  std::map<std::weak_ptr<const Distribution>, ExchangePlan, std::owner_less<>> plans_;
+};
+
 }  // namespace landio

@@ -12,6 +12,7 @@
 #include "history/files/part_filled.hpp"
 #include "history/files/time_axis.hpp"
 #include "history/resume/elm_tapes.hpp"
+#include "pio_bridge/parallel/parallel_path.hpp"
 
 namespace landio {
 namespace {

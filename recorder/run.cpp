@@ -9,6 +9,7 @@
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "history/files/part_filled.hpp"
+#include "pio_bridge/parallel/parallel_path.hpp"
 #include "restart/state/field_list.hpp"
 
 namespace landio {

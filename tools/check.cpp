@@ -6,7 +6,7 @@
 #include "config/read_settings.hpp"
 #include "core/files.hpp"
 #include "model/case_files.hpp"
-#include "pio_bridge/transfer/bridge.hpp"
+#include "pio_bridge/parallel/parallel_path.hpp"
 #include "tools/print_findings.hpp"
 
 namespace landio {

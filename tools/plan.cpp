@@ -7,6 +7,7 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "history/resume/tape_checkpoint.hpp"
+#include "pio_bridge/transfer/writer_placement.hpp"
 #include "restart/seal/seal.hpp"
 #include "restart/state/restart_contents.hpp"
 #include "tools/plan_report.hpp"

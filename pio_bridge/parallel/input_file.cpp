@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/stopwatch.hpp"
+#include "pio_bridge/parallel/parallel_path.hpp"
 #include "pio_bridge/transfer/checksum.hpp"
 #include "pio_bridge/transfer/transfer.hpp"
 

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/hash.hpp"
 #include "core/stopwatch.hpp"
+#include "pio_bridge/parallel/parallel_path.hpp"
 #include "pio_bridge/transfer/checksum.hpp"
 #include "pio_bridge/transfer/transfer.hpp"
 

@@ -90,18 +90,20 @@ ParallelFile::ParallelFile(Bridge& bridge, std::string path, const Schema& schem
 }
 
 ParallelFile::~ParallelFile() {
-  if (!id_ || bridge_.abandoned()) return;
-  if (std::uncaught_exceptions() > 0) {
-    bridge_.stranded.ids.push_back(*id_);
-  } else {
-    // Unlike closing, aborting does not try to finish a header that some ranks failed on.
-    ncmpi_abort(*id_);
-  }
+  if (id_) bridge_.stranded.give_up(*id_);
+}
+
+void StrandedFiles::give_up(int id) {
+  if (abandoned_) return;
+  if (std::uncaught_exceptions() > 0) return ids_.push_back(id);
+  // Unlike closing, aborting does not try to finish a header that some ranks failed on.
+  ncmpi_abort(id);
 }
 
 void StrandedFiles::close() {
-  for (const int id : ids) ncmpi_abort(id);
-  ids.clear();
+  if (abandoned_) return;
+  for (const int id : ids_) ncmpi_abort(id);
+  ids_.clear();
 }
 
 int ParallelFile::define() {
