@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "api/session.hpp"
 #include "landio/landio.h"
 #include "landio/landio.hpp"
+#include "recorder/session.hpp"
 
 // What the C interface's handles hold, and the two ways in which a C call runs C++.
 
@@ -29,7 +29,7 @@ namespace landio {
 /// Lets mistakes that only C can make, such as a bad struct_size, take the way of all others.
 class CAccess {
  public:
-  static auto& session_of(landio_recorder& io) { return *io.recorder.impl_; }
+  static Session& session_of(landio_recorder& io);
 };
 
 }  // namespace landio

@@ -1,9 +1,10 @@
-#include "api/read_domain.hpp"
-#include "api/session.hpp"
+#include "api/c_handles.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/no_traps.hpp"
-#include "decomp/layout.hpp"
+#include "recorder/config_reader.hpp"
+#include "recorder/read_domain.hpp"
+#include "recorder/session.hpp"
 
 namespace landio {
 namespace {
@@ -21,6 +22,26 @@ bool restore_one(Run& run, const State& state) {
 
 }  // namespace
 
+class Recorder::Impl : public Session {
+ public:
+  using Session::Session;
+};
+
+Session& CAccess::session_of(landio_recorder& io) {
+  return *io.recorder.impl_;
+}
+
+const char* version() {
+  return LANDIO_VERSION;
+}
+
+std::optional<ResumePoint> resume_point(MPI_Comm comm, const Config& config) {
+  const NoTraps no_traps;
+  const auto moment = or_abort(comm, {}, [&] { return find_resumed_moment(comm, config); });
+  if (!moment) return std::nullopt;
+  return ResumePoint{moment->clock, moment->nstep, date_at(moment->clock, moment->nstep)};
+}
+
 Recorder::Recorder(MPI_Comm comm, const Config& config, const Clock& clock, LogSink log) {
   const NoTraps no_traps;
   impl_ = or_abort(comm, log, [&] { return std::make_unique<Impl>(comm, config, clock, log); });
@@ -31,13 +52,7 @@ Recorder& Recorder::operator=(Recorder&&) noexcept = default;
 Recorder::~Recorder() = default;
 
 std::vector<std::int64_t> Recorder::deal_cells(std::int64_t land_cells) const {
-  const Settings& settings = impl_->settings();
-  const Communicator& comm = impl_->comm();
-  if (land_cells <= 0) return {};
-  if (settings.decomposition == Decomposition::block)
-    return block_cells(land_cells, comm.size(), comm.rank());
-  return round_robin_cells(land_cells, {comm.size(), settings.clump_pproc}, settings.nsegspc,
-                           comm.rank());
+  return landio::deal_cells(impl_->settings(), impl_->comm(), land_cells);
 }
 
 Domain Recorder::read_domain(const std::string& path) const {
@@ -49,23 +64,23 @@ Domain Recorder::read_domain(const std::string& path) const {
 }
 
 void Recorder::set_grid(const Grid& grid) {
-  impl_->enter(&Impl::describe, "set_grid", Phase::describing,
+  impl_->enter(&Session::describe, "set_grid", Phase::describing,
                [&](Description& d) { d.subgrid.set_grid(grid); });
 }
 
 void Recorder::add_level(Level level, const Subgrid& subgrid) {
-  impl_->enter(&Impl::describe, "add_level", Phase::describing,
+  impl_->enter(&Session::describe, "add_level", Phase::describing,
                [&](Description& d) { d.subgrid.add_level(level, subgrid); });
 }
 
 void Recorder::add_items(std::string_view items, Level level, const Array& counts) {
-  impl_->enter(&Impl::describe, "add_items", Phase::describing,
+  impl_->enter(&Session::describe, "add_items", Phase::describing,
                [&](Description& d) { d.add_items(items, level, counts); });
 }
 
 Axis Recorder::add_axis(std::string_view name, std::int64_t size) {
   Axis axis{-1, size};
-  impl_->enter(&Impl::describe, "add_axis", Phase::running, [&](Description& d) {
+  impl_->enter(&Session::describe, "add_axis", Phase::running, [&](Description& d) {
     axis = d.add_axis({std::string(name), size});
   });
   return axis;
@@ -74,7 +89,7 @@ Axis Recorder::add_axis(std::string_view name, std::int64_t size) {
 Axis Recorder::add_axis(std::string_view name, const Array& coordinates,
                         const AxisOptions& options) {
   Axis axis{-1, coordinates.points()};
-  impl_->enter(&Impl::describe, "add_axis", Phase::running, [&](Description& d) {
+  impl_->enter(&Session::describe, "add_axis", Phase::running, [&](Description& d) {
     check_points(coordinates, axis.size, fmt::format("axis '{}'", name));
     if (options.bounds.given()) {
       check_points(options.bounds, axis.size + 1, fmt::format("bounds of axis '{}'", name));
@@ -87,50 +102,50 @@ Axis Recorder::add_axis(std::string_view name, const Array& coordinates,
 
 void Recorder::add_field(std::string_view name, Level level, const Array& values,
                          const FieldOptions& options) {
-  impl_->enter(&Impl::describe, "add_field", Phase::restart_open,
+  impl_->enter(&Session::describe, "add_field", Phase::restart_open,
                [&](Description& d) { d.add_field(name, level, values, options); });
 }
 
 void Recorder::add_constant(std::string_view name, Level level, const Array& values,
                             const FieldOptions& options) {
-  impl_->enter(&Impl::describe, "add_constant", Phase::restart_open,
+  impl_->enter(&Session::describe, "add_constant", Phase::restart_open,
                [&](Description& d) { d.add_constant(name, level, values, options); });
 }
 
 void Recorder::add_state(std::string_view name, Level level, const Array& values,
                          const StateOptions& options) {
-  impl_->enter(&Impl::describe, "add_state", Phase::restart_open,
+  impl_->enter(&Session::describe, "add_state", Phase::restart_open,
                [&](Description& d) { d.add_state(name, level, values, options); });
 }
 
 void Recorder::set_attribute(std::string_view name, std::string_view text) {
-  impl_->enter(&Impl::describe, "set_attribute", Phase::running, [&](Description& d) {
+  impl_->enter(&Session::describe, "set_attribute", Phase::running, [&](Description& d) {
     d.set_attribute({std::string(name), text});
   });
 }
 
 void Recorder::set_attribute(std::string_view name, int value) {
-  impl_->enter(&Impl::describe, "set_attribute", Phase::running, [&](Description& d) {
+  impl_->enter(&Session::describe, "set_attribute", Phase::running, [&](Description& d) {
     d.set_attribute({std::string(name), value});
   });
 }
 
 void Recorder::set_attribute(std::string_view name, double value) {
-  impl_->enter(&Impl::describe, "set_attribute", Phase::running, [&](Description& d) {
+  impl_->enter(&Session::describe, "set_attribute", Phase::running, [&](Description& d) {
     d.set_attribute({std::string(name), value});
   });
 }
 
 void Recorder::open_restart() {
-  impl_->enter(&Impl::open_restart);
+  impl_->enter(&Session::open_restart);
 }
 
 void Recorder::start() {
-  impl_->enter(&Impl::start);
+  impl_->enter(&Session::start);
 }
 
 std::optional<std::vector<std::int64_t>> Recorder::restart_shape(std::string_view name) const {
-  const Schema* header = impl_->enter(&Impl::restart_header);
+  const Schema* header = impl_->enter(&Session::restart_header);
   if (header == nullptr) return std::nullopt;
   if (const Variable* variable = header->find_variable(name)) return header->shape(*variable);
   if (const Dimension* dimension = header->find_dimension(name)) return {{dimension->length}};
@@ -138,7 +153,7 @@ std::optional<std::vector<std::int64_t>> Recorder::restart_shape(std::string_vie
 }
 
 std::optional<std::string> Recorder::restart_attribute(std::string_view name) const {
-  const Schema* header = impl_->enter(&Impl::restart_header);
+  const Schema* header = impl_->enter(&Session::restart_header);
   const Attribute* attribute = header != nullptr ? header->attributes().find(name) : nullptr;
   if (attribute == nullptr || attribute->type != ValueType::text) return std::nullopt;
   return attribute->bytes;
@@ -146,7 +161,7 @@ std::optional<std::string> Recorder::restart_attribute(std::string_view name) co
 
 bool Recorder::get(std::string_view name, Level level, const Array& values) {
   return impl_->enter(
-      &Impl::get, name,
+      &Session::get, name,
       [&](Run& run, const RestartInput*) {
         return on_level(run, describe_target(run.description().catalogue, name, level, values));
       },
@@ -156,7 +171,7 @@ bool Recorder::get(std::string_view name, Level level, const Array& values) {
 bool Recorder::get_counts(std::string_view items, Level level, const Array& counts) {
   // Laying the items out takes all ranks, so it has no name that could be at hand.
   return impl_->enter(
-      &Impl::get, std::string_view(),
+      &Session::get, std::string_view(),
       [&](Run& run, const RestartInput*) {
         check_counts(items, level, counts);
         return on_level(
@@ -170,7 +185,7 @@ bool Recorder::get_counts(std::string_view items, Level level, const Array& coun
 
 bool Recorder::get_items(std::string_view name, std::string_view items, const Array& values) {
   return impl_->enter(
-      &Impl::get, name,
+      &Session::get, name,
       [&](Run& run, const RestartInput* input) {
         State state = describe_target(run.description().catalogue, name, Level::gridcell, values);
         state.items = items;
@@ -185,14 +200,14 @@ bool Recorder::get_items(std::string_view name, std::string_view items, const Ar
 
 void Recorder::put(std::string_view name, Level level, const Array& values,
                    const PutOptions& options) {
-  impl_->enter(&Impl::put, name, [&](Run& run) {
+  impl_->enter(&Session::put, name, [&](Run& run) {
     run.put(
         on_level(run, describe_state(run.description().catalogue, name, level, values, options)));
   });
 }
 
 void Recorder::put_counts(std::string_view items, Level level, const Array& counts) {
-  impl_->enter(&Impl::put, items, [&](Run& run) {
+  impl_->enter(&Session::put, items, [&](Run& run) {
     const Catalogue& catalogue = run.description().catalogue;
     check_counts(items, level, counts);
     FieldInfo stored =
@@ -205,7 +220,7 @@ void Recorder::put_counts(std::string_view items, Level level, const Array& coun
 
 void Recorder::put_items(std::string_view name, std::string_view items, const Array& values,
                          const PutOptions& options) {
-  impl_->enter(&Impl::put, name, [&](Run& run) {
+  impl_->enter(&Session::put, name, [&](Run& run) {
     State state =
         describe_state(run.description().catalogue, name, Level::gridcell, values, options);
     state.items = items;
@@ -215,26 +230,26 @@ void Recorder::put_items(std::string_view name, std::string_view items, const Ar
 }
 
 void Recorder::begin_restart() {
-  impl_->enter(&Impl::begin_restart);
+  impl_->enter(&Session::begin_restart);
 }
 
 bool Recorder::restart_due() const {
   return impl_->run() != nullptr && impl_->run()->restart_due();
 }
 void Recorder::step(std::int64_t n) {
-  impl_->enter(&Impl::step, n);
+  impl_->enter(&Session::step, n);
 }
 void Recorder::write_restart() {
-  impl_->enter(&Impl::write_restart, std::nullopt);
+  impl_->enter(&Session::write_restart, std::nullopt);
 }
 void Recorder::write_restart(const std::string& path) {
-  impl_->enter(&Impl::write_restart, path);
+  impl_->enter(&Session::write_restart, path);
 }
 void Recorder::flush() {
-  impl_->enter(&Impl::flush);
+  impl_->enter(&Session::flush);
 }
 void Recorder::close() {
-  impl_->enter(&Impl::close);
+  impl_->enter(&Session::close);
 }
 
 StartType Recorder::start_type() const {

@@ -9,11 +9,11 @@
 #include <string>
 #include <vector>
 
-#include "api/read_domain.hpp"
 #include "decomp/layout.hpp"
 #include "pio_bridge/serial/domain_file.hpp"
 #include "pio_bridge/serial/replacement.hpp"
 #include "pio_bridge/serial/rewrite.hpp"
+#include "recorder/read_domain.hpp"
 
 namespace {
 

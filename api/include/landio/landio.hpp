@@ -12,30 +12,12 @@
 
 #include "landio/array.hpp"
 #include "landio/clock.hpp"
+#include "landio/config.hpp"
+#include "landio/domain.hpp"
 #include "landio/error.hpp"
 #include "landio/options.hpp"
 
 namespace landio {
-
-/// Names the YAML that configures a run. Rank 0 reads it when a Recorder is made.
-class Config {
- public:
-  /// All defaults.
-  Config() = default;
-  /// `group` names a top-level key that holds landio's keys in a larger file.
-  static Config from_file(std::string path, std::string group = {});
-  static Config from_text(std::string yaml, std::string group = {});
-  /// Lays this configuration over the host's own `yaml`. It replaces that one's values and adds to
-  /// its lists of fields, but may not change the case's name, start, restart alarm or pointer.
-  [[nodiscard]] Config with_defaults(std::string yaml) const;
-
- private:
-  friend class ConfigReader;
-  std::optional<std::string> path_;
-  std::string text_;
-  std::string group_;
-  std::string defaults_;
-};
 
 /// Where a continue or branch run takes up.
 struct ResumePoint {
@@ -46,27 +28,6 @@ struct ResumePoint {
 
 /// The clock of the restart that `config` resumes, or nothing for a startup run. Collective.
 std::optional<ResumePoint> resume_point(MPI_Comm comm, const Config& config);
-
-/// This rank's share of a domain file, in the layout that the configuration asks for.
-struct Domain {
-  std::int64_t unstructured_size = 0;  ///< As in Grid.
-  std::vector<double> lat;             ///< As in Grid.
-  std::vector<double> lon;
-  std::vector<std::int64_t> ids;  ///< From 0. This and the rest have one value per owned cell.
-  std::vector<double> area;       ///< km^2, if `has_area`.
-  std::vector<double> frac;       ///< Land fraction.
-  std::vector<double> cell_lat;
-  std::vector<double> cell_lon;
-  bool has_area = false;  ///< The same on all ranks, with or without cells.
-  /// As in Grid. Only an unstructured file with `xv` and `yv` fills them.
-  std::vector<std::int64_t> mesh_ids{};
-  std::vector<double> mesh_lat{};
-  std::vector<double> mesh_lon{};
-  std::vector<double> corner_lat{};
-  std::vector<double> corner_lon{};
-
-  [[nodiscard]] Grid grid() const;
-};
 
 /// Writes one land model's history and restart files.
 ///

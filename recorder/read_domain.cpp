@@ -1,10 +1,11 @@
-#include "api/read_domain.hpp"
+#include "recorder/read_domain.hpp"
 
 #include <algorithm>
 #include <memory>
 #include <numeric>
 
 #include "core/errors.hpp"
+#include "decomp/layout.hpp"
 #include "pio_bridge/serial/domain_file.hpp"
 
 namespace landio {
@@ -91,6 +92,15 @@ Grid Domain::grid() const {
           .mesh_lon = mesh_lon,
           .corner_lat = corner_lat,
           .corner_lon = corner_lon};
+}
+
+std::vector<std::int64_t> deal_cells(const Settings& settings, const Communicator& comm,
+                                     std::int64_t land_cells) {
+  if (land_cells <= 0) return {};
+  if (settings.decomposition == Decomposition::block)
+    return block_cells(land_cells, comm.size(), comm.rank());
+  return round_robin_cells(land_cells, {comm.size(), settings.clump_pproc}, settings.nsegspc,
+                           comm.rank());
 }
 
 Domain read_domain(const Communicator& comm, const std::string& path,

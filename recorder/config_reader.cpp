@@ -1,11 +1,7 @@
-#include "api/config_reader.hpp"
+#include "recorder/config_reader.hpp"
 
 #include "config/read_settings.hpp"
-#include "core/calendar.hpp"
 #include "core/files.hpp"
-#include "core/no_traps.hpp"
-#include "decomp/last_resort.hpp"
-#include "restart/read/start_point.hpp"
 
 namespace landio {
 
@@ -46,9 +42,7 @@ Settings ConfigReader::read(const Communicator& comm, const Config& config, Find
   return read_settings(rest, source, group, findings, defaults);
 }
 
-namespace {
-
-std::optional<ResumePoint> find_resume_point(MPI_Comm comm, const Config& config) {
+std::optional<Moment> find_resumed_moment(MPI_Comm comm, const Config& config) {
   const Communicator own(comm);
   Findings findings;
   const Settings settings = ConfigReader::read(own, config, findings);
@@ -57,16 +51,7 @@ std::optional<ResumePoint> find_resume_point(MPI_Comm comm, const Config& config
     findings.raise(ErrorKind::config);  // A mistyped key is the likelier cause.
     throw Error(*error);
   }
-  if (!start.moment) return std::nullopt;
-  return ResumePoint{start.moment->clock, start.moment->nstep,
-                     date_at(start.moment->clock, start.moment->nstep)};
-}
-
-}  // namespace
-
-std::optional<ResumePoint> resume_point(MPI_Comm comm, const Config& config) {
-  const NoTraps no_traps;
-  return or_abort(comm, {}, [&] { return find_resume_point(comm, config); });
+  return start.moment;
 }
 
 }  // namespace landio

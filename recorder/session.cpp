@@ -1,12 +1,12 @@
-#include "api/session.hpp"
+#include "recorder/session.hpp"
 
 #include <cstdio>
 #include <utility>
 
-#include "api/config_reader.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "recorder/config_reader.hpp"
 
 namespace landio {
 namespace {
@@ -50,7 +50,7 @@ void refuse_if_streaming(Run& run, std::string_view call) {
 
 }  // namespace
 
-Recorder::Impl::Impl(MPI_Comm host_comm, const Config& config, const Clock& clock, LogSink log)
+Session::Session(MPI_Comm host_comm, const Config& config, const Clock& clock, LogSink log)
     : host_log_(harmless(std::move(log))),
       root_log_([this](Severity severity, std::string_view text) {
         if (comm_.is_root()) host_log_(severity, text);
@@ -71,7 +71,7 @@ Recorder::Impl::Impl(MPI_Comm host_comm, const Config& config, const Clock& cloc
   }
 }
 
-Recorder::Impl::~Impl() {
+Session::~Session() {
   int finalized = 0;
   MPI_Finalized(&finalized);
   if (finalized != 0 || std::uncaught_exceptions() > exceptions_at_birth_) {
@@ -81,13 +81,13 @@ Recorder::Impl::~Impl() {
                 "MPI was finalized before close, so files may be unfinished; call close first");
   } else if (is_running()) {
     state_in_doubt_ = "close was not called, so the state's arrays may be gone";
-    if (const auto error = attempt([this] { enter(&Impl::close); }))
+    if (const auto error = attempt([this] { enter(&Session::close); }))
       root_log_(Severity::error, error->what());
   }
 }
 
-void Recorder::Impl::describe(std::string_view call, Run::Phase latest,
-                              const std::function<void(Description&)>& action) {
+void Session::describe(std::string_view call, Run::Phase latest,
+                       const std::function<void(Description&)>& action) {
   keep_mistake(attempt_alone([&] {
     if (!run_ || run_->phase() > latest) {
       fail(ErrorKind::usage, "{} was called after {}; describe the model first", call,
@@ -97,7 +97,7 @@ void Recorder::Impl::describe(std::string_view call, Run::Phase latest,
   }));
 }
 
-void Recorder::Impl::put(std::string_view name, const std::function<void(Run&)>& action) {
+void Session::put(std::string_view name, const std::function<void(Run&)>& action) {
   if (stream_error_) return;
   RestartStream* stream = run_ ? run_->stream() : nullptr;
   const bool is_full = stream != nullptr && stream->fills_portion(std::string(name));
@@ -109,25 +109,25 @@ void Recorder::Impl::put(std::string_view name, const std::function<void(Run&)>&
   });
 }
 
-void Recorder::Impl::keep_mistake(const std::optional<Error>& error) {
+void Session::keep_mistake(const std::optional<Error>& error) {
   if (error) mistakes_.error("", error->what());
 }
 
 // Runs begin and end on all ranks at once, so this throws on all or none.
-Run& Recorder::Impl::running(std::string_view call, Run::Phase earliest) {
+Run& Session::running(std::string_view call, Run::Phase earliest) {
   if (run_ && run_->phase() >= earliest) return *run_;
   if (run_) fail(ErrorKind::usage, "{} was called before start; call start first", call);
   fail(ErrorKind::usage, "{} was called after {}; make a new Recorder", call, why_ended_);
 }
 
-void Recorder::Impl::or_abandon_restart(const std::function<void()>& action) {
+void Session::or_abandon_restart(const std::function<void()>& action) {
   const auto error = attempt(action);
   if (!error) return;
   if (run_) run_->abandon_restart();
   throw Error(*error);
 }
 
-void Recorder::Impl::raise_mistakes(const std::function<void()>& check) {
+void Session::raise_mistakes(const std::function<void()>& check) {
   if (stream_error_) throw Error(*std::exchange(stream_error_, std::nullopt));
   or_abandon_restart([&] {
     comm_.together([&] {
@@ -137,13 +137,13 @@ void Recorder::Impl::raise_mistakes(const std::function<void()>& check) {
   });
 }
 
-void Recorder::Impl::end_run() {
+void Session::end_run() {
   moment_ = moment();
   files_ = files();
   run_.reset();
 }
 
-void Recorder::Impl::or_end_run(const std::function<void()>& action) {
+void Session::or_end_run(const std::function<void()>& action) {
   const auto error = attempt(action);
   if (!error) return;
   why_ended_ = fmt::format("the run failed ({})", error->what());
@@ -151,7 +151,7 @@ void Recorder::Impl::or_end_run(const std::function<void()>& action) {
   throw Error(*error);
 }
 
-void Recorder::Impl::open_restart() {
+void Session::open_restart() {
   if (!run_ || run_->phase() != Run::Phase::describing) {
     fail(ErrorKind::usage, "open_restart was called twice, or after start; call it once, before");
   }
@@ -161,7 +161,7 @@ void Recorder::Impl::open_restart() {
   });
 }
 
-void Recorder::Impl::start() {
+void Session::start() {
   if (!run_ || is_running()) fail(ErrorKind::usage, "start was called twice; make a new Recorder");
   or_end_run([&] {
     raise_mistakes();
@@ -169,16 +169,16 @@ void Recorder::Impl::start() {
   });
 }
 
-const Schema* Recorder::Impl::restart_header() {
+const Schema* Session::restart_header() {
   const RestartInput* input = nullptr;
   keep_mistake(attempt(
       [&] { input = running("an inquiry of the restart", Run::Phase::restart_open).input(); }));
   return input != nullptr ? &input->schema() : nullptr;
 }
 
-bool Recorder::Impl::get(std::string_view name,
-                         const std::function<State(Run&, const RestartInput*)>& describe,
-                         const std::function<bool(Run&, const State&)>& read) {
+bool Session::get(std::string_view name,
+                  const std::function<State(Run&, const RestartInput*)>& describe,
+                  const std::function<bool(Run&, const State&)>& read) {
   Run& run = running("get", Run::Phase::restart_open);
   const RestartInput* input = run.input();
   State state;
@@ -201,7 +201,7 @@ bool Recorder::Impl::get(std::string_view name,
   return input != nullptr && read(run, state);
 }
 
-void Recorder::Impl::step(std::int64_t n) {
+void Session::step(std::int64_t n) {
   Run& run = running("step");
   bool counts = false;
   state_in_doubt_ = after_refused_step;
@@ -217,8 +217,7 @@ void Recorder::Impl::step(std::int64_t n) {
   if (restart_due) write_restart(std::nullopt);
 }
 
-Run& Recorder::Impl::prepare_restart(std::string_view call,
-                                     const std::function<void(Run&)>& check) {
+Run& Session::prepare_restart(std::string_view call, const std::function<void(Run&)>& check) {
   Run& run = running(call);
   run.claim_puts();
   if (state_in_doubt_ == after_refused_step) {
@@ -234,13 +233,13 @@ Run& Recorder::Impl::prepare_restart(std::string_view call,
   return run;
 }
 
-void Recorder::Impl::begin_restart() {
+void Session::begin_restart() {
   Run& run = prepare_restart("begin_restart",
                              [](Run& begun) { refuse_if_streaming(begun, "begin_restart"); });
   or_abandon_restart([&] { run.begin_restart(); });
 }
 
-void Recorder::Impl::write_restart(const std::optional<std::string>& path) {
+void Session::write_restart(const std::optional<std::string>& path) {
   Run& run = prepare_restart("write_restart", [&](Run& begun) {
     if (path) refuse_if_streaming(begun, "write_restart with a path");
     if (begun.stream() != nullptr) begun.stream()->check_complete();
@@ -252,12 +251,12 @@ void Recorder::Impl::write_restart(const std::optional<std::string>& path) {
   });
 }
 
-void Recorder::Impl::flush() {
+void Session::flush() {
   Run& run = running("flush");
   or_end_run([&] { run.flush(); });
 }
 
-void Recorder::Impl::close() {
+void Session::close() {
   if (!is_running()) return;
   const auto error = attempt([&] {
     raise_mistakes([&] { refuse_if_streaming(*run_, "close"); });
@@ -275,11 +274,11 @@ void Recorder::Impl::close() {
   if (error || history_error) throw Error(error ? *error : *history_error);
 }
 
-Moment Recorder::Impl::moment() const {
+Moment Session::moment() const {
   return run_ ? Moment{run_->model().clock, run_->nstep()} : moment_;
 }
 
-std::vector<std::string> Recorder::Impl::files() const {
+std::vector<std::string> Session::files() const {
   return run_ ? run_->files() : files_;
 }
 

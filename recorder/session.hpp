@@ -5,18 +5,18 @@
 
 #include "core/no_traps.hpp"
 #include "decomp/last_resort.hpp"
-#include "landio/landio.hpp"
+#include "landio/config.hpp"
 #include "recorder/run.hpp"
 
 namespace landio {
 
 /// A Recorder's life from construction to close, and the rule that ranks fail together.
-class Recorder::Impl {
+class Session {
  public:
-  Impl(MPI_Comm host_comm, const Config& config, const Clock& clock, LogSink log);
-  Impl(const Impl&) = delete;
-  Impl& operator=(const Impl&) = delete;
-  ~Impl();
+  Session(MPI_Comm host_comm, const Config& config, const Clock& clock, LogSink log);
+  Session(const Session&) = delete;
+  Session& operator=(const Session&) = delete;
+  ~Session();
 
   /// The way in to the methods below. Even converting their arguments may run out of memory.
   template <class Method, class... Arguments>

@@ -1,9 +1,0 @@
-#include "landio/landio.hpp"
-
-namespace landio {
-
-const char* version() {
-  return LANDIO_VERSION;
-}
-
-}  // namespace landio
