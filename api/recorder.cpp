@@ -212,7 +212,7 @@ void Recorder::put_counts(std::string_view items, Level level, const Array& coun
     check_counts(items, level, counts);
     FieldInfo stored =
         on_level(run, describe_state(catalogue, counts_name(items), level, counts)).info;
-    stored.type = Type::int32;
+    stored.set_type(Type::int32);
     check_dimension_name(catalogue, items);
     run.put_counts(stored, std::string(items), counts);
   });

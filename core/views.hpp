@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "landio/array.hpp"
+#include "core/value_type.hpp"
 
 // Reading and writing the host's arrays, whatever their type and strides.
 namespace landio {
@@ -29,35 +29,6 @@ struct Plane {
 std::int64_t plane_count(const Array& array);
 /// Planes are numbered in file order, the last axis fastest.
 Plane plane_of(const Array& array, std::int64_t plane = 0);
-
-/// Calls `action` with a zero of the C++ type of an element.
-template <class Action>
-decltype(auto) with_element_type(Type type, Action&& action) {
-  // NOLINTBEGIN(bugprone-branch-clone): the branches differ in type.
-  switch (type) {
-    case Type::float64:
-      return action(double{});
-    case Type::float32:
-      return action(float{});
-    case Type::int64:
-      return action(std::int64_t{});
-    case Type::logical8:
-      return action(std::uint8_t{});
-    default:
-      return action(std::int32_t{});
-  }
-  // NOLINTEND(bugprone-branch-clone)
-}
-
-constexpr bool is_logical(Type type) {
-  return type == Type::logical8 || type == Type::logical32;
-}
-constexpr bool is_integer(Type type) {
-  return type == Type::int32 || type == Type::int64;
-}
-constexpr bool is_real(Type type) {
-  return type == Type::float64 || type == Type::float32;
-}
 
 /// The value that marks a T as missing.
 template <class T>

@@ -22,7 +22,7 @@ void check_list(const Array& array, std::int64_t points, Holds holds, const std:
   if (holds == Holds::integers && !is_integer(array.type())) {
     fail(ErrorKind::usage, "{} must hold 32- or 64-bit integers", what);
   }
-  if (holds == Holds::reals && !is_real(array.type())) {
+  if (holds == Holds::reals && !is_real(stored_type(array.type()))) {
     fail(ErrorKind::usage, "{} must hold real numbers", what);
   }
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <tuple>
 
+#include "config/catalogue/catalogue_file.hpp"
 #include "core/errors.hpp"
 #include "core/findings.hpp"
 #include "core/hash.hpp"
@@ -33,7 +34,7 @@ std::string summary_of(std::string_view kind, const FieldInfo& info) {
   return fmt::format(
       "{} '{}' on {}({}) of type {} with flag {}, mask {}, default {} and texts '{}', '{}', "
       "'{}'{}{}",
-      kind, info.name, name_of(info.level), joined(info.axes, ", "), static_cast<int>(info.type),
+      kind, info.name, name_of(info.level), joined(info.axes, ", "), type_word(info),
       flag_of(info.reduction), info.landunit_mask, info.default_on, info.units, info.long_name,
       info.standard_name, info.on_grid ? ", on_grid" : "",
       info.absent_as_zero ? ", absent_as_zero" : "");
@@ -90,7 +91,8 @@ FieldInfo describe_array(const Catalogue& catalogue, std::string_view name, Leve
     fail(ErrorKind::usage, "the level of '{}' is unknown", name);
   if (values.axes() > 2)
     fail(ErrorKind::usage, "'{}' has more than two axes; merge two of them", name);
-  FieldInfo info{.name = std::string(name), .level = level, .type = values.type()};
+  FieldInfo info{.name = std::string(name), .level = level};
+  info.set_type(values.type());
   for (int a = 0; a < values.axes(); ++a) {
     const Axis axis = values.layers(a).axis;
     if (!needs_named_axes && axis.id == Axis().id && axis.size > 0 && axis.size <= max_planes) {

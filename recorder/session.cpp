@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "config/catalogue/catalogue_file.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -196,8 +197,8 @@ bool Session::get(std::string_view name,
   });
   comm_.require_same(
       {fmt::format("a get of '{}' on {}({}) of type {} with {} values a point", state.info.name,
-                   point_dimension(state), joined(state.info.axes, ", "),
-                   static_cast<int>(state.info.type), plane_count(state.values))});
+                   point_dimension(state), joined(state.info.axes, ", "), type_word(state.info),
+                   plane_count(state.values))});
   return input != nullptr && read(run, state);
 }
 

@@ -8,6 +8,7 @@
 
 #include "core/levels.hpp"
 #include "core/reduction.hpp"
+#include "core/value_type.hpp"
 
 namespace landio {
 
@@ -27,8 +28,9 @@ struct AxisInfo {
 struct FieldInfo {
   std::string name;
   Level level = Level::gridcell;
-  std::vector<std::string> axes{};  ///< In file order.
-  Type type = Type::float64;
+  std::vector<std::string> axes{};      ///< In file order.
+  ValueType type = ValueType::float64;  ///< As files store it.
+  int logical_bits = 0;                 ///< 8 or 32, if the host holds logicals.
   std::string units{};
   std::string long_name{};
   std::string standard_name{};
@@ -42,6 +44,10 @@ struct FieldInfo {
   bool has_layers_present = false;
   bool absent_as_zero = false;
 
+  void set_type(Type host) {
+    type = stored_type(host);
+    logical_bits = !is_logical(host) ? 0 : host == Type::logical8 ? 8 : 32;
+  }
   friend bool operator==(const FieldInfo&, const FieldInfo&) = default;
 };
 

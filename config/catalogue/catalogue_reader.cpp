@@ -36,11 +36,12 @@ Level as_subgrid_level(const Yaml& value) {
   reject(value, "gridcell, topounit, landunit, column or pft");
 }
 
-Type as_type(const Yaml& value) {
-  const auto* found = std::ranges::find(type_names, as_text(value));
-  if (found == type_names.end())
-    reject(value, "float64, float32, int32, int64, logical8 or logical32");
-  return static_cast<Type>(found - type_names.begin());
+void read_type(const Yaml& value, FieldInfo& info) {
+  for (int type = 0; type <= static_cast<int>(Type::logical32); ++type) {
+    info.set_type(static_cast<Type>(type));
+    if (type_word(info) == as_text(value)) return;
+  }
+  reject(value, "float64, float32, int32, int64, logical8 or logical32");
 }
 
 const std::vector<Yaml>& as_list(const Yaml& value) {
@@ -198,7 +199,7 @@ class CatalogueReader {
     } else if (key == "axis") {
       read_axes(info, value);
     } else if (key == "type") {
-      info.type = as_type(value);
+      read_type(value, info);
     } else if (key == "item_count" && section == Section::states) {
       info.items = as_integer(value, 0, max_level_size);
     } else if (key == "avgflag") {

@@ -20,9 +20,7 @@ std::string variable_line(const FieldInfo& info, bool is_history_field) {
   std::ranges::transform(info.axes, std::back_inserter(axes), yaml_quoted);
   if (axes.size() == 1) line += ", axis: " + axes[0];
   if (axes.size() > 1) line += fmt::format(", axis: [{}]", joined(axes, ", "));
-  if (info.type != Type::float64) {
-    line += fmt::format(", type: {}", type_names.at(static_cast<std::size_t>(info.type)));
-  }
+  if (info.type != ValueType::float64) line += ", type: " + type_word(info);
   if (info.items) line += fmt::format(", item_count: {}", *info.items);
   if (is_history_field) line += ", avgflag: " + flag_of(info.reduction);
   if (is_history_field && !info.default_on) line += ", default: false";
@@ -57,6 +55,11 @@ std::string coordinate_line(const AxisInfo& axis) {
 }
 
 }  // namespace
+
+std::string type_word(const FieldInfo& info) {
+  if (info.logical_bits > 0) return fmt::format("logical{}", info.logical_bits);
+  return fmt::format("{}{}", is_real(info.type) ? "float" : "int", 8 * size_of(info.type));
+}
 
 std::string catalogue_to_yaml(const Catalogue& catalogue) {
   std::vector<std::string> sizes;

@@ -48,7 +48,7 @@ void add_global_constant(Dataset& dataset, const FieldInfo& info, ValueType type
 void add_constant(Dataset& dataset, const TapeLayout& layout, const FieldInfo& info, Level level,
                   const Sums& sums) {
   const bool stays_integer = level == info.level && !is_real(info.type);
-  const ValueType type = stays_integer ? stored_type(info.type) : layout.precision();
+  const ValueType type = stays_integer ? info.type : layout.precision();
   if (level == Level::global) return add_global_constant(dataset, info, type, sums);
   if (level != Level::gridcell) {
     return dataset.add(field_variable(info.name, info, type, {std::string(name_of(level))}),
@@ -117,7 +117,7 @@ TapeSums TapeLayout::new_constants() const {
     }
     Sums& added =
         sums.emplace_back(Reduction::Kind::instant, points, planes_of(model.catalogue, constant));
-    if (constant.type == Type::int64) added.integers.resize(added.value.size());
+    if (constant.type == ValueType::int64) added.integers.resize(added.value.size());
   }
   return sums;
 }

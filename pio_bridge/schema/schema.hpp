@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "pio_bridge/schema/value_type.hpp"
+#include "core/value_type.hpp"
 
 namespace landio {
 

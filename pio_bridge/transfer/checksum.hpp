@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "pio_bridge/schema/value_type.hpp"
+#include "core/value_type.hpp"
 
 namespace landio {
 

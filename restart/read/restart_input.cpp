@@ -175,7 +175,7 @@ Binding RestartInput::bind(const Hierarchy& hierarchy, const State& state,
          variable.name, path(), shape_text(variable.dimensions, schema().shape(variable)),
          shape_text(names, lengths));
   }
-  const ValueType wanted = stored_type(state.info.type);
+  const ValueType wanted = state.info.type;
   if (const Scaling scaling = scaling_for(wanted, schema(), variable); scaling.is_packed()) {
     if (!is_real(wanted)) {
       fail(ErrorKind::bad_file,
@@ -249,7 +249,8 @@ bool RestartInput::restore_and_read_ahead(const Hierarchy& hierarchy, const Stat
 
 bool RestartInput::restore_counts(const Hierarchy& hierarchy, const std::string& items, Level level,
                                   const Array& counts) {
-  const State state{{.name = counts_name(items), .level = level, .type = counts.type()}, counts};
+  const State state{
+      {.name = counts_name(items), .level = level, .type = stored_type(counts.type())}, counts};
   if (!restore(hierarchy, {&state, 1}).empty()) return false;
   const auto values = to_vector<std::int64_t>(counts);
   bridge_.comm().together([&] { total_items(items, values); });

@@ -61,7 +61,7 @@ void Puts::put_counts(const std::string& items, Level level, const Array& counts
   const auto narrow = to_vector<std::int32_t>(counts);
   keep_copy({{.name = counts_name(items),
               .level = level,
-              .type = Type::int32,
+              .type = ValueType::int32,
               .long_name = fmt::format("items of {} at each point", items)},
              narrow});
 }

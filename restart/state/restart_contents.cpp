@@ -97,7 +97,7 @@ void check_can_hold(const Model& model, std::span<const State> states, const Fie
     fail(ErrorKind::usage, "'{}' is both declared with add_state and put; do only one", added.name);
   }
   Schema alone;
-  alone.define(Variable{added.name, stored_type(added.type)});
+  alone.define(Variable{added.name, added.type});
   check_fits(alone, model.settings.format);
 }
 

@@ -17,7 +17,7 @@ bool RestartStream::fills_portion(const std::string& name) {
   if (const auto found = awaited_.find(name); found != awaited_.end()) {
     const State& state = found->second;
     bytes_ += mean_bytes_per_rank(distribution_of(state, hierarchy_), plane_count(state.values),
-                                  stored_type(state.info.type), ranks_);
+                                  state.info.type, ranks_);
   }
   return bytes_ >= portion_bytes;
 }
@@ -33,8 +33,7 @@ void RestartStream::put(State state) {
   }
   State announced = std::move(awaited_.extract(found).mapped());
   if (state.shape_only || point_dimension(state) != point_dimension(announced) ||
-      state.info.axes != announced.info.axes ||
-      stored_type(state.info.type) != stored_type(announced.info.type)) {
+      state.info.axes != announced.info.axes || state.info.type != announced.info.type) {
     fail(
         ErrorKind::usage,
         "'{}' was announced otherwise; put its values on the same level and axes, in the same type",

@@ -37,7 +37,7 @@ Binding binding_of(const State& state, const Hierarchy& hierarchy) {
   Binding binding{state.info.name, distribution_of(state, hierarchy), packing(state.values),
                   !state.points_last};
   if (!binding.where && state.values.points() > 0) {
-    binding.whole.resize(plane_count(state.values) * size_of(stored_type(state.info.type)));
+    binding.whole.resize(plane_count(state.values) * size_of(state.info.type));
     pack_planes(state.values, binding.whole.data());
   }
   return binding;
@@ -45,9 +45,9 @@ Binding binding_of(const State& state, const Hierarchy& hierarchy) {
 
 void add_state(Dataset& dataset, const Hierarchy& hierarchy, const State& state) {
   const FieldInfo& info = state.info;
-  Variable variable = with_fill_value(
-      {info.name, stored_type(info.type), info.axes, described(info.long_name, info.units)});
-  if (is_logical(info.type)) {
+  Variable variable =
+      with_fill_value({info.name, info.type, info.axes, described(info.long_name, info.units)});
+  if (info.logical_bits > 0) {
     const std::array<std::int32_t, 2> flags{0, 1};
     variable.attributes.set(
         {"flag_values", ValueType::int32, bytes_of(flags.data(), flags.size())});

@@ -34,9 +34,12 @@ TEST_F(CatalogueFile, ReadsBackWhatWasWrittenWithoutTheWeights) {
                   .landunit_mask = "1 2",
                   .reduction = {Reduction::Kind::local_time, 60},
                   .default_on = false}};
-  host.constants = {{.name = "NULL", .type = Type::int32}};
-  host.states = {
-      {.name = "T", .level = Level::global, .axes = {"null", "levgrnd"}, .type = Type::logical8}};
+  host.constants = {{.name = "NULL", .type = ValueType::int32}};
+  host.states = {{.name = "T",
+                  .level = Level::global,
+                  .axes = {"null", "levgrnd"},
+                  .type = ValueType::int32,
+                  .logical_bits = 8}};
   host.states.push_back({.name = "HEIGHT", .items = 7});
   host.typed = {{false, false, false, true, false}};
   host.has_area = false;
