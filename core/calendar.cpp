@@ -26,11 +26,6 @@ std::int64_t days_before_year(Calendar calendar, std::int64_t year) {
 
 }  // namespace
 
-std::string_view name_of(Calendar calendar) {
-  constexpr std::array<std::string_view, 4> names{"noleap", "gregorian", "all_leap", "360_day"};
-  return names.at(static_cast<std::size_t>(calendar));
-}
-
 std::optional<Calendar> calendar_named(std::string_view name) {
   const std::string lower = to_lower(name);
   if (lower == "noleap" || lower == "no_leap" || lower == "365_day") return Calendar::noleap;
@@ -90,10 +85,6 @@ int to_ymd(const Date& date) {
 
 Date from_ymd(int ymd, int second) {
   return {ymd / 10000, ymd / 100 % 100, ymd % 100, second};
-}
-
-std::string file_stamp(const Date& date) {
-  return fmt::format("{:04}-{:02}-{:02}-{:05}", date.year, date.month, date.day, date.second);
 }
 
 std::string to_text(const Date& date) {

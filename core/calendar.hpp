@@ -5,14 +5,16 @@
 #include <string>
 #include <string_view>
 
-#include "landio/clock.hpp"
+#include "core/format_words.hpp"
 
 namespace landio {
 
 inline constexpr std::int64_t seconds_per_day = 86400;
 
-/// CF's names: noleap, gregorian, all_leap, 360_day.
-std::string_view name_of(Calendar calendar);
+/// For messages.
+constexpr std::string_view name_of(Calendar calendar) {
+  return format_word(calendar);
+}
 /// Takes CF's names and their aliases, and ELM's NO_LEAP and GREGORIAN.
 std::optional<Calendar> calendar_named(std::string_view name);
 
@@ -30,9 +32,7 @@ std::int64_t month_number(const Date& date);
 /// ELM's YYYYMMDD.
 int to_ymd(const Date& date);
 Date from_ymd(int ymd, int second);
-/// "YYYY-MM-DD-SSSSS", as in file names.
-std::string file_stamp(const Date& date);
-/// "YYYY-MM-DD hh:mm:ss".
+/// For messages: "YYYY-MM-DD hh:mm:ss".
 std::string to_text(const Date& date);
 
 /// Throws a usage error if the clock's dates or step are impossible.

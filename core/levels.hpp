@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <string_view>
 
-#include "landio/array.hpp"
+#include "core/format_words.hpp"
 
 namespace landio {
 
@@ -21,11 +21,9 @@ struct PerLevel {
   const T& operator[](Level level) const { return items.at(static_cast<std::size_t>(level)); }
 };
 
-/// Also the level's dimension in files.
+/// For messages.
 constexpr std::string_view name_of(Level level) {
-  constexpr std::array<std::string_view, 6> names{"gridcell", "topounit", "landunit",
-                                                  "column",   "pft",      "global"};
-  return names.at(static_cast<std::size_t>(level));
+  return format_word(level);
 }
 
 }  // namespace landio

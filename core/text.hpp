@@ -10,6 +10,7 @@ namespace landio {
 std::string to_lower(std::string_view text);
 /// Without leading and trailing ASCII white space.
 std::string_view trimmed(std::string_view text);
+/// For messages.
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 /// Unlike a plain stream, it does not take a lack of memory for the text's end.
 std::istringstream stream_of(const std::string& text);

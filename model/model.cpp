@@ -23,7 +23,8 @@ Dataset start_dataset(const Model& model, const Selection& selection, std::strin
   for (const Attribute& attribute : model.attributes) attributes.set(attribute);
   for (const Level level : subgrid_levels) {
     if (!selection[level]) continue;
-    dataset.schema.define(Dimension{std::string(name_of(level)), selection[level]->where->size});
+    dataset.schema.define(
+        Dimension{std::string(format_word(level)), selection[level]->where->size});
   }
   for (const AxisInfo& axis : model.catalogue.axes)
     dataset.schema.define(Dimension{axis.name, axis.size});

@@ -48,9 +48,10 @@ class LevelVariables {
     const std::string name = fmt::format("{}1d_{}", level_names[level_].prefix, suffix);
     if (dataset_.schema.find_variable(name) != nullptr) return;
     if (naming_.only_elms && !elm_writes(level_, suffix)) return;
-    const Attributes attributes = described(fmt::format("{} {}", name_of(level_), meaning), units);
+    const Attributes attributes =
+        described(fmt::format("{} {}", format_word(level_), meaning), units);
     dataset_.add(
-        with_fill_value({name, value_type_of<T>(), {std::string(name_of(level_))}, attributes}),
+        with_fill_value({name, value_type_of<T>(), {std::string(format_word(level_))}, attributes}),
         points_.where, computed<T>(value));
   }
 
@@ -127,7 +128,7 @@ void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const S
       const auto& starts = selection[upper]->starts;
       const auto& order = hierarchy.levels[upper]->order_in_cell;
       variables.add_index(level_names[upper].index.in(naming),
-                          fmt::format("index of its {}", name_of(upper)),
+                          fmt::format("index of its {}", format_word(upper)),
                           selection[upper]->where->size,
                           [&hierarchy, &points, &starts, &order, level, upper](LocalIndex m) {
                             return starts[points.slots[m]] +
@@ -141,7 +142,8 @@ bool is_subgrid_structure(const Hierarchy& hierarchy, const std::string& name) {
   if (name.find("1d_") == std::string::npos) return false;
   Dataset structure;
   for (const Level level : subgrid_levels) {
-    if (hierarchy.has(level)) structure.schema.define(Dimension{std::string(name_of(level)), 1});
+    if (hierarchy.has(level))
+      structure.schema.define(Dimension{std::string(format_word(level)), 1});
   }
   add_subgrid_structure(structure, hierarchy, hierarchy.all, {});
   return structure.schema.find_variable(name) != nullptr;
@@ -160,7 +162,7 @@ void add_subgrid_weights(Dataset& dataset, const Hierarchy& hierarchy, const Sel
     for (const Level upper : subgrid_levels) {
       if (upper >= level || !selection[upper]) continue;
       variables.add<double>(level_names[upper].weight.in(naming),
-                            fmt::format("weight in its {}", name_of(upper)), "",
+                            fmt::format("weight in its {}", format_word(upper)), "",
                             [&hierarchy, &weights, &members, level, upper](LocalIndex m) {
                               return weights.share(hierarchy, level, members[m], upper);
                             });

@@ -31,7 +31,7 @@ std::string as_name(const Yaml& value) {
 Level as_subgrid_level(const Yaml& value) {
   const std::string name = to_lower(as_text(value));
   for (const Level level : subgrid_levels) {
-    if (name == name_of(level)) return level;
+    if (name == format_word(level)) return level;
   }
   reject(value, "gridcell, topounit, landunit, column or pft");
 }

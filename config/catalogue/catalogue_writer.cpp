@@ -1,10 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "config/catalogue/catalogue_file.hpp"
 #include "config/text/yaml.hpp"
-#include "core/text.hpp"
 
 namespace landio {
 namespace {
@@ -15,11 +14,11 @@ std::string optional_entry(std::string_view key, const std::string& text) {
 
 std::string variable_line(const FieldInfo& info, bool is_history_field) {
   std::string line =
-      fmt::format("  - {{name: {}, level: {}", yaml_quoted(info.name), name_of(info.level));
+      fmt::format("  - {{name: {}, level: {}", yaml_quoted(info.name), format_word(info.level));
   std::vector<std::string> axes;
   std::ranges::transform(info.axes, std::back_inserter(axes), yaml_quoted);
   if (axes.size() == 1) line += ", axis: " + axes[0];
-  if (axes.size() > 1) line += fmt::format(", axis: [{}]", joined(axes, ", "));
+  if (axes.size() > 1) line += fmt::format(", axis: [{}]", fmt::join(axes, ", "));
   if (info.type != ValueType::float64) line += ", type: " + type_word(info);
   if (info.items) line += fmt::format(", item_count: {}", *info.items);
   if (is_history_field) line += ", avgflag: " + flag_of(info.reduction);
@@ -40,10 +39,7 @@ std::string variable_section(std::string_view key, const std::vector<FieldInfo>&
 }
 
 std::string number_list(const std::vector<double>& numbers) {
-  std::vector<std::string> texts;
-  texts.reserve(numbers.size());
-  for (const double number : numbers) texts.push_back(fmt::format("{}", number));
-  return fmt::format("[{}]", joined(texts, ", "));
+  return fmt::format("[{}]", fmt::join(numbers, ", "));
 }
 
 std::string coordinate_line(const AxisInfo& axis) {
@@ -66,8 +62,8 @@ std::string catalogue_to_yaml(const Catalogue& catalogue) {
   std::vector<std::string> typed;
   for (const Level level : subgrid_levels) {
     if (const auto size = catalogue.sizes[level]) {
-      sizes.push_back(fmt::format("{}: {}", name_of(level), *size));
-      if (catalogue.typed[level]) typed.emplace_back(name_of(level));
+      sizes.push_back(fmt::format("{}: {}", format_word(level), *size));
+      if (catalogue.typed[level]) typed.emplace_back(format_word(level));
     }
   }
   std::vector<std::string> attributes;
@@ -82,8 +78,8 @@ std::string catalogue_to_yaml(const Catalogue& catalogue) {
   }
   return fmt::format(
              "subgrid: {{{}}}\ntyped: [{}]\narea: {}\nattribute_bytes: {{{}}}\naxes: {{{}}}\n",
-             joined(sizes, ", "), joined(typed, ", "), catalogue.has_area, joined(attributes, ", "),
-             joined(axes, ", ")) +
+             fmt::join(sizes, ", "), fmt::join(typed, ", "), catalogue.has_area,
+             fmt::join(attributes, ", "), fmt::join(axes, ", ")) +
          (catalogue.corners > 0 ? fmt::format("corners: {}\n", catalogue.corners) : "") +
          (coordinates.empty() ? "" : "coordinates:\n" + coordinates) +
          variable_section("fields", catalogue.fields) +

@@ -109,7 +109,7 @@ bool RestartInput::check_subgrid(const Hierarchy& hierarchy) {
   Dataset own;
   for (const Level level : subgrid_levels) {
     if (!hierarchy.has(level)) continue;
-    const Dimension wanted{std::string(name_of(level)), hierarchy.all[level]->where->size};
+    const Dimension wanted{std::string(format_word(level)), hierarchy.all[level]->where->size};
     own.schema.define(wanted);
     const Dimension* found = schema().find_dimension(wanted.name);
     if (found == nullptr && level != Level::gridcell) continue;
@@ -234,7 +234,8 @@ bool RestartInput::restore_and_read_ahead(const Hierarchy& hierarchy, const Stat
     bridge_.comm().together([&] {
       auto places = item_places_;
       for (const Level level : subgrid_levels) {
-        if (hierarchy.has(level)) places[std::string(name_of(level))] = hierarchy.all[level]->where;
+        if (hierarchy.has(level))
+          places[std::string(format_word(level))] = hierarchy.all[level]->where;
       }
       bindings = ahead_.refill(schema(), schema().variable_id(variable->name), checked_, places,
                                bridge_.comm().size());

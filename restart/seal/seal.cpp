@@ -1,8 +1,9 @@
 #include "restart/seal/seal.hpp"
 
+#include <fmt/ranges.h>
+
 #include "core/errors.hpp"
 #include "core/hash.hpp"
-#include "core/text.hpp"
 
 namespace landio {
 namespace {
@@ -16,7 +17,7 @@ std::string hexadecimal(std::uint64_t value) {
 }
 
 std::uint64_t hash_of_parts(const std::vector<std::string>& parts) {
-  return hash_of(joined(parts, std::string_view("\0", 1)));
+  return hash_of(fmt::format("{}", fmt::join(parts, std::string_view("\0", 1))));
 }
 
 std::string code_of(ValueType type) {

@@ -1,10 +1,11 @@
 #include "restart/sets/kept_sets.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/calendar.hpp"
 #include "core/files.hpp"
-#include "core/text.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 #include "restart/sets/pointers.hpp"
 #include "restart/sets/restart_set.hpp"
@@ -39,7 +40,7 @@ std::string KeptSets::abandoned_before(const Date& now) const {
   for (const Date& date : abandoned_) {
     if (is_before(date, now)) stamps.push_back(file_stamp(date));
   }
-  return joined(stamps, "\n");
+  return fmt::format("{}", fmt::join(stamps, "\n"));
 }
 
 void KeptSets::note_committed(const Date& now) {

@@ -1,5 +1,7 @@
 #include "restart/sets/restart_set.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/errors.hpp"
@@ -42,7 +44,8 @@ void list_members(Schema& restart, const std::vector<SetMember>& members) {
     lines.push_back(
         fmt::format("{} {} {}", member.tape, member.header_checksum, base_name(member.path)));
   }
-  restart.attributes().set_text(members_attribute, lines.empty() ? "none" : joined(lines, "\n"));
+  restart.attributes().set_text(members_attribute,
+                                lines.empty() ? "none" : fmt::format("{}", fmt::join(lines, "\n")));
 }
 
 void check_set_head(const Schema& restart, const std::string& path) {

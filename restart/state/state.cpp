@@ -25,7 +25,7 @@ std::string counts_name(std::string_view items) {
 
 std::string point_dimension(const State& state) {
   if (!state.items.empty()) return state.items;
-  return state.info.level == Level::global ? "" : std::string(name_of(state.info.level));
+  return state.info.level == Level::global ? "" : std::string(format_word(state.info.level));
 }
 
 DistributionPtr distribution_of(const State& state, const Hierarchy& hierarchy) {

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <array>
+#include <string>
+
+#include "landio/array.hpp"
+#include "landio/clock.hpp"
+
+// Spellings that are part of the file formats, and must never change. Messages may quote them, but
+// no text in a file may come from a helper for messages, such as name_of, to_text or joined.
+namespace landio {
+
+/// Also the level's dimension.
+constexpr std::string_view format_word(Level level) {
+  constexpr std::array words{"gridcell", "topounit", "landunit", "column", "pft", "global"};
+  return words.at(static_cast<std::size_t>(level));
+}
+
+constexpr std::string_view format_word(Calendar calendar) {
+  constexpr std::array words{"noleap", "gregorian", "all_leap", "360_day"};
+  return words.at(static_cast<std::size_t>(calendar));
+}
+
+/// "YYYY-MM-DD-SSSSS", as in file names.
+inline std::string file_stamp(const Date& date) {
+  return fmt::format("{:04}-{:02}-{:02}-{:05}", date.year, date.month, date.day, date.second);
+}
+
+}  // namespace landio
