@@ -4,12 +4,12 @@
 #include <string>
 #include <vector>
 
-#include "core/files.hpp"
 #include "pio_bridge/transfer/bridge.hpp"
 #include "restart/read/start_point.hpp"
 #include "restart/seal/sealed_file.hpp"
 #include "restart/sets/kept_sets.hpp"
-#include "restart/sets/pointers.hpp"
+#include "restart/sets/locked_case.hpp"
+#include "restart/sets/overwrite_guard.hpp"
 #include "restart/state/restart_contents.hpp"
 
 namespace landio {
@@ -20,11 +20,9 @@ class Checkpoints {
  public:
   Checkpoints(Bridge& bridge, const Settings& settings, const LogSink& log);
 
-  /// Makes the output directory, and keeps other jobs of the case out for this object's life.
-  /// It comes before the pointer is read, since the job before may yet move that.
+  /// Takes the LockedCase, before the pointer is read, since the job before may yet move that.
   void lock();
-  /// Checks that files can be made, and clears what a killed job left. No pointer is left to a set
-  /// whose history this run is about to cut back or replace, but for a continue run's dated ones.
+  /// Readies the folder for a run that starts at `now`.
   void prepare(const Date& now, const StartPoint& start);
   /// Writes a set under temporary names, as far as `restart` has values. `history_files` reach the
   /// disk first. A failure in this or the next two abandons the set.
@@ -37,7 +35,7 @@ class Checkpoints {
   /// Removes the set that was begun, if any.
   void abandon();
   /// Removes the sets that `restart_keep` no longer covers, and returns their files.
-  std::vector<std::string> prune(const Date& now);
+  std::vector<std::string> prune(const Date& now) { return kept_.prune(now, origin_); }
   /// Commits one file, and leaves the pointer alone.
   void write_alone(const std::string& path, Dataset restart);
 
@@ -46,21 +44,17 @@ class Checkpoints {
   std::string write_sealed(const std::string& path, Dataset dataset);
   void or_abandon(const std::function<void()>& action);
   void sync_history(const std::set<std::string>& history_files) const;
-  void guard_existing(const std::string& path, bool alone) const;
-  /// These two are serial.
-  [[nodiscard]] bool is_earlier_jobs(const std::string& path) const;
-  void protect_pointed_set(const std::string& restart, const std::vector<SetMember>& members) const;
 
   Bridge& bridge_;
   const Settings& settings_;
   const LogSink& log_;
-  CaseFiles files_;
-  Pointers pointers_;
+  CaseFiles files_{settings_};
+  Pointers pointers_{settings_};
+  OverwriteGuard guard_{settings_};
   KeptSets kept_;
-  std::optional<FileLock> lock_;  ///< On rank 0.
+  std::optional<LockedCase> lock_;  ///< On rank 0.
   bool durable_;
   std::string origin_;
-  std::set<std::string> written_;
   // The set that was begun.
   Date date_;
   std::vector<std::string> paths_;

@@ -1,0 +1,61 @@
+#include "restart/sets/overwrite_guard.hpp"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/errors.hpp"
+#include "core/files.hpp"
+#include "pio_bridge/serial/serial_file.hpp"
+#include "restart/seal/seal.hpp"
+
+namespace landio {
+
+void OverwriteGuard::check_absent(const std::string& path) const {
+  if (settings_.overwrite || written_.contains(path) || !file_exists(path)) return;
+  fail(ErrorKind::config, "{} exists already; move it away, or set overwrite: true", path);
+}
+
+void OverwriteGuard::check_set(const std::string& path) const {
+  if (settings_.start_type != StartType::continue_run) check_absent(path);
+}
+
+void OverwriteGuard::check_lone(const std::string& path, const std::string& origin) const {
+  const auto is_of_a_tape = [&](const CaseFile& file) {
+    return file.kind != CaseFile::Kind::restart && same_file(path, file.path);
+  };
+  if (pointers_.name(path) || same_file(path, files_.pointer()) || is_complete_set(path) ||
+      std::ranges::any_of(files_.list(), is_of_a_tape)) {
+    fail(ErrorKind::usage,
+         "a restart at {} would replace a checkpoint or a tape's file; choose another name", path);
+  }
+  // A host may write the same named restart in every job.
+  bool is_earlier_jobs = false;
+  attempt([&] {
+    if (settings_.start_type != StartType::continue_run) return;
+    const Schema old = SerialFile(path).schema();
+    is_earlier_jobs = is_sealed(old) && old.attributes().text("case") == settings_.caseid &&
+                      std::filesystem::canonical(path).filename() != origin;
+  });
+  if (!is_earlier_jobs) check_absent(path);
+}
+
+// Files are renamed one by one, so the set that the pointer names can be written again only if
+// its members stay the same.
+void OverwriteGuard::protect_pointed_set(const Date& date,
+                                         const std::vector<SetMember>& members) const {
+  const std::string restart = files_.restart(date);
+  if (!pointers_.name(restart) || !is_complete_set(restart)) return;
+  for (const SetMember& old : members_of(SerialFile(restart).schema(), restart)) {
+    for (const SetMember& member : members) {
+      if (member.tape != old.tape || member.header_checksum == old.header_checksum) continue;
+      if (settings_.overwrite && settings_.start_type != StartType::continue_run)
+        return pointers_.retire(date);
+      fail(ErrorKind::usage,
+           "{} is the last checkpoint, and cannot be replaced safely by one whose tapes differ; "
+           "take a step before writing a restart",
+           restart);
+    }
+  }
+}
+
+}  // namespace landio
