@@ -1,9 +1,11 @@
 find_package(CLI11 REQUIRED)
+find_package(nlohmann_json 3.9 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/peer\\.cpp$")
 add_executable(landio-bench ${sources})
-target_link_libraries(landio-bench PRIVATE landio_internal CLI11::CLI11)
+target_link_libraries(landio-bench PRIVATE landio_internal CLI11::CLI11
+                      nlohmann_json::nlohmann_json)
 landio_set_flags(landio-bench)
 
 # The floors and the plain loop must be compiled as well as they can be, whatever the build type.

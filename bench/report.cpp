@@ -3,31 +3,30 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <iomanip>
-#include <sstream>
-#include <vector>
-
-#include "core/text.hpp"
+#include <nlohmann/json.hpp>
 
 namespace landio::bench {
 
+using Json = nlohmann::ordered_json;
+
 std::string in_quotes(std::string_view text) {
-  std::ostringstream out;
-  out << std::quoted(text);
-  return out.str();
+  return Json(text).dump();
 }
 
 void Report::set_number(std::string_view key, double value) {
-  section(key).value_ =
-      value == std::floor(value) ? fmt::format("{:.0f}", value) : fmt::format("{:.4g}", value);
+  if (std::isfinite(value) && value == std::floor(value)) {
+    section(key).value_ = static_cast<std::int64_t>(value);
+  } else {
+    section(key).value_ = std::stod(fmt::format("{:.4g}", value));
+  }
 }
 
 void Report::set_text(std::string_view key, std::string_view text) {
-  section(key).value_ = in_quotes(text);
+  section(key).value_ = std::string(text);
 }
 
 void Report::set_true(std::string_view key) {
-  section(key).value_ = "true";
+  section(key).value_ = true;
 }
 
 void Report::set_section(std::string_view key, const Report& content) {
@@ -42,21 +41,22 @@ Report& Report::section(std::string_view key) {
   return children_.back();
 }
 
+Json Report::tree() const {
+  if (value_) return std::visit([](const auto& value) { return Json(value); }, *value_);
+  Json members = Json::object();
+  for (const Report& child : children_) members[child.key_] = child.tree();
+  return members;
+}
+
 std::string Report::json() const {
-  if (!value_.empty()) return value_;
-  std::vector<std::string> members;
-  for (const Report& child : children_) {
-    members.push_back(fmt::format("{}: {}", in_quotes(child.key_), child.json()));
-  }
-  return "{" + joined(members, ", ") + "}";
+  return tree().dump();
 }
 
 std::string Report::text(const std::string& indent) const {
   std::string lines;
   for (const Report& child : children_) {
-    lines += child.value_.empty()
-                 ? fmt::format("{}{}:\n{}", indent, child.key_, child.text(indent + "  "))
-                 : fmt::format("{}{}: {}\n", indent, child.key_, child.value_);
+    lines += !child.value_ ? fmt::format("{}{}:\n{}", indent, child.key_, child.text(indent + "  "))
+                           : fmt::format("{}{}: {}\n", indent, child.key_, child.json());
   }
   return lines;
 }

@@ -1,8 +1,12 @@
 #pragma once
 
+#include <cstdint>
 #include <list>
+#include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 
 namespace landio::bench {
 
@@ -24,8 +28,10 @@ class Report {
   [[nodiscard]] std::string text(const std::string& indent = {}) const;
 
  private:
+  [[nodiscard]] nlohmann::ordered_json tree() const;
+
   std::string key_;
-  std::string value_;  ///< As JSON; empty for a section.
+  std::optional<std::variant<bool, std::int64_t, double, std::string>> value_;  ///< Or a section.
   std::list<Report> children_;
 };
 

@@ -2,13 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
 #include <span>
 #include <utility>
 
-#include "config/text/characters.hpp"
 #include "core/calendar.hpp"
-#include "core/text.hpp"
 
 namespace landio {
 namespace {
@@ -66,35 +65,35 @@ void print_field_names(const std::vector<TapeField>& fields) {
   fmt::print("{}\n", line);
 }
 
-// Settings hold no control characters, so these are all the escapes needed.
-std::string json_text(std::string_view text) {
-  return fmt::format("\"{}\"", replaced(replaced(text, "\\", "\\\\"), "\"", "\\\""));
+using Json = nlohmann::ordered_json;
+
+// Sizes are summed as doubles, and shown as integers as far as those reach.
+Json json_bytes(double bytes) {
+  return bytes < 0x1p64 ? Json(static_cast<std::uint64_t>(std::nearbyint(bytes))) : Json(bytes);
 }
 
-template <class Item, class Show>
-std::string json_list(const std::vector<Item>& items, const Show& show) {
-  std::vector<std::string> shown(items.size());
-  std::ranges::transform(items, shown.begin(), show);
-  return fmt::format("[{}]", joined(shown, ", "));
+Json with_files(Json object, const std::vector<PlannedFile>& files) {
+  object["file_count"] = files.size();
+  object["bytes"] = json_bytes(bytes_in(files));
+  Json& list = object["files"] = Json::array();
+  for (const PlannedFile& file : files)
+    list.push_back({{"path", file.path}, {"bytes", file.bytes}});
+  return object;
 }
 
-std::string json_files(const std::vector<PlannedFile>& files) {
-  const auto show = [](const PlannedFile& file) {
-    return fmt::format(R"({{"path": {}, "bytes": {}}})", json_text(file.path), file.bytes);
-  };
-  return fmt::format(R"("file_count": {}, "bytes": {:.0f}, "files": {})", files.size(),
-                     bytes_in(files), json_list(files, show));
-}
-
-std::string json_tape(const TapePlan& tape) {
-  const auto show = [](const TapeField& field) {
-    return fmt::format(R"({{"name": {}, "avgflag": "{}", "level": "{}"}})", json_text(field.name),
-                       flag_of(field.reduction), name_of(field.level));
-  };
-  return fmt::format(
-      R"({{"tape": {}, "description": {}, "fields": {}, "records": {}, "buffer_bytes": {:.0f}, {}}})",
-      tape.spec.number, json_text(describe_tape(tape.spec.settings)),
-      json_list(tape.spec.fields, show), tape.records, tape.buffer_bytes, json_files(tape.files));
+Json json_tape(const TapePlan& tape) {
+  Json fields = Json::array();
+  for (const TapeField& field : tape.spec.fields) {
+    fields.push_back({{"name", field.name},
+                      {"avgflag", flag_of(field.reduction)},
+                      {"level", format_word(field.level)}});
+  }
+  return with_files({{"tape", tape.spec.number},
+                     {"description", describe_tape(tape.spec.settings)},
+                     {"fields", fields},
+                     {"records", tape.records},
+                     {"buffer_bytes", json_bytes(tape.buffer_bytes)}},
+                    tape.files);
 }
 
 }  // namespace
@@ -122,17 +121,24 @@ void print_plan(const Plan& plan) {
 
 void print_plan_as_json(const Plan& plan) {
   const Totals totals = totals_of(plan);
-  fmt::print(
-      R"({{"start": "{}", "end": "{}", "steps": {}, "land_cells": {}, "ranks": {},
- "file_count": {}, "bytes": {:.0f}, "buffer_bytes": {:.0f}, "writer_buffer_bytes": {:.0f},
- "notes": {},
- "tapes": {},
- "restarts": {{"sets_written": {}, "sets_kept": {}, {}}}}}
-)",
-      to_text(plan.start), to_text(plan.end), plan.steps, plan.land_cells, plan.ranks, totals.files,
-      totals.bytes, totals.buffer_bytes, plan.writer_buffer_bytes, json_list(plan.notes, json_text),
-      json_list(plan.tapes, json_tape), plan.restart_sets_written, plan.restart_sets_kept,
-      json_files(plan.restart_files));
+  Json tapes = Json::array();
+  for (const TapePlan& tape : plan.tapes) tapes.push_back(json_tape(tape));
+  const Json sets{{"sets_written", plan.restart_sets_written},
+                  {"sets_kept", plan.restart_sets_kept}};
+  const Json report{{"start", to_text(plan.start)},
+                    {"end", to_text(plan.end)},
+                    {"steps", plan.steps},
+                    {"land_cells", plan.land_cells},
+                    {"ranks", plan.ranks},
+                    {"file_count", totals.files},
+                    {"bytes", json_bytes(totals.bytes)},
+                    {"buffer_bytes", json_bytes(totals.buffer_bytes)},
+                    {"writer_buffer_bytes", json_bytes(plan.writer_buffer_bytes)},
+                    {"notes", plan.notes},
+                    {"tapes", std::move(tapes)},
+                    {"restarts", with_files(sets, plan.restart_files)}};
+  // A path need not be UTF-8, which JSON must be.
+  fmt::print("{}\n", report.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace landio
