@@ -5,8 +5,11 @@ landio_add_gtest(embed SOURCES c_interface_test.cpp good_guest_test.cpp RANKS 3
 # C's LANDIO_*_INIT leave most members zero, which C++ compilers warn of.
 target_compile_options(embed_test PRIVATE -Wno-missing-field-initializers)
 
+# One more link of the same objects shows what a shared build exports.
+landio_add_library(landio_shared SHARED)
 landio_add_python_test(embed.library test_library.py
-  ENVIRONMENT LANDIO_LIBRARY=$<TARGET_FILE:landio> NM=${CMAKE_NM})
+  ENVIRONMENT LANDIO_LIBRARY=$<TARGET_FILE:landio> LANDIO_SHARED=$<TARGET_FILE:landio_shared>
+              NM=${CMAKE_NM} READELF=${CMAKE_READELF})
 
 if(NOT LANDIO_FORTRAN)
   return()

@@ -30,6 +30,25 @@ class LibraryTest(DemoCase):
         self.assertFalse(called & {"MPI_Init", "MPI_Init_thread", "MPI_Finalize", "exit", "_exit",
                                    "quick_exit", "signal", "sigaction", "chdir", "setenv"})
 
+    def test_shared_library_exports_the_public_interface_alone(self):
+        listing = self.run_command([os.environ["NM"], "--dynamic", "--defined-only", "--demangle",
+                                    os.environ["LANDIO_SHARED"]]).stdout
+        exported = set(re.findall(r"^\w+ \w ([^(\[\n]+)", listing, re.MULTILINE))
+        c_header = (SOURCE / "api/include/landio/landio.h").read_text()
+        public = set(re.findall(r"^\w[\w *]* (landio_\w+)\(", c_header, re.MULTILINE))
+        public.add("landio_keep_mistake")
+        methods = recorder_methods() | {"Recorder", "~Recorder", "operator="}
+        public |= {f"landio::Recorder::{method}" for method in methods}
+        public |= {f"landio::{name}" for name in (
+            "Config::from_file", "Config::from_text", "Config::with_defaults", "Domain::grid",
+            "resume_point", "version")}
+        public |= {f"{part} for landio::Error" for part in ("typeinfo", "typeinfo name", "vtable")}
+        self.assertEqual(exported, public)
+
+    def test_soname_has_the_major_version(self):
+        dynamic = self.run_command([os.environ["READELF"], "-d", os.environ["LANDIO_SHARED"]])
+        self.assertRegex(dynamic.stdout, r"SONAME.*\[liblandio\w*\.so\.1\]")
+
     def test_c_fortran_and_the_table_have_every_method(self):
         c_header = (SOURCE / "api/include/landio/landio.h").read_text()
         fortran = "".join(path.read_text() for path in SOURCE.glob("api/fortran/*.f90*"))
