@@ -36,13 +36,12 @@ struct OwnedDomain : landio_domain {
 
 int64_t landio_deal_cells(landio_recorder* io, int64_t land_cells, int64_t* cells,
                           int64_t capacity) {
-  int64_t count = 0;
-  landio::c::locally(io, [&](const landio::Recorder& recorder) {
+  return landio::c::asked(io, int64_t{0}, [&](const landio::Recorder& recorder) {
     const auto owned = recorder.deal_cells(land_cells);
-    count = std::ssize(owned);
-    if (cells != nullptr) std::copy_n(owned.begin(), std::min(count, capacity), cells);
+    if (cells != nullptr)
+      std::copy_n(owned.begin(), std::min<int64_t>(std::ssize(owned), capacity), cells);
+    return std::ssize(owned);
   });
-  return count;
 }
 
 landio_status landio_read_domain(landio_recorder* io, const char* path, landio_domain** domain,

@@ -55,6 +55,13 @@ void locally(landio_recorder* io, Action action) noexcept {
   CAccess::session_of(*io).keep_mistake(attempt_alone(std::ref(call)));
 }
 
+/// The same for an action with a result, which is `otherwise` after a mistake.
+template <class Result, class Action>
+Result asked(landio_recorder* io, Result otherwise, Action action) noexcept {
+  locally(io, [&](Recorder& recorder) { otherwise = std::invoke(action, recorder); });
+  return otherwise;
+}
+
 /// Runs `action(recorder)` and reports what it throws.
 template <class Action>
 landio_status collectively(landio_recorder* io, landio_error** error, Action action) noexcept {

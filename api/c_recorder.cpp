@@ -41,7 +41,7 @@ landio_status getting(landio_recorder* io, const char* name, landio_level level,
     checked_values = c::array(values);
   });
   return c::collectively(io, error, [&](Recorder& recorder) {
-    const bool result = get(recorder, checked_level, checked_values);
+    const bool result = std::invoke(get, recorder, c::text(name), checked_level, checked_values);
     if (found != nullptr) *found = result;
   });
 }
@@ -59,7 +59,7 @@ void putting(landio_recorder* io, const char* name, landio_level level, const la
     checked_options = c::options(options);
   });
   c::locally(io, [&](Recorder& recorder) {
-    put(recorder, checked_level, checked_values, checked_options);
+    std::invoke(put, recorder, c::text(name), checked_level, checked_values, checked_options);
   });
 }
 
@@ -184,55 +184,43 @@ landio_status landio_start(landio_recorder* io, landio_error** error) {
 }
 
 int landio_restart_shape(landio_recorder* io, const char* name, int64_t* lengths, int capacity) {
-  int count = -1;
-  c::locally(io, [&](const Recorder& recorder) {
+  return c::asked(io, -1, [&](const Recorder& recorder) {
     const auto shape = recorder.restart_shape(c::text(name));
-    if (!shape) return;
-    count = static_cast<int>(shape->size());
+    if (!shape) return -1;
+    const auto count = static_cast<int>(shape->size());
     if (lengths != nullptr) std::copy_n(shape->begin(), std::min(count, capacity), lengths);
+    return count;
   });
-  return count;
 }
 
 const char* landio_restart_attribute(landio_recorder* io, const char* name) {
-  const char* text = nullptr;
-  c::locally(io, [&](const Recorder& recorder) {
+  return c::asked<const char*>(io, nullptr, [&](const Recorder& recorder) {
     io->attribute = recorder.restart_attribute(c::text(name));
-    if (io->attribute) text = io->attribute->c_str();
+    return io->attribute ? io->attribute->c_str() : nullptr;
   });
-  return text;
 }
 
 landio_status landio_get(landio_recorder* io, const char* name, landio_level level,
                          landio_array values, bool* found, landio_error** error) {
-  return getting(io, name, level, values, found, error,
-                 [&](Recorder& recorder, landio::Level at, const landio::Array& into) {
-                   return recorder.get(c::text(name), at, into);
-                 });
+  return getting(io, name, level, values, found, error, &Recorder::get);
 }
 
 landio_status landio_get_counts(landio_recorder* io, const char* items, landio_level level,
                                 landio_array counts, bool* found, landio_error** error) {
-  return getting(io, items, level, counts, found, error,
-                 [&](Recorder& recorder, landio::Level at, const landio::Array& into) {
-                   return recorder.get_counts(c::text(items), at, into);
-                 });
+  return getting(io, items, level, counts, found, error, &Recorder::get_counts);
 }
 
 landio_status landio_get_items(landio_recorder* io, const char* name, const char* items,
                                landio_array values, bool* found, landio_error** error) {
   return getting(io, name, LANDIO_GLOBAL, values, found, error,
-                 [&](Recorder& recorder, landio::Level, const landio::Array& into) {
-                   return recorder.get_items(c::text(name), c::text(items), into);
+                 [&](Recorder& recorder, const char* text, landio::Level, const auto& into) {
+                   return recorder.get_items(text, c::text(items), into);
                  });
 }
 
 void landio_put(landio_recorder* io, const char* name, landio_level level, landio_array values,
                 const landio_put_options* options) {
-  putting(io, name, level, values, options,
-          [&](Recorder& recorder, landio::Level at, const auto& from, const auto& how) {
-            recorder.put(c::text(name), at, from, how);
-          });
+  putting(io, name, level, values, options, &Recorder::put);
 }
 
 void landio_put_counts(landio_recorder* io, const char* items, landio_level level,
@@ -245,8 +233,8 @@ void landio_put_counts(landio_recorder* io, const char* items, landio_level leve
 void landio_put_items(landio_recorder* io, const char* name, const char* items, landio_array values,
                       const landio_put_options* options) {
   putting(io, name, LANDIO_GLOBAL, values, options,
-          [&](Recorder& recorder, landio::Level, const auto& from, const auto& how) {
-            recorder.put_items(c::text(name), c::text(items), from, how);
+          [&](Recorder& recorder, const char* text, auto, const auto& from, const auto& how) {
+            recorder.put_items(text, c::text(items), from, how);
           });
 }
 
@@ -255,9 +243,7 @@ landio_status landio_begin_restart(landio_recorder* io, landio_error** error) {
 }
 
 bool landio_restart_due(landio_recorder* io) {
-  bool due = false;
-  c::locally(io, [&](const Recorder& recorder) { due = recorder.restart_due(); });
-  return due;
+  return c::asked(io, false, &Recorder::restart_due);
 }
 
 landio_status landio_step(landio_recorder* io, int64_t n, landio_error** error) {
@@ -283,34 +269,26 @@ landio_status landio_close(landio_recorder* io, landio_error** error) {
 }
 
 landio_start_type landio_start_type_of(landio_recorder* io) {
-  landio::StartType type{};
-  c::locally(io, [&](const Recorder& recorder) { type = recorder.start_type(); });
-  return static_cast<landio_start_type>(type);
+  return static_cast<landio_start_type>(c::asked(io, landio::StartType{}, &Recorder::start_type));
 }
 
 int64_t landio_nstep(landio_recorder* io) {
-  int64_t nstep = 0;
-  c::locally(io, [&](const Recorder& recorder) { nstep = recorder.nstep(); });
-  return nstep;
+  return c::asked(io, int64_t{0}, &Recorder::nstep);
 }
 
 landio_date landio_now(landio_recorder* io) {
-  landio_date now{};
-  c::locally(io, [&](const Recorder& recorder) { now = c::exported(recorder.now()); });
-  return now;
+  return c::exported(c::asked(io, landio::Date{0, 0, 0, 0}, &Recorder::now));
 }
 
 const char* const* landio_files(landio_recorder* io) {
   static constexpr const char* none = nullptr;
-  const char* const* list = &none;
-  c::locally(io, [&](const Recorder& recorder) {
+  return c::asked(io, &none, [&](const Recorder& recorder) {
     io->files = recorder.files();
     io->file_list.clear();
     for (const auto& path : io->files) io->file_list.push_back(path.c_str());
     io->file_list.push_back(nullptr);
-    list = io->file_list.data();
+    return io->file_list.data();
   });
-  return list;
 }
 
 void landio_timers_of(landio_recorder* io, landio_timers* timers) {

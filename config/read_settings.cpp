@@ -33,7 +33,7 @@ class SettingsReader {
     std::vector<Entry> entries;
     for (std::size_t i = 0; i < map.keys.size(); ++i) {
       const Yaml& key = map.keys[i];
-      attempt(printable(key.text), place(key), [&] {
+      findings_.check(located(place(key), printable(key.text)), [&] {
         entries.push_back({identify(key), printable(key.text), place(key), &map.items[i]});
       });
     }
@@ -66,17 +66,6 @@ class SettingsReader {
 
   [[nodiscard]] std::string place(const Yaml& value) const {
     return source_.empty() ? "" : fmt::format("{}:{}", source_, value.line);
-  }
-
-  template <class Action>
-  bool attempt(const std::string& label, const std::string& where, const Action& action) {
-    try {
-      action();
-      return true;
-    } catch (const Error& error) {
-      findings_.error(where, fmt::format("{}: {}", label, error.what()));
-      return false;
-    }
   }
 
   KeyName identify(const Yaml& key) {
@@ -142,7 +131,7 @@ class SettingsReader {
     const bool holds_a_place = key.scope == Key::Scope::tape && &value != entry.value;
     if (may_be_unset && is_blank(value) && (holds_a_place || value.quoted)) return;
     const KeyTarget target{settings_, tape(number), restart_n_, where};
-    if (attempt(entry.typed, where, [&] { key.read(value, target); })) {
+    if (findings_.check(located(where, entry.typed), [&] { key.read(value, target); })) {
       KeyPlaces& places = key.scope == Key::Scope::run ? settings_.places : target.tape.places;
       if (!source_.empty()) places[std::string(key.name)] = entry.where;
     } else {

@@ -158,17 +158,15 @@ std::vector<Site> parse_sites(std::string_view text, const std::string& source) 
     Cells cells = csv_cells(record, columns->separator);
     while (!cells.empty() && cells.back().empty()) cells.pop_back();
     if (cells.empty()) continue;
-    try {
+    findings.check(fmt::format("{}:{}", source, record.line), [&] {
       sites.push_back(site_in(std::move(cells), *columns));
       const auto [first, is_new] = lines.emplace(sites.back().name, record.line);
       if (!is_new) {
         fail(ErrorKind::config, "the name '{}' is on line {} too; make it unique", first->first,
              first->second);
       }
-    } catch (const Error& error) {
-      findings.error(fmt::format("{}:{}", source, record.line), error.what());
-      if (findings.errors().size() == max_bad_rows) break;
-    }
+    });
+    if (findings.errors().size() == max_bad_rows) break;
   }
   findings.raise(ErrorKind::config);
   if (!columns) fail_without_header(source, std::move(widest));

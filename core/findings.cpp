@@ -1,15 +1,12 @@
 #include "core/findings.hpp"
 
-#include "core/errors.hpp"
+#include <fmt/core.h>
 
 namespace landio {
-namespace {
 
 std::string located(const std::string& where, const std::string& message) {
   return where.empty() ? message : where + ": " + message;
 }
-
-}  // namespace
 
 void Findings::error(const std::string& where, const std::string& message) {
   errors_.push_back(located(where, message));

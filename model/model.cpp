@@ -5,8 +5,7 @@
 namespace landio {
 
 std::int64_t axis_size(const Catalogue& catalogue, const std::string& name) {
-  const auto named = [&](const AxisInfo& axis) { return axis.name == name; };
-  return std::find_if(catalogue.axes.begin(), catalogue.axes.end(), named)->size;
+  return std::ranges::find(catalogue.axes, name, &AxisInfo::name)->size;
 }
 
 std::int64_t planes_of(const Catalogue& catalogue, const FieldInfo& info) {

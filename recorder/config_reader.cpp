@@ -26,20 +26,12 @@ Config Config::with_defaults(std::string yaml) const {
 }
 
 Settings ConfigReader::read(const Communicator& comm, const Config& config, Findings& findings) {
-  const std::string all = comm.from_root([&] {
-    return config.path_.value_or("config") + '\0' + config.group_ + '\0' + config.defaults_ + '\0' +
-           (config.path_ ? read_text(*config.path_, max_config_bytes) : config.text_);
+  const auto names = comm.list_from_root([&] {
+    return std::vector{config.path_.value_or("config"), config.group_, config.defaults_};
   });
-  std::string_view rest = all;
-  const auto next = [&] {
-    const std::string_view part = rest.substr(0, rest.find('\0'));
-    rest.remove_prefix(part.size() + 1);
-    return std::string(part);
-  };
-  const std::string source = next();
-  const std::string group = next();
-  const std::string defaults = next();
-  return read_settings(rest, source, group, findings, defaults);
+  const std::string text = comm.from_root(
+      [&] { return config.path_ ? read_text(*config.path_, max_config_bytes) : config.text_; });
+  return read_settings(text, names[0], names[1], findings, names[2]);
 }
 
 std::optional<Moment> find_resumed_moment(MPI_Comm comm, const Config& config) {

@@ -118,9 +118,8 @@ void check_dimension_name(const Catalogue& catalogue, std::string_view name) {
   check_name(name);
   constexpr std::array own{"gridcell", "topounit", "landunit", "column", "pft",
                            "lat",      "lon",      "lndgrid",  "site",   "time"};
-  const auto named = [&](const AxisInfo& axis) { return axis.name == name; };
-  if (std::find(own.begin(), own.end(), name) != own.end() ||
-      std::any_of(catalogue.axes.begin(), catalogue.axes.end(), named)) {
+  if (std::ranges::count(own, name) + std::ranges::count(catalogue.axes, name, &AxisInfo::name) >
+      0) {
     fail(ErrorKind::usage, "files have a dimension '{}' already; choose another name", name);
   }
 }
@@ -189,8 +188,7 @@ Axis Description::add_axis(AxisInfo axis) {
   }
   check_layers(axis);
   auto& axes = catalogue.axes;
-  const auto known = std::find_if(axes.begin(), axes.end(),
-                                  [&](const AxisInfo& a) { return a.name == axis.name; });
+  const auto known = std::ranges::find(axes, axis.name, &AxisInfo::name);
   const Axis handle{static_cast<int>(known - axes.begin()), axis.size};
   if (known == axes.end()) {
     check_dimension_name(catalogue, axis.name);
@@ -360,15 +358,12 @@ void Description::settle_options(const Communicator& comm, const Hierarchy& hier
 
 void Description::check_against(const Hierarchy& hierarchy) const {
   Findings findings;
-  const auto check = [&](const std::function<void()>& action) {
-    if (const auto error = attempt(action)) findings.error("", error->what());
-  };
   for (std::size_t f = 0; f < fields.size(); ++f)
-    check([&] { check_source(hierarchy, catalogue.fields[f], fields[f]); });
+    findings.check("", [&] { check_source(hierarchy, catalogue.fields[f], fields[f]); });
   for (std::size_t c = 0; c < constants.size(); ++c)
-    check([&] { check_source(hierarchy, catalogue.constants[c], constants[c]); });
+    findings.check("", [&] { check_source(hierarchy, catalogue.constants[c], constants[c]); });
   for (const State& state : states)
-    check([&] { check_on_level(hierarchy, state.info, state.values); });
+    findings.check("", [&] { check_on_level(hierarchy, state.info, state.values); });
   findings.raise(ErrorKind::usage);
 }
 

@@ -1,6 +1,5 @@
 #include "pio_bridge/parallel/input_file.hpp"
 
-#include <algorithm>
 #include <cstring>
 #include <utility>
 

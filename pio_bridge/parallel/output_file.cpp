@@ -119,10 +119,7 @@ void OutputFile::store_whole(std::span<const Binding> bindings, std::int64_t rec
 void OutputFile::check_probes() {
   std::vector<ReadBackSample> probes = std::exchange(probes_, {});
   std::vector<Extent> extents;
-  std::stable_sort(probes.begin(), probes.end(),
-                   [](const ReadBackSample& a, const ReadBackSample& b) {
-                     return a.place.variable < b.place.variable;
-                   });
+  std::ranges::stable_sort(probes, {}, [](const auto& probe) { return probe.place.variable; });
   for (ReadBackSample& probe : probes) {
     probe.place.data = reinterpret_cast<char*>(&probe.found);
     extents.push_back(probe.place);

@@ -108,21 +108,7 @@ void StrandedFiles::close() {
 
 int ParallelFile::define() {
   FirstStatus status;
-  int id = 0;
-  for (const auto& dimension : schema_.dimensions()) {
-    const MPI_Offset length = dimension.unlimited ? NC_UNLIMITED : dimension.length;
-    status(ncmpi_def_dim(*id_, dimension.name.c_str(), length, &id));
-  }
-  for (const auto& attribute : schema_.attributes())
-    status(put_attribute(*id_, NC_GLOBAL, attribute));
-  std::vector<int> dimensions;
-  for (const auto& variable : schema_.variables()) {
-    dimensions.clear();
-    for (const auto& name : variable.dimensions) dimensions.push_back(schema_.dimension_id(name));
-    status(ncmpi_def_var(*id_, variable.name.c_str(), static_cast<nc_type>(variable.type),
-                         static_cast<int>(dimensions.size()), dimensions.data(), &id));
-    for (const auto& attribute : variable.attributes) status(put_attribute(*id_, id, attribute));
-  }
+  define_in_file(schema_, *id_, ncmpi_def_dim, ncmpi_def_var, ncmpi_put_att, status);
   return status.value;
 }
 

@@ -115,4 +115,27 @@ class Schema {
   std::map<std::string, int, std::less<>> variable_ids_;
 };
 
+/// Defines `schema` in `file` by the functions of NetCDF-C or of PnetCDF, and gives `check` each
+/// status.
+void define_in_file(const Schema& schema, int file, auto def_dim, auto def_var, auto put_att,
+                    auto&& check) {
+  const auto put = [&](int owner, const Attributes& attributes) {
+    for (const Attribute& a : attributes)
+      check(put_att(file, owner, a.name.c_str(), static_cast<int>(a.type), a.length(),
+                    a.bytes.data()));
+  };
+  int id = 0;
+  for (const Dimension& d : schema.dimensions())
+    check(def_dim(file, d.name.c_str(), d.unlimited ? 0 : d.length, &id));
+  put(-1, schema.attributes());  // NC_GLOBAL.
+  for (const Variable& variable : schema.variables()) {
+    std::vector<int> ids(variable.dimensions.size());
+    for (std::size_t d = 0; d < ids.size(); ++d)
+      ids[d] = schema.dimension_id(variable.dimensions[d]);
+    check(def_var(file, variable.name.c_str(), static_cast<int>(variable.type),
+                  static_cast<int>(ids.size()), ids.data(), &id));
+    put(id, variable.attributes);
+  }
+}
+
 }  // namespace landio

@@ -97,20 +97,7 @@ void Replacement::set_attributes(int variable, const Attributes& wanted,
 }
 
 void Replacement::define_variables() const {
-  int id = 0;
-  for (const Dimension& dimension : header_.dimensions()) {
-    check(nc_def_dim(id_, dimension.name.c_str(),
-                     dimension.unlimited ? NC_UNLIMITED : dimension.length, &id));
-  }
-  set_attributes(NC_GLOBAL, header_.attributes(), {});
-  for (const Variable& variable : header_.variables()) {
-    std::vector<int> dimensions;
-    dimensions.reserve(variable.dimensions.size());
-    for (const auto& name : variable.dimensions) dimensions.push_back(header_.dimension_id(name));
-    check(nc_def_var(id_, variable.name.c_str(), static_cast<nc_type>(variable.type),
-                     static_cast<int>(dimensions.size()), dimensions.data(), &id));
-    set_attributes(id, variable.attributes, {});
-  }
+  define_in_file(header_, id_, nc_def_dim, nc_def_var, nc_put_att, [&](int code) { check(code); });
 }
 
 void Replacement::begin_compressed(int deflate_level) {

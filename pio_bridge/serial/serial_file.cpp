@@ -93,21 +93,6 @@ Schema read_schema(int file) {
   return schema;
 }
 
-// Calls get(id, start, count, offset) for each box of the range.
-template <class Get>
-void read_slabs(const SerialFile& file, const Variable& variable, std::int64_t first,
-                std::int64_t count, const Get& get) {
-  const int id = file.schema().variable_id(variable.name);
-  std::int64_t offset = 0;
-  for (const Slab& slab : slabs_of(file.schema().shape(variable), first, count)) {
-    const std::vector<std::size_t> start(slab.start.begin(), slab.start.end());
-    const std::vector<std::size_t> lengths(slab.count.begin(), slab.count.end());
-    check_netcdf(get(id, start.data(), lengths.data(), offset),
-                 fmt::format("read variable '{}' of", variable.name), file.path());
-    offset += slab.values;
-  }
-}
-
 }  // namespace
 
 SerialFile::SerialFile(std::string path, std::int64_t records_needed) : path_(std::move(path)) {
@@ -155,6 +140,20 @@ void SerialFile::limit_caches(const Variable& variable) const {
   check_netcdf(nc_set_var_chunk_cache(id_, oldest, bytes, slots, preemption), "read", path_);
 }
 
+// Calls get(file, variable, start, count, out) for each box of the range.
+template <class T, class Get>
+void SerialFile::read_slabs(const Variable& variable, std::int64_t first, std::int64_t count,
+                            T* out, Get get) const {
+  limit_caches(variable);
+  for (const Slab& slab : slabs_of(schema_.shape(variable), first, count)) {
+    const std::vector<std::size_t> start(slab.start.begin(), slab.start.end());
+    const std::vector<std::size_t> lengths(slab.count.begin(), slab.count.end());
+    check_netcdf(get(id_, schema_.variable_id(variable.name), start.data(), lengths.data(), out),
+                 fmt::format("read variable '{}' of", variable.name), path_);
+    out += slab.values * (std::is_same_v<T, char> ? size_of(variable.type) : 1);
+  }
+}
+
 void SerialFile::read(const Variable& variable, std::int64_t first, std::int64_t count,
                       void* out) const {
   if (variable.type == ValueType::string) {
@@ -162,20 +161,13 @@ void SerialFile::read(const Variable& variable, std::int64_t first, std::int64_t
          "variable '{}' of {} holds strings; store it as numbers or characters", variable.name,
          path_);
   }
-  limit_caches(variable);
-  read_slabs(*this, variable, first, count, [&](int id, auto start, auto lengths, auto offset) {
-    return nc_get_vara(id_, id, start, lengths,
-                       static_cast<char*>(out) + offset * size_of(variable.type));
-  });
+  read_slabs(variable, first, count, static_cast<char*>(out), nc_get_vara);
 }
 
 std::vector<double> SerialFile::read_doubles(const Variable& variable, std::int64_t first,
                                              std::int64_t count, double if_fill) const {
   std::vector<double> values(count);
-  limit_caches(variable);
-  read_slabs(*this, variable, first, count, [&](int id, auto start, auto lengths, auto offset) {
-    return nc_get_vara_double(id_, id, start, lengths, &values[offset]);
-  });
+  read_slabs(variable, first, count, values.data(), nc_get_vara_double);
   const Scaling scaling(variable);
   for (double& value : values) value = scaling.value_of(value).value_or(if_fill);
   return values;
@@ -184,10 +176,7 @@ std::vector<double> SerialFile::read_doubles(const Variable& variable, std::int6
 std::vector<std::string> SerialFile::read_strings(const Variable& variable, std::int64_t first,
                                                   std::int64_t count) const {
   std::vector<char*> pointers(count);
-  limit_caches(variable);
-  read_slabs(*this, variable, first, count, [&](int id, auto start, auto lengths, auto offset) {
-    return nc_get_vara_string(id_, id, start, lengths, &pointers[offset]);
-  });
+  read_slabs(variable, first, count, pointers.data(), nc_get_vara_string);
   return take_strings(pointers);
 }
 

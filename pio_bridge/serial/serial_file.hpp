@@ -42,6 +42,9 @@ class SerialFile {
                                                       std::int64_t count) const;
 
  private:
+  template <class T, class Get>
+  void read_slabs(const Variable& variable, std::int64_t first, std::int64_t count, T* out,
+                  Get get) const;
   void limit_caches(const Variable& variable) const;
 
   std::string path_;

@@ -4,7 +4,6 @@
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
-#include "decomp/communicator.hpp"
 #include "pio_bridge/transfer/checksum.hpp"
 #include "restart/seal/seal.hpp"
 
