@@ -22,11 +22,4 @@ bool is_whole_steps(const Period& period, std::chrono::seconds dt);
 /// Steps become seconds, so that equal periods compare equal.
 Period in_seconds_or_months(const Period& period, std::chrono::seconds dt);
 
-/// Whether step `nstep` ends an interval. Fixed lengths count from the case's start; months
-/// follow the calendar, so that 3 months end with March and 12 with December.
-bool ends_interval(const Period& period, const Clock& clock, std::int64_t nstep);
-/// Whether step `nstep` is the first to reach a multiple of `period` after step `origin`.
-bool completes_period(const Period& period, const Clock& clock, std::int64_t origin,
-                      std::int64_t nstep);
-
 }  // namespace landio

@@ -2,31 +2,14 @@
 
 #include <fmt/core.h>
 
-#include <array>
-
 #include "core/calendar.hpp"
 #include "core/text.hpp"
 
 namespace landio {
 namespace {
 
-struct Spelling {
-  std::string_view flag;
-  std::string_view suffix;
-  std::string_view method;
-};
-
-// In the order of Reduction::Kind.
-constexpr std::array<Spelling, 7> spellings{{{"A", "_mean", "mean"},
-                                             {"I", "_inst", "point"},
-                                             {"X", "_max", "maximum"},
-                                             {"M", "_min", "minimum"},
-                                             {"SUM", "_sum", "sum"},
-                                             {"STD", "_std", "standard_deviation"},
-                                             {"", "", "mean"}}};
-
-const Spelling& spelling_of(const Reduction& reduction) {
-  return spellings.at(static_cast<std::size_t>(reduction.kind));
+reductions::Spelling spelling_of(const Reduction& reduction) {
+  return with_reduction(reduction.kind, [](auto rule) { return rule.spelling; });
 }
 
 }  // namespace
@@ -39,8 +22,9 @@ std::optional<Reduction> reduction_from_flag(std::string_view flag) {
     if (second >= seconds_per_day) return std::nullopt;
     return Reduction{Reduction::Kind::local_time, second};
   }
-  for (std::size_t kind = 0; kind < spellings.size() && !lower.empty(); ++kind) {
-    if (lower == to_lower(spellings[kind].flag)) return {{static_cast<Reduction::Kind>(kind)}};
+  for (int kind = 0; kind < static_cast<int>(Reduction::Kind::local_time); ++kind) {
+    const Reduction reduction{static_cast<Reduction::Kind>(kind)};
+    if (lower == to_lower(spelling_of(reduction).flag)) return reduction;
   }
   return std::nullopt;
 }

@@ -4,14 +4,15 @@
 
 namespace landio {
 
-std::int64_t axis_size(const Catalogue& catalogue, const std::string& name) {
-  return std::ranges::find(catalogue.axes, name, &AxisInfo::name)->size;
+std::optional<Schedule> restart_schedule(const Model& model, std::int64_t first_step) {
+  const auto& [kind, period] = model.settings.restart;
+  if (kind == RestartSchedule::Kind::every) return Schedule(period, model.clock, first_step);
+  if (kind == RestartSchedule::Kind::calendar) return Schedule(period, model.clock);
+  return std::nullopt;
 }
 
-std::int64_t planes_of(const Catalogue& catalogue, const FieldInfo& info) {
-  std::int64_t planes = 1;
-  for (const auto& name : info.axes) planes *= axis_size(catalogue, name);
-  return planes;
+std::int64_t axis_size(const Catalogue& catalogue, const std::string& name) {
+  return std::ranges::find(catalogue.axes, name, &AxisInfo::name)->size;
 }
 
 Dataset start_dataset(const Model& model, const Selection& selection, std::string_view title) {

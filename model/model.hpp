@@ -2,6 +2,7 @@
 
 #include "config/catalogue/catalogue.hpp"
 #include "config/settings.hpp"
+#include "core/schedule.hpp"
 #include "decomp/hierarchy.hpp"
 #include "landio/clock.hpp"
 #include "pio_bridge/schema/dataset.hpp"
@@ -17,10 +18,11 @@ struct Model {
   Attributes attributes;  ///< The host's own.
 };
 
+/// When restarts are due in a job that begins after `first_step`, if the settings have a period.
+std::optional<Schedule> restart_schedule(const Model& model, std::int64_t first_step);
+
 /// The catalogue must have that axis.
 std::int64_t axis_size(const Catalogue& catalogue, const std::string& name);
-/// The product of the sizes of the field's axes.
-std::int64_t planes_of(const Catalogue& catalogue, const FieldInfo& info);
 
 /// An empty file with the host's attributes, and a dimension for each level and axis.
 Dataset start_dataset(const Model& model, const Selection& selection, std::string_view title);

@@ -8,7 +8,8 @@
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
-#include "history/files/part_filled.hpp"
+#include "history/resume/part_filled.hpp"
+#include "history/select/find_cells.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
 #include "restart/state/field_list.hpp"
 
@@ -34,7 +35,10 @@ void Run::start(Findings findings) {
   const bool is_open = phase_ == Phase::restart_open;
   if (!is_open) adopt_points();
   adopt_description();
-  auto layouts = lay_out_tapes(findings);
+  Plan plan = compile_plan(
+      model_,
+      [&](const TapeSettings& tape) { return find_cells(comm, model_.hierarchy, tape, findings); },
+      findings);
   findings.raise(ErrorKind::config);
   for (const auto& warning : findings.warnings()) services_.log(Severity::warning, warning);
 
@@ -49,7 +53,7 @@ void Run::start(Findings findings) {
   });
   history_.emplace(HistoryContext{comm, services_.bridge, model_, *weights_, description_.fields,
                                   description_.constants, services_.log},
-                   std::move(layouts), nstep_, writes_in_background());
+                   std::move(plan), nstep_, writes_in_background());
   std::vector<OpenHistory> overlapping;
   comm.on_root([&] {
     overlapping = check_what_is_replaced(
@@ -118,16 +122,6 @@ void Run::adopt_description() {
   for (const FieldInfo& added : std::span(catalogue.fields).subspan(description_.fields.size())) {
     description_.fields.push_back({.values = weights_->in_cell[added.level], .is_share = true});
   }
-}
-
-std::vector<TapeLayout> Run::lay_out_tapes(Findings& findings) const {
-  std::vector<TapeLayout> layouts;
-  for (TapeSpec& spec :
-       resolve_tapes(model_.settings, model_.catalogue, model_.clock.dt, findings)) {
-    Footprint footprint = make_footprint(services_.comm, model_.hierarchy, spec.settings, findings);
-    layouts.push_back({model_, std::move(spec), std::move(footprint)});
-  }
-  return layouts;
 }
 
 void Run::find_start() {
@@ -245,12 +239,8 @@ void Run::put_counts(const FieldInfo& stored, const std::string& items, const Ar
 }
 
 bool Run::restart_due() const {
-  const RestartSchedule& schedule = model_.settings.restart;
-  if (schedule.kind == RestartSchedule::Kind::every) {
-    return completes_period(schedule.period, model_.clock, first_step_, nstep_ + 1);
-  }
-  return schedule.kind == RestartSchedule::Kind::calendar &&
-         ends_interval(schedule.period, model_.clock, nstep_ + 1);
+  const auto schedule = restart_schedule(model_, first_step_);
+  return schedule && schedule->is_due(nstep_ + 1);
 }
 
 bool Run::owes_final_restart() const {

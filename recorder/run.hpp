@@ -79,7 +79,6 @@ class Run {
  private:
   void adopt_points();
   void adopt_description();
-  std::vector<TapeLayout> lay_out_tapes(Findings& findings) const;
   void find_start();
   void open_input();
   void restore_state();

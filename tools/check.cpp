@@ -1,60 +1,53 @@
 #include "tools/check.hpp"
 
-#include <algorithm>
-
 #include "config/catalogue/catalogue_file.hpp"
 #include "config/read_settings.hpp"
 #include "core/files.hpp"
 #include "model/case_files.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
+#include "tools/planned_model.hpp"
 #include "tools/print_findings.hpp"
 
 namespace landio {
 
-CheckedRun check_run(const CheckOptions& options, Findings& findings) {
-  CheckedRun run;
-  const std::chrono::seconds dt(options.dt);
-  run.settings = read_settings(read_text(options.config, max_config_bytes), options.config,
-                               options.group, findings);
-  if (options.fields.empty()) {
-    check_periods(run.settings, dt, findings);
-  } else {
-    run.catalogue = read_catalogue(options.fields);
-    run.sizes_assumed = !run.catalogue.sizes[Level::gridcell];
-    if (run.sizes_assumed) run.catalogue.sizes.items.fill(1);
-    add_weight_fields(run.catalogue);
-    run.tapes = resolve_tapes(run.settings, run.catalogue, dt, findings);
-  }
+CheckedRun::CheckedRun(const CheckOptions& options, const Clock& clock, const DomainFile* domain,
+                       Findings& findings)
+    : model{read_settings(read_text(options.config, max_config_bytes), options.config,
+                          options.group, findings),
+            clock,
+            {},
+            options.fields.empty() ? Catalogue() : read_catalogue(options.fields),
+            {}},
+      catalogue_cells(model.catalogue.sizes[Level::gridcell]) {
+  populate(model, domain);
+  const auto cells = [&](const TapeSettings& tape) { return estimate_cells(model, domain, tape); };
   int last_tape = 0;
-  for (const auto& entry : run.settings.tapes) {
-    const int number = entry.first;
-    const TapeSettings& tape = entry.second;
-    const bool has_fields = options.fields.empty()
-                                ? asks_for_fields(run.settings, number)
-                                : std::ranges::count(run.tapes, number, &TapeSpec::number) > 0;
-    if (!has_fields) continue;
-    last_tape = number;
-    if (tape.sites.empty()) continue;
-    const auto error = attempt([&] {
-      run.sites[number] = parse_sites(read_text(tape.sites, max_sites_bytes), tape.sites);
-    });
-    if (error) findings.error(place_of(tape.places, "hist_sites"), error->what());
+  if (!options.fields.empty()) {
+    plan = compile_plan(model, cells, findings);
+    if (!plan.empty()) last_tape = plan.back().number;
+  } else {
+    check_periods(model.settings, clock.dt, findings);
+    for (const auto& entry : model.settings.tapes) {
+      if (!asks_for_fields(model.settings, entry.first)) continue;
+      last_tape = entry.first;
+      const auto error = attempt([&] { cells(entry.second); });
+      if (error) findings.error(place_of(entry.second.places, "hist_sites"), error->what());
+    }
   }
   constexpr int most_archived_tapes = 10;
   if (last_tape > most_archived_tapes) {
-    findings.warn(place_of(run.settings.tapes.at(last_tape).places, "hist_fincl"),
+    findings.warn(place_of(model.settings.tapes.at(last_tape).places, "hist_fincl"),
                   fmt::format("tape {} restarts from .rh{}. files, but CIME archives only .rh0. to "
                               ".rh9.; under CIME, use tapes 1 to {}",
                               last_tape, last_tape - 1, most_archived_tapes));
   }
   // All years up to 9999 give names of one length.
-  const CaseFiles names(run.settings);
+  const CaseFiles names(model.settings);
   const auto error = attempt([&] {
     check_parallel_path(temporary_name(names.restart({})));
     if (last_tape > 0) check_parallel_path(temporary_name(names.history_restart(last_tape, {})));
   });
   if (error) findings.error("", error->what());
-  return run;
 }
 
 std::string describe_tape(const TapeSettings& tape) {
@@ -78,11 +71,12 @@ std::string describe_tape(const TapeSettings& tape) {
 
 int check_config(const CheckOptions& options) {
   Findings findings;
-  const CheckedRun run = check_run(options, findings);
+  const CheckedRun run(options, {.dt = std::chrono::seconds(options.dt)}, nullptr, findings);
   if (const int status = print_findings(findings); status != 0) return status;
-  for (const TapeSpec& tape : run.tapes) {
-    fmt::print("tape {} (h{}): {} field{}, {}\n", tape.number, tape.number - 1, tape.fields.size(),
-               tape.fields.size() == 1 ? "" : "s", describe_tape(tape.settings));
+  for (const Stream& tape : run.plan) {
+    fmt::print("tape {} (h{}): {} field{}, {}\n", tape.number, tape.number - 1,
+               tape.products.size(), tape.products.size() == 1 ? "" : "s",
+               describe_tape(tape.settings));
   }
   fmt::print("No errors.{}\n",
              options.fields.empty() ? " Field names were not checked: give --fields." : "");

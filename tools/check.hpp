@@ -1,12 +1,10 @@
 #pragma once
 
-#include <chrono>
-#include <map>
+#include <optional>
 #include <string>
-#include <vector>
 
-#include "config/sites.hpp"
-#include "history/plan/tape_spec.hpp"
+#include "history/plan/stream.hpp"
+#include "pio_bridge/serial/domain_file.hpp"
 
 namespace landio {
 
@@ -19,14 +17,13 @@ struct CheckOptions {
 
 /// What start-up makes of a configuration and a catalogue.
 struct CheckedRun {
-  Settings settings;
-  Catalogue catalogue;
-  bool sizes_assumed = false;  ///< The catalogue gave none, so each level has one point.
-  std::vector<TapeSpec> tapes;
-  std::map<int, std::vector<Site>> sites;  ///< By tape number.
-};
+  CheckedRun(const CheckOptions& options, const Clock& clock, const DomainFile* domain,
+             Findings& findings);
 
-CheckedRun check_run(const CheckOptions& options, Findings& findings);
+  Model model;
+  std::optional<std::int64_t> catalogue_cells;  ///< The land cells of the catalogue's own grid.
+  Plan plan;                                    ///< Empty without a catalogue.
+};
 
 /// Prints the findings and a line for each tape, and returns the exit status.
 int check_config(const CheckOptions& options);

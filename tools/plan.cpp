@@ -6,14 +6,15 @@
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
+#include "history/files/work_queue.hpp"
 #include "history/resume/tape_checkpoint.hpp"
+#include "model/case_files.hpp"
 #include "pio_bridge/transfer/writer_placement.hpp"
 #include "restart/seal/seal.hpp"
 #include "restart/state/restart_contents.hpp"
 #include "tools/plan_report.hpp"
 #include "tools/planned_model.hpp"
 #include "tools/print_findings.hpp"
-#include "tools/schedule.hpp"
 
 namespace landio {
 namespace {
@@ -22,12 +23,13 @@ constexpr std::int64_t max_planned_files = 1'000'000;
 
 std::int64_t last_step_of(const PlanOptions& options) {
   const Clock& clock = options.clock;
-  check_clock(clock);
   const Date end = options.days > 0
                        ? to_date(clock.calendar, to_seconds(clock.calendar, clock.start) +
                                                      options.days * seconds_per_day)
                        : add_months(clock.calendar, clock.start, std::int64_t{12} * options.years);
-  const std::int64_t step = step_reaching(clock, end);
+  const std::int64_t seconds =
+      to_seconds(clock.calendar, end) - to_seconds(clock.calendar, clock.start);
+  const std::int64_t step = (seconds + clock.dt.count() - 1) / clock.dt.count();
   if (!is_recordable(clock, step)) {
     fail(ErrorKind::config, "step {} is beyond what files can record; plan a shorter run", step);
   }
@@ -50,34 +52,20 @@ void check_plausible(const Schema& schema, std::int64_t records) {
 
 class Planner {
  public:
-  Planner(const PlanOptions& options, const CheckedRun& run, Findings& findings)
-      : domain_(options.domain),
-        model_(planned_model(run, domain_, options.clock)),
-        weights_(model_.hierarchy),
-        names_(run.settings),
+  Planner(const PlanOptions& options, const CheckedRun& run)
+      : model_(run.model),
+        streams_(run.plan),
         last_step_(last_step_of(options)),
-        ranks_(options.ranks) {
-    for (const TapeSpec& spec : run.tapes) {
-      const auto sites = run.sites.find(spec.number);
-      TapeLayout layout{
-          model_, spec,
-          planned_footprint(model_, domain_, spec.settings,
-                            sites == run.sites.end() ? std::vector<Site>() : sites->second,
-                            findings)};
-      const Schedule records = Schedule::of_records(spec.settings.period, model_.clock, last_step_,
-                                                    layout.records_step_zero());
-      tapes_.push_back({std::move(layout), records});
-    }
-  }
+        ranks_(options.ranks) {}
 
-  Plan plan() {
-    Plan plan;
+  Forecast plan() {
+    Forecast plan;
     plan.start = model_.clock.start;
     plan.end = date_at(model_.clock, last_step_);
     plan.steps = last_step_;
-    plan.land_cells = domain_.land_cells();
+    plan.land_cells = *model_.catalogue.sizes[Level::gridcell];
     plan.ranks = ranks_;
-    for (const Tape& tape : tapes_) plan.tapes.push_back(plan_tape(tape));
+    for (const Stream& stream : streams_) plan.tapes.push_back(plan_tape(stream));
     plan_restarts(plan);
     // A batch as it lies in the file, as it arrives, and as the writer's own points.
     plan.writer_buffer_bytes =
@@ -87,12 +75,6 @@ class Planner {
   }
 
  private:
-  struct Tape {
-    TapeLayout layout;
-    Schedule records;
-    std::map<std::pair<bool, bool>, std::int64_t> checkpoint_bytes{};  // By mid-interval, mid-file.
-  };
-
   void count_files(std::int64_t more) {
     files_ += more;
     if (files_ <= max_planned_files) return;
@@ -115,134 +97,129 @@ class Planner {
     return file_bytes(dataset.schema, 0);
   }
 
-  [[nodiscard]] std::string history_name(const Tape& tape, std::int64_t record) const {
-    const TapeSpec& spec = tape.layout.spec;
-    const std::int64_t first = record - record % spec.settings.records_per_file;
-    return names_.history(spec.number, spec.settings, date_at(model_.clock, tape.records[first]));
-  }
-
-  [[nodiscard]] double buffer_bytes(const TapeLayout& layout) const {
-    const auto points_on = [&](Level level) {
-      const auto& points = layout.selection()[level];
-      return points ? static_cast<double>(points->where->size) : 0;
-    };
+  [[nodiscard]] double buffer_bytes(const Stream& stream) const {
     // All cells of a region or of sites may lie on one rank.
-    const double most_cells = std::ceil(static_cast<double>(domain_.land_cells()) / ranks_);
-    const double share = std::min(1.0, most_cells / points_on(Level::gridcell));
+    const double most_cells =
+        std::ceil(static_cast<double>(*model_.catalogue.sizes[Level::gridcell]) / ranks_);
+    const double share =
+        std::min(1.0, most_cells / static_cast<double>(stream.map.in_checkpoint.where->size));
+    const int copies = model_.settings.pio_async ? 1 + WorkQueue::capacity : 1;
     double bytes = 0;
-    for (const TapeField& field : layout.spec.fields) {
-      const Sums one(field.reduction.kind, 1, 1);
-      const auto each = std::span(one.value).size_bytes() + std::span(one.squares).size_bytes() +
-                        std::span(one.count).size_bytes() +
-                        (one.kind == Reduction::Kind::local_time ? sizeof(double) : 0);
-      bytes += static_cast<double>(each * planes_of(model_.catalogue, layout.info(field))) *
-               points_on(field.level) * share;
-    }
-    // The background writer keeps one record's sums while the next are being added up.
-    return model_.settings.pio_async ? 2 * bytes : bytes;
-  }
-
-  TapePlan plan_tape(const Tape& tape) {
-    const TapeLayout& layout = tape.layout;
-    const std::int64_t records = tape.records.size();
-    const std::int64_t per_file = layout.spec.settings.records_per_file;
-    count_files((records + per_file - 1) / per_file);
-    const TapeSums constants = layout.new_constants();
-    const TapeSums sums = layout.new_sums();
-    const auto bytes_of_file = [&](std::int64_t first) {
-      Dataset dataset = describe_fixed_part(layout, constants, &weights_, 0, first == 0);
-      add_record(dataset, layout, sums, {}, 0);
-      return file_bytes(dataset.schema, std::min(records - first, per_file));
-    };
-    TapePlan plan{layout.spec, records, {}, buffer_bytes(layout)};
-    std::int64_t bytes = bytes_of_file(0);
-    for (std::int64_t first = 0; first < records; first += per_file) {
-      // Only the first file and the last differ from the second.
-      if (first == per_file || first + per_file > records) bytes = bytes_of_file(first);
-      plan.files.push_back({history_name(tape, first), bytes});
-    }
-    return plan;
-  }
-
-  std::int64_t checkpoint_bytes(Tape& tape, std::int64_t step) const {
-    const std::int64_t done = tape.records.count_through(step);
-    TapeProgress progress{done == 0 ? 0 : tape.records[done - 1]};
-    if (done % tape.layout.spec.settings.records_per_file != 0) {
-      progress.open = OpenHistory{history_name(tape, done - 1)};
-    }
-    auto& bytes =
-        tape.checkpoint_bytes[{progress.interval_begin != step, progress.open.has_value()}];
-    if (bytes == 0) {
-      const TapeSums sums = tape.layout.new_sums();
-      progress.last_samples = tape.layout.new_last_samples();
-      bytes = sealed_bytes(describe_tape_checkpoint(tape.layout, sums, progress, step));
+    for (const Product& product : stream.products) {
+      bytes +=
+          static_cast<double>(bytes_per_value(product.reduction.kind, copies) * product.planes()) *
+          static_cast<double>(product.space->in_checkpoint.where->size) * share;
     }
     return bytes;
   }
 
-  [[nodiscard]] std::int64_t restart_bytes() const {
-    const std::vector<State> states = planned_states(model_);
-    Dataset restart = describe_restart(model_, weights_, states, last_step_);
+  // The step after which the stream's first interval begins.
+  static std::int64_t origin_of(const Stream& stream) {
+    return stream.records_step_zero() ? -1 : 0;
+  }
+
+  TapeForecast plan_tape(const Stream& stream) {
+    const Schedule records = stream.schedule();
+    const std::int64_t per_file = stream.settings.records_per_file;
+    TapeForecast tape{
+        &stream, records.count(origin_of(stream), last_step_), {}, buffer_bytes(stream)};
+    count_files((tape.records + per_file - 1) / per_file);
+    std::map<std::pair<bool, std::int64_t>, std::int64_t> sizes;  // By being first, and records.
+    const auto size_with = [&](std::int64_t count) {
+      std::int64_t& bytes = sizes[{tape.files.empty(), count}];
+      if (bytes == 0) bytes = file_bytes(header_of(stream, tape.files.empty()), count);
+      return bytes;
+    };
+    size_with(0);  // A header that the format cannot hold is an error even without records.
+    std::int64_t step = origin_of(stream);
+    for (std::int64_t left = tape.records; left > 0; left -= per_file) {
+      tape.files.push_back(
+          {stream.file_at(records.nth(1, step, last_step_)), size_with(std::min(left, per_file))});
+      step = records.nth(per_file, step, last_step_);
+    }
+    return tape;
+  }
+
+  // Where a startup run stands after that step.
+  static TapeProgress progress_at(const Stream& stream, std::int64_t step) {
+    const Schedule records = stream.schedule();
+    const std::int64_t done = records.count(origin_of(stream), step);
+    const std::int64_t in_file = done % stream.settings.records_per_file;
+    TapeProgress progress{records.nth(done, origin_of(stream), step)};
+    if (in_file > 0) progress.open = {stream.file_at(step)};
+    return progress;
+  }
+
+  // The files of the set that is written after that step. Sizes are cached, as few sets differ.
+  void add_set(std::int64_t step, std::vector<PlannedFile>& files) {
+    const CaseFiles names(model_.settings);
+    const Date date = date_at(model_.clock, step);
+    const std::size_t head = files.size();
+    files.push_back({names.restart(date), head_bytes_});
     std::vector<TapeCheckpoint> parts;
     std::vector<SetMember> members;
-    for (const Tape& tape : tapes_) {
-      const int number = tape.layout.spec.number;
-      parts.push_back({number, {}, ""});
-      members.push_back(
-          {number, names_.history_restart(number, model_.clock.start), std::string(16, '0')});
+    for (const Stream& stream : streams_) {
+      const TapeProgress progress = progress_at(stream, step);
+      auto& bytes = member_bytes_[{stream.number, progress.interval_begin != step,
+                                   progress.open.has_value()}];
+      if (bytes == 0) {
+        const Accumulator empty(stream, stream.products);
+        bytes = sealed_bytes(describe_tape_checkpoint(stream, empty, progress, step).buffers);
+      }
+      files.push_back({names.history_restart(stream.number, date), bytes});
+      parts.push_back({stream.number, {}, ""});
+      members.push_back({stream.number, files.back().path, std::string(16, '0')});
     }
+    if (head_bytes_ > 0) return;
+    const Weights weights(model_.hierarchy);
+    const std::vector<State> states = planned_states(model_);
+    Dataset restart = describe_restart(model_, weights, states, step);
     add_file_names(restart, parts, members);
     list_members(restart.schema, members);
-    return sealed_bytes(std::move(restart));
+    files[head].bytes = head_bytes_ = sealed_bytes(std::move(restart));
   }
 
-  void plan_restarts(Plan& plan) {
-    const Schedule restarts = Schedule::of_restarts(model_.settings, model_.clock, last_step_);
-    const std::int64_t written = restarts.size();
-    const std::int64_t kept = std::min<std::int64_t>(
+  void plan_restarts(Forecast& plan) {
+    const auto schedule = restart_schedule(model_, 0);
+    const std::int64_t due = schedule ? schedule->count(0, last_step_) : 0;
+    const bool adds_last =
+        restarts_at_end(model_.settings) && !(schedule && schedule->is_due(last_step_));
+    const std::int64_t written = plan.restart_sets_written = due + (adds_last ? 1 : 0);
+    const std::int64_t kept = plan.restart_sets_kept = std::min<std::int64_t>(
         written, model_.settings.restart_keep.value_or(std::numeric_limits<int>::max()));
-    plan.restart_sets_written = written;
-    plan.restart_sets_kept = kept;
-    count_files(kept * (1 + std::ssize(tapes_)));
-    const std::int64_t head_bytes = restart_bytes();
+    count_files(kept * (1 + std::ssize(streams_)));
     for (std::int64_t set = written - kept; set < written; ++set) {
-      const Date date = date_at(model_.clock, restarts[set]);
-      plan.restart_files.push_back({names_.restart(date), head_bytes});
-      for (Tape& tape : tapes_) {
-        plan.restart_files.push_back({names_.history_restart(tape.layout.spec.number, date),
-                                      checkpoint_bytes(tape, restarts[set])});
-      }
+      add_set(schedule ? schedule->nth(set + 1, 0, last_step_) : last_step_, plan.restart_files);
     }
   }
 
-  DomainFile domain_;
-  Model model_;
-  Weights weights_;
-  CaseFiles names_;
+  const Model& model_;
+  const Plan& streams_;
   std::int64_t last_step_;
   int ranks_;
-  std::vector<Tape> tapes_;
   std::int64_t files_ = 0;
+  std::int64_t head_bytes_ = 0;
+  std::map<std::tuple<int, bool, bool>, std::int64_t>
+      member_bytes_;  // By tape, mid-interval, mid-file.
 };
 
-std::vector<std::string> assumptions_of(const CheckedRun& run, const Plan& plan) {
+std::vector<std::string> assumptions_of(const CheckedRun& run, const Forecast& plan) {
   std::vector<std::string> notes;
-  if (run.sizes_assumed) {
+  if (!run.catalogue_cells) {
     notes.emplace_back(
         "The catalogue gives no subgrid sizes, so ELM's are assumed: per land cell, 1 topounit, "
-        "4.3 "
-        "landunits, 16.3 columns and 32.3 pfts.");
-  } else if (run.catalogue.sizes[Level::gridcell] != plan.land_cells) {
+        "4.3 landunits, 16.3 columns and 32.3 pfts.");
+  } else if (run.catalogue_cells != plan.land_cells) {
     notes.emplace_back(
         "The catalogue is of another grid; its numbers of points per land cell are assumed.");
   }
-  if (run.catalogue.states.empty() && plan.restart_sets_written > 0) {
+  if (run.model.catalogue.states.empty() && plan.restart_sets_written > 0) {
     notes.emplace_back("The catalogue lists no state, so the .r. files will be larger than shown.");
   }
-  if (run.settings.start_type != StartType::startup) {
+  if (run.model.settings.start_type != StartType::startup) {
     notes.emplace_back("This is planned as a startup run; give the restart's date as --start.");
   }
-  for (const TapeSpec& tape : run.tapes) {
+  for (const Stream& tape : run.plan) {
     if (!tape.settings.gridded && (tape.settings.region || !tape.settings.sites.empty())) {
       notes.push_back(fmt::format(
           "The cells of tape {} are taken to have the mean number of points.", tape.number));
@@ -258,11 +235,11 @@ std::vector<std::string> assumptions_of(const CheckedRun& run, const Plan& plan)
 
 int plan_run(const PlanOptions& options) {
   Findings findings;
-  const CheckedRun run = check_run(options.run, findings);
-  if (!findings.errors().empty()) return print_findings(findings);
-  Planner planner(options, run, findings);
+  check_clock(options.clock);
+  const DomainFile domain(options.domain);
+  const CheckedRun run(options.run, options.clock, &domain, findings);
   if (const int status = print_findings(findings); status != 0) return status;
-  Plan plan = planner.plan();
+  Forecast plan = Planner(options, run).plan();
   plan.notes = assumptions_of(run, plan);
   if (options.json) {
     print_plan_as_json(plan);

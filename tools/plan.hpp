@@ -24,20 +24,20 @@ struct PlannedFile {
   std::int64_t bytes = 0;
 };
 
-struct TapePlan {
-  TapeSpec spec;
+struct TapeForecast {
+  const Stream* stream;
   std::int64_t records = 0;
   std::vector<PlannedFile> files;
   double buffer_bytes = 0;  ///< On the rank with the most cells.
 };
 
-struct Plan {
+struct Forecast {
   Date start;
   Date end;
   std::int64_t steps = 0;
   std::int64_t land_cells = 0;
   int ranks = 1;
-  std::vector<TapePlan> tapes;
+  std::vector<TapeForecast> tapes;
   std::int64_t restart_sets_written = 0;
   std::int64_t restart_sets_kept = 0;
   std::vector<PlannedFile> restart_files;  ///< Of the kept sets; in each, the `.r.` file is first.

@@ -24,9 +24,9 @@ struct Totals {
   double buffer_bytes = 0;
 };
 
-Totals totals_of(const Plan& plan) {
+Totals totals_of(const Forecast& plan) {
   Totals totals{plan.restart_files.size(), bytes_in(plan.restart_files)};
-  for (const TapePlan& tape : plan.tapes) {
+  for (const TapeForecast& tape : plan.tapes) {
     totals.files += tape.files.size();
     totals.bytes += bytes_in(tape.files);
     totals.buffer_bytes += tape.buffer_bytes;
@@ -53,12 +53,12 @@ void print_file_sample(std::span<const PlannedFile> files, std::size_t shown) {
   }
 }
 
-void print_field_names(const std::vector<TapeField>& fields) {
+void print_field_names(const std::vector<Product>& fields) {
   constexpr std::size_t width = 100;
   std::string line = fmt::format("  fields ({}):", fields.size());
-  for (const TapeField& field : fields) {
+  for (const Product& field : fields) {
     const bool is_mean = field.reduction.kind == Reduction::Kind::mean;
-    const std::string entry = field.name + (is_mean ? "" : ":" + flag_of(field.reduction));
+    const std::string entry = field.variable.name + (is_mean ? "" : ":" + flag_of(field.reduction));
     if (line.size() + entry.size() >= width) fmt::print("{}\n", std::exchange(line, "   "));
     line += " " + entry;
   }
@@ -81,15 +81,15 @@ Json with_files(Json object, const std::vector<PlannedFile>& files) {
   return object;
 }
 
-Json json_tape(const TapePlan& tape) {
+Json json_tape(const TapeForecast& tape) {
   Json fields = Json::array();
-  for (const TapeField& field : tape.spec.fields) {
-    fields.push_back({{"name", field.name},
+  for (const Product& field : tape.stream->products) {
+    fields.push_back({{"name", field.variable.name},
                       {"avgflag", flag_of(field.reduction)},
                       {"level", format_word(field.level)}});
   }
-  return with_files({{"tape", tape.spec.number},
-                     {"description", describe_tape(tape.spec.settings)},
+  return with_files({{"tape", tape.stream->number},
+                     {"description", describe_tape(tape.stream->settings)},
                      {"fields", fields},
                      {"records", tape.records},
                      {"buffer_bytes", json_bytes(tape.buffer_bytes)}},
@@ -98,13 +98,13 @@ Json json_tape(const TapePlan& tape) {
 
 }  // namespace
 
-void print_plan(const Plan& plan) {
+void print_plan(const Forecast& plan) {
   fmt::print("From {} to {}; steps: {}, land cells: {}, ranks: {}\n", to_text(plan.start),
              to_text(plan.end), plan.steps, plan.land_cells, plan.ranks);
-  for (const TapePlan& tape : plan.tapes) {
-    fmt::print("\nTape {} (h{}): {}\n", tape.spec.number, tape.spec.number - 1,
-               describe_tape(tape.spec.settings));
-    print_field_names(tape.spec.fields);
+  for (const TapeForecast& tape : plan.tapes) {
+    fmt::print("\nTape {} (h{}): {}\n", tape.stream->number, tape.stream->number - 1,
+               describe_tape(tape.stream->settings));
+    print_field_names(tape.stream->products);
     fmt::print("  records: {}, files: {}, size: {}, buffers per rank: {}\n", tape.records,
                tape.files.size(), size_text(bytes_in(tape.files)), size_text(tape.buffer_bytes));
     print_file_sample(tape.files, 2);
@@ -119,10 +119,10 @@ void print_plan(const Plan& plan) {
   for (const auto& note : plan.notes) fmt::print("Note: {}\n", note);
 }
 
-void print_plan_as_json(const Plan& plan) {
+void print_plan_as_json(const Forecast& plan) {
   const Totals totals = totals_of(plan);
   Json tapes = Json::array();
-  for (const TapePlan& tape : plan.tapes) tapes.push_back(json_tape(tape));
+  for (const TapeForecast& tape : plan.tapes) tapes.push_back(json_tape(tape));
   const Json sets{{"sets_written", plan.restart_sets_written},
                   {"sets_kept", plan.restart_sets_kept}};
   const Json report{{"start", to_text(plan.start)},

@@ -4,8 +4,8 @@
 
 namespace landio {
 
-void print_plan(const Plan& plan);
+void print_plan(const Forecast& plan);
 /// docs/commands.md describes the object.
-void print_plan_as_json(const Plan& plan);
+void print_plan_as_json(const Forecast& plan);
 
 }  // namespace landio

@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "core/errors.hpp"
+#include "core/files.hpp"
+#include "history/plan/tape_spec.hpp"
 
 namespace landio {
 namespace {
@@ -45,15 +47,17 @@ std::int64_t cells_in(const Region& region, const DomainFile& domain) {
 
 }  // namespace
 
-Model planned_model(const CheckedRun& run, const DomainFile& domain, const Clock& clock) {
-  Model model{run.settings, clock, {}, run.catalogue, {}};
+void populate(Model& model, const DomainFile* domain) {
   Catalogue& catalogue = model.catalogue;
-  const std::int64_t cells = domain.land_cells();
+  const bool sizes_assumed = !catalogue.sizes[Level::gridcell];
+  if (sizes_assumed) catalogue.sizes.items.fill(1);
+  add_weight_fields(catalogue);
+  const std::int64_t cells = domain != nullptr ? domain->land_cells() : 1;
   const double growth = ratio(cells, catalogue.sizes[Level::gridcell].value_or(0));
   for (const Level level : subgrid_levels) {
     auto& size = catalogue.sizes[level];
     if (!size) continue;
-    size = run.sizes_assumed ? scaled(cells, elm_ratios[level]) : scaled(*size, growth);
+    size = sizes_assumed ? scaled(cells, elm_ratios[level]) : scaled(*size, growth);
     LevelMap& map = model.hierarchy.levels[level].emplace();
     if (catalogue.typed[level]) map.type.emplace();
   }
@@ -63,16 +67,15 @@ Model planned_model(const CheckedRun& run, const DomainFile& domain, const Clock
   model.hierarchy.all = selection_of(catalogue, cells);
 
   GridMap& grid = model.hierarchy.grid;
-  grid.structured = domain.structured();
-  grid.lat_axis = domain.lat_axis();
-  grid.lon_axis = domain.lon_axis();
-  grid.ids = make_distribution(domain.points(), {});
+  grid.structured = domain == nullptr || domain->structured();
+  grid.lat_axis = domain != nullptr ? domain->lat_axis() : std::vector{0.0};
+  grid.lon_axis = domain != nullptr ? domain->lon_axis() : std::vector{0.0};
+  grid.ids = make_distribution(domain != nullptr ? domain->points() : 1, {});
   if (!grid.structured) grid.mesh = {catalogue.corners, grid.ids};
-  if (catalogue.has_area && domain.has_area()) grid.area.emplace();
+  if (catalogue.has_area && (domain == nullptr || domain->has_area())) grid.area.emplace();
   for (const auto& [name, bytes] : catalogue.attribute_bytes) {
     model.attributes.set({name, std::string(bytes, ' ')});
   }
-  return model;
 }
 
 std::vector<State> planned_states(const Model& model) {
@@ -86,27 +89,16 @@ std::vector<State> planned_states(const Model& model) {
   return states;
 }
 
-Footprint planned_footprint(const Model& model, const DomainFile& domain, const TapeSettings& tape,
-                            std::vector<Site> sites, Findings& findings) {
-  Footprint footprint = whole_footprint(model.hierarchy.grid);
-  if (!tape.region && sites.empty()) return footprint;
-  const std::int64_t cells = tape.region ? cells_in(*tape.region, domain) : std::ssize(sites);
-  footprint.subset = selection_of(model.catalogue, cells);
-  footprint.map = make_distribution(cells, {});
-  if (!tape.region) {
-    footprint.shape = Footprint::Shape::sites;
-    footprint.distances_km.resize(sites.size());
-    footprint.sites = std::move(sites);
-  } else if (cells == 0) {
-    findings.error(place_of(tape.places, "hist_region"),
-                   "hist_region holds the centre of no land cell; widen or move it");
-  } else if (domain.structured()) {
-    const RegionWindow window = window_of(*tape.region, model.hierarchy.grid);
-    footprint.map = make_distribution(std::ssize(window.rows) * std::ssize(window.columns), {});
-    footprint.lat_axis = window.lat_axis;
-    footprint.lon_axis = window.lon_axis;
+Coverage estimate_cells(const Model& model, const DomainFile* domain, const TapeSettings& tape) {
+  if (tape.region && domain != nullptr) {
+    const std::int64_t cells = cells_in(*tape.region, *domain);
+    check_has_cells(*tape.region, cells);
+    return {selection_of(model.catalogue, cells)};
   }
-  return footprint;
+  if (tape.sites.empty()) return {};
+  const auto sites = parse_sites(read_text(tape.sites, max_sites_bytes), tape.sites);
+  return {selection_of(model.catalogue, std::ssize(sites)), sites,
+          std::vector<double>(sites.size())};
 }
 
 }  // namespace landio

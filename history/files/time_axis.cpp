@@ -11,17 +11,6 @@
 namespace landio {
 namespace {
 
-std::size_t count_instant(const TapeSpec& spec) {
-  return std::count_if(spec.fields.begin(), spec.fields.end(), [](const TapeField& field) {
-    return field.reduction.kind == Reduction::Kind::instant;
-  });
-}
-
-bool stamps_the_end(const TapeLayout& layout) {
-  return layout.model.settings.stamp_at_end ||
-         count_instant(layout.spec) == layout.spec.fields.size();
-}
-
 Attributes time_attributes(std::string_view long_name, const Clock& clock,
                            std::string_view unit = "days") {
   const Date reference = clock.reference.value_or(clock.start);
@@ -44,15 +33,9 @@ std::string wall_clock_text(std::int64_t seconds, const char* format) {
   return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }
 
-bool needs_instant_axis(const TapeLayout& layout) {
-  const TapeSpec& spec = layout.spec;
-  if (layout.model.settings.elm_conventions && layout.model.settings.stamp_at_end) return false;
-  return count_instant(spec) > 0 && count_instant(spec) < spec.fields.size();
-}
-
-std::string shortfall_of(const TapeLayout& layout, Interval interval) {
-  const Clock& clock = layout.model.clock;
-  const Period period = in_seconds_or_months(layout.spec.settings.period, clock.dt);
+std::string shortfall_of(const Stream& stream, Interval interval) {
+  const Clock& clock = stream.model.clock;
+  const Period period = in_seconds_or_months(stream.settings.period, clock.dt);
   const std::int64_t begin = std::max<std::int64_t>(interval.begin, 0);
   const std::int64_t dt = clock.dt.count();
   const Date date = date_at(clock, begin);
@@ -66,10 +49,9 @@ std::string shortfall_of(const TapeLayout& layout, Interval interval) {
                      to_text(period));
 }
 
-void add_times(Dataset& dataset, const TapeLayout& layout, Interval interval,
-               std::int64_t wall_clock) {
-  const Clock& clock = layout.model.clock;
-  dataset.schema.attributes().set_text("short_first_interval", shortfall_of(layout, interval));
+void add_times(Dataset& dataset, const Stream& stream, Interval interval, std::int64_t wall_clock) {
+  const Clock& clock = stream.model.clock;
+  dataset.schema.attributes().set_text("short_first_interval", shortfall_of(stream, interval));
   dataset.schema.define(Dimension{"string_date_len", 8});
   dataset.schema.define(Dimension{"hist_interval", 2});
   dataset.schema.define(Dimension{"time", 0, true});
@@ -82,22 +64,22 @@ void add_times(Dataset& dataset, const TapeLayout& layout, Interval interval,
   // ELM adds the fraction to the whole days, which rounds differently.
   const auto days = [&](std::int64_t seconds) {
     const std::int64_t whole =
-        layout.model.settings.elm_conventions ? seconds / seconds_per_day : 0;
+        stream.model.settings.elm_conventions ? seconds / seconds_per_day : 0;
     return static_cast<double>(whole) +
            static_cast<double>(seconds - whole * seconds_per_day) / seconds_per_day;
   };
 
   Attributes time = time_attributes("time", clock);
   time.set_text("bounds", "time_bounds");
-  dataset.add_reals({"time", layout.coordinate_type(), {"time"}, time},
-                    std::array{stamps_the_end(layout) ? days(end) : days(begin + end) / 2});
+  dataset.add_reals({"time", stream.footprint.coordinate_type, {"time"}, time},
+                    std::array{stream.stamps_the_end ? days(end) : days(begin + end) / 2});
   const std::array bounds{days(begin), days(end)};
   dataset.add_whole({"time_bounds",
                      ValueType::float64,
                      {"time", "hist_interval"},
                      described("history time interval endpoints")},
                     bytes_of(bounds.data(), bounds.size()));
-  if (needs_instant_axis(layout)) {
+  if (stream.has_instant_time) {
     // CDO warns of any coordinate that varies in time, so only the file as a whole names this one,
     // for xarray. It also warns of a second variable whose units begin with "days", and xarray
     // fails on "d"; hence the blank.

@@ -2,21 +2,17 @@
 
 #include <string>
 
-#include "history/files/tape_layout.hpp"
+#include "history/plan/stream.hpp"
 
 namespace landio {
 
 /// In UTC, by a format of strftime.
 std::string wall_clock_text(std::int64_t seconds, const char* format);
 
-/// Whether the tape mixes `I` fields with others, so that they need `time_instant`.
-bool needs_instant_axis(const TapeLayout& layout);
-
 /// Such as "1 day of 1 month" if the interval began late, and otherwise empty.
-std::string shortfall_of(const TapeLayout& layout, Interval interval);
+std::string shortfall_of(const Stream& stream, Interval interval);
 
 /// Adds a record's time, its bounds, ELM's date variables and the wall-clock stamps.
-void add_times(Dataset& dataset, const TapeLayout& layout, Interval interval,
-               std::int64_t wall_clock);
+void add_times(Dataset& dataset, const Stream& stream, Interval interval, std::int64_t wall_clock);
 
 }  // namespace landio

@@ -5,20 +5,14 @@
 
 #include "config/settings.hpp"
 #include "config/sites.hpp"
-#include "core/findings.hpp"
 #include "decomp/hierarchy.hpp"
+#include "pio_bridge/schema/value_type.hpp"
 
 namespace landio {
 
-/// The cells that a tape covers, and the map or list on which it shows them. Plain data.
-struct Footprint {
-  enum class Shape { lat_lon, unstructured, sites };
-
-  Shape shape = Shape::lat_lon;
+/// The cells that a tape covers. A run finds them together; a tool estimates them.
+struct Coverage {
   std::optional<Selection> subset{};  ///< Nothing for the whole grid.
-  DistributionPtr map{};              ///< Where each selected cell lies on the map, or in the list.
-  std::vector<double> lat_axis{};     ///< For lat_lon.
-  std::vector<double> lon_axis{};
   std::vector<Site> sites{};
   std::vector<double> distances_km{};  ///< From each site to its cell's centre.
 
@@ -27,22 +21,23 @@ struct Footprint {
   }
 };
 
-/// The rows and columns of a structured grid whose centres lie in a box.
-struct RegionWindow {
-  std::vector<std::int64_t> rows;
-  std::vector<std::int64_t> columns;  ///< West to east.
-  std::vector<double> lat_axis;
-  std::vector<double> lon_axis;  ///< Rising, even across the date line or the prime meridian.
+/// Those cells, and the map or list on which the tape shows them.
+struct Footprint : Coverage {
+  enum class Shape { lat_lon, unstructured, sites };
+
+  Footprint(Coverage coverage, const Hierarchy& hierarchy, const Settings& run,
+            const TapeSettings& tape);
+
+  Shape shape;
+  DistributionPtr map;           ///< Where each selected cell lies on the map, or in the list.
+  std::vector<double> lat_axis;  ///< For lat_lon.
+  std::vector<double> lon_axis;  ///< Rising in a region, even across the date line.
+  ValueType precision;           ///< Of the tape's values.
+  ValueType coordinate_type;
 };
 
 bool in_region(const Region& region, double lat, double lon);
-RegionWindow window_of(const Region& region, const GridMap& grid);
-
-Footprint whole_footprint(const GridMap& grid);
-
-/// Collective. The footprint that the tape's settings ask for. An unreadable site list or an
-/// empty region is an error in `findings`, and sites far from land are a warning.
-Footprint make_footprint(const Communicator& comm, const Hierarchy& hierarchy,
-                         const TapeSettings& settings, Findings& findings);
+/// Throws a config error unless the region has some land cells.
+void check_has_cells(const Region& region, std::int64_t cells);
 
 }  // namespace landio

@@ -9,29 +9,20 @@
 namespace landio {
 namespace {
 
-using Kind = Reduction::Kind;
-
 // `index(i)` is where the i-th value is kept. The loops have no branches, so they vectorise.
 template <class T, class Index>
 LANDIO_VECTORISED void finish(const Sums& sums, std::int64_t plane, std::int64_t n,
                               const Index& index, T* out) {
   const double* value = sums.value.data() + plane * sums.points;
   const std::int32_t* count = sums.count.data() + plane * sums.points;
-  const auto each = [&](const auto& result) {
+  with_reduction(sums.kind, [&]<class Rule>(Rule) {
+    const double* squares = Rule::has_squares ? sums.squares.data() + plane * sums.points : value;
     for (std::int64_t i = 0; i < n; ++i) {
-      const std::int32_t samples = count[index(i)];
-      const auto finished = static_cast<T>(result(index(i), samples));
-      out[i] = samples > 0 ? finished : missing_value<T>();
+      const std::int64_t p = index(i);
+      const auto finished = static_cast<T>(Rule::result({value[p], squares[p], count[p], 0}));
+      out[i] = count[p] > 0 ? finished : missing_value<T>();
     }
-  };
-  if (sums.kind == Kind::mean || sums.kind == Kind::local_time) {
-    each([&](std::int64_t p, double samples) { return value[p] / samples; });
-  } else if (sums.kind == Kind::deviation) {
-    const double* squares = sums.squares.data() + plane * sums.points;
-    each([&](std::int64_t p, double samples) { return std::sqrt(squares[p] / samples); });
-  } else {
-    each([&](std::int64_t p, double /*samples*/) { return value[p]; });
-  }
+  });
 }
 
 template <class T>
@@ -91,8 +82,24 @@ Sums::Sums(Reduction::Kind reduction, std::int64_t point_count, std::int64_t pla
     : kind(reduction),
       points(point_count),
       value(points * planes),
-      squares(kind == Kind::deviation ? points * planes : 0),
-      count(points * planes) {}
+      squares(with_reduction(kind, [](auto rule) { return rule.has_squares; }) ? value.size() : 0),
+      count(value.size()) {}
+
+TapeSums new_sums(std::span<const Product> products) {
+  TapeSums all;
+  all.reserve(products.size());
+  for (const Product& product : products) {
+    Sums& sums = all.emplace_back(product.reduction.kind, product.space->points, product.planes());
+    if (product.variable.type == ValueType::int64) sums.integers.resize(sums.value.size());
+  }
+  return all;
+}
+
+std::int64_t bytes_per_value(Reduction::Kind kind, int copies) {
+  const Sums one(kind, 1, 1);
+  const std::int64_t last_sample = kind == Reduction::Kind::local_time ? 8 : 0;
+  return copies * (8 * std::ssize(one.value) + 8 * std::ssize(one.squares) + 4) + last_sample;
+}
 
 PlaneCopy finishing(const Sums& sums, ValueType type, std::optional<int> keepbits,
                     const std::function<void(LocalIndex)>& on_nonfinite) {

@@ -4,12 +4,11 @@
 #include <optional>
 #include <vector>
 
-#include "core/reduction.hpp"
-#include "pio_bridge/schema/dataset.hpp"
+#include "history/plan/product.hpp"
 
 namespace landio {
 
-/// One field's partial reduction on this rank, as [plane][point].
+/// One product's partial reduction on this rank, as [plane][point].
 struct Sums {
   Reduction::Kind kind;
   std::int64_t points;
@@ -21,10 +20,13 @@ struct Sums {
   Sums(Reduction::Kind reduction, std::int64_t point_count, std::int64_t planes);
 };
 
-/// Per field of a tape.
+/// Per product.
 using TapeSums = std::vector<Sums>;
-/// Per field of a tape: for local time, the last step's samples, which outlive an interval.
-using LastSamples = std::vector<std::vector<double>>;
+
+/// All zeros.
+TapeSums new_sums(std::span<const Product> products);
+/// The memory that each value of a product takes, with that many copies of its sums.
+std::int64_t bytes_per_value(Reduction::Kind kind, int copies);
 
 /// Packs the finished values as `type`, rounded to `keepbits` bits of mantissa if that is given.
 /// `on_nonfinite` is told the point of each NaN or Inf. `sums` must outlive the result.

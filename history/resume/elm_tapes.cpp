@@ -35,12 +35,11 @@ std::int64_t integer_in(const SerialFile& file, const char* name) {
   return value;
 }
 
-}  // namespace
-
-std::vector<ElmTape> read_elm_tapes(const std::string& restart) {
+// Each tape's latest file, by name, with its records, or with 0 if it is full.
+std::vector<OpenHistory> read_elm_tapes(const std::string& restart) {
   const SerialFile head(restart);
   const auto history = file_names_in(head, "locfnh");
-  std::vector<ElmTape> tapes;
+  std::vector<OpenHistory> tapes;
   std::vector<std::string> unfinished;
   for (const auto& name : file_names_in(head, "locfnhr")) {
     const SerialFile file(path_in(directory_of(restart), name));
@@ -53,6 +52,31 @@ std::vector<ElmTape> read_elm_tapes(const std::string& restart) {
        "ELM's sums; go on without landio to a restart at which all intervals end, such as the "
        "start of a month, or start a branch run, which drops the unfinished intervals",
        restart, joined(unfinished, ", "));
+}
+
+}  // namespace
+
+void take_over_tapes(const HistoryContext& context, const std::string& restart,
+                     std::deque<Tape>& tapes, std::int64_t nstep) {
+  std::vector<std::int64_t> counts;
+  const auto paths = context.comm.list_from_root([&] {
+    std::vector<std::string> names;
+    for (const OpenHistory& file : read_elm_tapes(restart)) {
+      names.push_back(path_in(context.model.settings.output_dir, file.path));
+      counts.push_back(file.records);
+    }
+    return names;
+  });
+  const auto records = context.comm.values_from_root<std::int64_t>([&] { return counts; });
+  for (Tape& tape : tapes) {
+    const std::size_t t = tape.stream.number - 1;
+    if (t >= records.size()) continue;
+    tape.progress.has_files = true;
+    if (records[t] > 0 && records[t] < tape.stream.settings.records_per_file) {
+      tape.progress.open = {paths[t], records[t], nstep};
+    }
+  }
+  context.log(Severity::note, fmt::format("this run takes over from ELM's own {}", restart));
 }
 
 }  // namespace landio

@@ -31,12 +31,12 @@ struct FixedSetting {
 
 // Whatever shapes the records of a file, by key. Compression does not, so it may change.
 // These texts and the fields' lines are part of the format: an older set is compared with them.
-std::vector<FixedSetting> fixed_settings(const TapeLayout& layout) {
-  const Settings& run = layout.model.settings;
-  const TapeSettings& tape = layout.spec.settings;
+std::vector<FixedSetting> fixed_settings(const Stream& stream) {
+  const Settings& run = stream.model.settings;
+  const TapeSettings& tape = stream.settings;
   const auto& box = tape.region;
   return {
-      {"hist_nhtfrq", to_text(in_seconds_or_months(tape.period, layout.model.clock.dt))},
+      {"hist_nhtfrq", to_text(in_seconds_or_months(tape.period, stream.model.clock.dt))},
       {"hist_mfilt", std::to_string(tape.records_per_file)},
       {"hist_ndens", tape.double_precision ? "1" : "2"},
       {"hist_dov2xy", tape.gridded ? "true" : "false"},
@@ -44,7 +44,7 @@ std::vector<FixedSetting> fixed_settings(const TapeLayout& layout) {
       {"conventions", run.elm_conventions ? "elm" : "landio", "landio"},
       {"hist_layers", run.layers_in_place ? "in_place" : "front", "front"},
       {"hist_keepbits", tape.keepbits ? std::to_string(*tape.keepbits) : "none"},
-      {"hist_sites", sites_text(layout.footprint.sites)},
+      {"hist_sites", sites_text(stream.footprint.sites)},
       {"hist_region",
        box ? fmt::format("lat [{}, {}], lon [{}, {}]", box->south, box->north, box->west, box->east)
            : "none"},
@@ -52,33 +52,33 @@ std::vector<FixedSetting> fixed_settings(const TapeLayout& layout) {
 }
 
 // Such as "TSOI:A on gridcell levgrnd=15".
-std::string shape_line(const TapeLayout& layout, const TapeField& field) {
-  std::string line =
-      fmt::format("{}:{} on {}", field.name, flag_of(field.reduction), name_of(field.level));
-  for (const auto& axis : layout.info(field).axes) {
-    line += fmt::format(" {}={}", axis, axis_size(layout.model.catalogue, axis));
+std::string shape_line(const Product& product) {
+  std::string line = fmt::format("{}:{} on {}", product.variable.name, flag_of(product.reduction),
+                                 name_of(product.level));
+  for (const auto& axis : product.axes) {
+    line += fmt::format(" {}={}", axis.name, axis.length);
   }
-  const std::string& mask = layout.info(field).landunit_mask;
+  const std::string& mask = product.field.landunit_mask;
   if (mask != "unity") line += fmt::format(" with landunit_mask {}", mask);
   return line;
 }
 
 // Its length does not depend on the flags, which `landio plan` does not know.
-std::string meaning_line(const TapeLayout& layout, const TapeField& field) {
-  const FieldInfo& info = layout.info(field);
+std::string meaning_line(const Product& product) {
+  const FieldInfo& info = product.field;
   return fmt::format("{} in '{}' column_scale={:d} layers_present={:d} absent_as_zero={:d}",
-                     field.name, info.units, info.has_column_scale, info.has_layers_present,
-                     info.has_layers_present && info.absent_as_zero);
+                     product.variable.name, info.units, info.has_column_scale,
+                     info.has_layers_present, info.has_layers_present && info.absent_as_zero);
 }
 
-using LineOf = std::string (*)(const TapeLayout&, const TapeField&);
+using LineOf = std::string (*)(const Product&);
 constexpr std::array<std::pair<const char*, LineOf>, 2> field_attributes{
     {{fields_attribute, shape_line}, {meanings_attribute, meaning_line}}};
 
-std::string field_lines(const TapeLayout& layout, LineOf line_of) {
+std::string field_lines(const Stream& stream, LineOf line_of) {
   std::vector<std::string> lines;
-  lines.reserve(layout.spec.fields.size());
-  for (const TapeField& field : layout.spec.fields) lines.push_back(line_of(layout, field));
+  lines.reserve(stream.products.size());
+  for (const Product& product : stream.products) lines.push_back(line_of(product));
   return joined(lines, "\n");
 }
 
@@ -89,9 +89,9 @@ std::set<std::string> lines_in(const std::string& text) {
   return lines;
 }
 
-bool was_saved(const TapeLayout& layout, const TapeField& field, const Schema& saved) {
+bool was_saved(const Product& product, const Schema& saved) {
   return std::ranges::all_of(field_attributes, [&](const auto& entry) {
-    return lines_in(saved.attributes().text(entry.first)).contains(entry.second(layout, field));
+    return lines_in(saved.attributes().text(entry.first)).contains(entry.second(product));
   });
 }
 
@@ -107,92 +107,91 @@ std::string first_few_missing(const std::set<std::string>& lines,
   return only.empty() ? "none" : first_few(std::move(only));
 }
 
-// Calls visit(variable, where, array) for each buffer that the next job needs: the sums of an
+// Calls visit(variable, placing, array) for each buffer that the next job needs: the sums of an
 // unfinished interval, and the last samples of those local-time fields that `carries` admits.
-template <class AnySums, class Progress, class Carries, class Visit>
-void for_each_buffer(const TapeLayout& layout, AnySums& all, Progress& progress, std::int64_t nstep,
+template <class AnyAccumulator, class Carries, class Visit>
+void for_each_buffer(const Stream& stream, AnyAccumulator& accumulator, bool has_sums,
                      const Carries& carries, const Visit& visit) {
-  for (std::size_t f = 0; f < layout.spec.fields.size(); ++f) {
-    const TapeField& field = layout.spec.fields[f];
-    const Reduction::Kind kind = field.reduction.kind;
-    std::vector<std::string> dimensions = layout.info(field).axes;
-    dimensions.emplace_back(name_of(field.level));
-    const Axis planes{-1, planes_of(layout.model.catalogue, layout.info(field))};
+  for (std::size_t p = 0; p < stream.products.size(); ++p) {
+    const Product& product = stream.products[p];
+    const Placing& own = product.space->in_checkpoint;
+    Placing placing{product.axes, own.where};
+    placing.dimensions.insert(placing.dimensions.end(), own.dimensions.begin(),
+                              own.dimensions.end());
     const auto buffer = [&](const char* suffix, auto& values, std::string_view meaning) {
-      const Array array = layered(values, planes);
-      visit(
-          Variable{field.name + suffix, stored_type(array.type()), dimensions, described(meaning)},
-          layout.selection()[field.level]->where, array);
+      const Array array = layered(values, Axis{-1, product.planes()});
+      Variable variable{
+          product.variable.name + suffix, stored_type(array.type()), {}, described(meaning)};
+      for (const Dimension& dimension : placing.dimensions)
+        variable.dimensions.push_back(dimension.name);
+      visit(std::move(variable), placing, array);
     };
-    if (kind == Reduction::Kind::local_time && carries(field)) {
-      buffer("@last", progress.last_samples[f], "the last step's sample");
+    const Reduction::Kind kind = product.reduction.kind;
+    if (kind == Reduction::Kind::local_time && carries(product)) {
+      buffer("@last", accumulator.last_samples[p], "the last step's sample");
     }
-    if (kind == Reduction::Kind::instant || progress.interval_begin == nstep) continue;
-    buffer("", all[f].value, "partial result");
-    buffer("_acc", all[f].count, "samples so far, or for local time their weights");
-    if (kind == Reduction::Kind::deviation)
-      buffer("_squares", all[f].squares, "sum of squared deviations");
+    if (kind == Reduction::Kind::instant || !has_sums) continue;
+    auto& sums = accumulator.sums[p];
+    buffer("", sums.value, "partial result");
+    buffer("_acc", sums.count, "samples so far, or for local time their weights");
+    if (with_reduction(kind, [](auto rule) { return rule.has_squares; }))
+      buffer("_squares", sums.squares, "sum of squared deviations");
   }
 }
 
 }  // namespace
 
-Dataset describe_tape_checkpoint(const TapeLayout& layout, const TapeSums& sums,
-                                 const TapeProgress& progress, std::int64_t nstep) {
+TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator& accumulator,
+                                        const TapeProgress& progress, std::int64_t nstep) {
   // Without the host's attributes and unused axes, the same sums always give the same file.
   Dataset dataset;
   Attributes& attributes = dataset.schema.attributes();
   attributes.set_text("title", "Land model history restart");
-  attributes.set_text("case", layout.model.settings.caseid);
-  for (const auto& [key, value, if_absent] : fixed_settings(layout)) {
+  attributes.set_text("case", stream.model.settings.caseid);
+  for (const auto& [key, value, if_absent] : fixed_settings(stream)) {
     if (value != if_absent) attributes.set_text("landio_" + key, value);
   }
-  if (layout.model.settings.elm_conventions && !progress.has_files) {
+  if (stream.model.settings.elm_conventions && !progress.has_files) {
     attributes.set({no_files_attribute, 1});
   }
   for (const auto& [name, line_of] : field_attributes)
-    attributes.set_text(name, field_lines(layout, line_of));
+    attributes.set_text(name, field_lines(stream, line_of));
   attributes.set({begin_attribute, static_cast<double>(progress.interval_begin)});
   name_open_history(dataset.schema, progress.open);
   dataset.add_scalar(
       "is_endhist", progress.interval_begin == nstep ? 1 : 0,
       described("whether the interval ended with this step, leaving no sums to keep"));
   for_each_buffer(
-      layout, sums, progress, nstep, [](const TapeField&) { return true; },
-      [&](Variable variable, const DistributionPtr& where, const Array& array) {
-        for (const auto& name : variable.dimensions) {
-          const bool is_level = &name == &variable.dimensions.back();
-          dataset.schema.define(
-              Dimension{name, is_level ? where->size : axis_size(layout.model.catalogue, name)});
-        }
-        dataset.add(std::move(variable), where, packing(array));
+      stream, accumulator, progress.interval_begin != nstep, [](const Product&) { return true; },
+      [&](Variable variable, const Placing& placing, const Array& array) {
+        for (const Dimension& dimension : placing.dimensions) dataset.schema.define(dimension);
+        dataset.add(std::move(variable), placing.where, packing(array));
       });
-  return dataset;
+  return {stream.number, std::move(dataset), progress.open ? progress.open->path : ""};
 }
 
-void compare_tape(const TapeLayout& layout, const Schema& saved, std::int64_t nstep,
+void compare_tape(const Stream& stream, const Schema& saved, std::int64_t nstep,
                   Findings& findings) {
   constexpr std::string_view remedy =
       "a continue run cannot change a tape, so undo the change, or start a branch run "
       "(start_type: branch, with nrevsn)";
-  const TapeSpec& spec = layout.spec;
-  for (const auto& [key, value, if_absent] : fixed_settings(layout)) {
+  for (const auto& [key, value, if_absent] : fixed_settings(stream)) {
     std::string old = saved.attributes().text("landio_" + key);
     if (old.empty()) old = if_absent;
     if (old == value) continue;
-    const KeyPlaces& of_run = layout.model.settings.places;
-    const KeyPlaces& places = of_run.contains(key) ? of_run : spec.settings.places;
+    const KeyPlaces& of_run = stream.model.settings.places;
+    const KeyPlaces& places = of_run.contains(key) ? of_run : stream.settings.places;
     findings.error(place_of(places, key), fmt::format("{} of tape {} was {} and is now {}; {}", key,
-                                                      spec.number, old, value, remedy));
+                                                      stream.number, old, value, remedy));
   }
   const bool is_idle = interval_begin_in(saved) == nstep && !open_history_of(saved, "");
   for (const auto& [name, line_of] : field_attributes) {
     const auto before = lines_in(saved.attributes().text(name));
-    const auto now = lines_in(field_lines(layout, line_of));
+    const auto now = lines_in(field_lines(stream, line_of));
     if (before == now || before.empty()) continue;
-    const std::string where = place_of(spec.settings.places, "hist_fincl");
+    const std::string where = place_of(stream.settings.places, "hist_fincl");
     const std::string change =
-        fmt::format("the fields of tape {} changed (only before: {}; only now: {})", spec.number,
+        fmt::format("the fields of tape {} changed (only before: {}; only now: {})", stream.number,
                     first_few_missing(before, now), first_few_missing(now, before));
     if (is_idle) return findings.warn(where, change + "; its next file has the new ones");
     return findings.error(
@@ -203,28 +202,27 @@ void compare_tape(const TapeLayout& layout, const Schema& saved, std::int64_t ns
   }
 }
 
-TapeProgress restore_tape(const SavedTape& input, const TapeLayout& layout, TapeSums& sums,
-                          std::int64_t nstep) {
-  const Schema& saved = input.header;
-  TapeProgress progress{
-      interval_begin_in(saved), open_history_of(saved, layout.model.settings.output_dir),
-      saved.attributes().find(no_files_attribute) == nullptr, layout.new_last_samples()};
+void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep) {
+  const Schema& header = saved.header;
+  tape.progress = {interval_begin_in(header),
+                   open_history_of(header, tape.stream.model.settings.output_dir),
+                   header.attributes().find(no_files_attribute) == nullptr};
   std::vector<Binding> bindings;
   // 1.0.0 kept no last samples, having added them to the sums already.
   for_each_buffer(
-      layout, sums, progress, nstep,
-      [&](const TapeField& field) { return was_saved(layout, field, saved); },
-      [&](const Variable& variable, const DistributionPtr& where, const Array& array) {
-        const Variable* found = saved.find_variable(variable.name);
+      tape.stream, tape.accumulator, tape.progress.interval_begin != nstep,
+      [&](const Product& product) { return was_saved(product, header); },
+      [&](const Variable& variable, const Placing& placing, const Array& array) {
+        const Variable* found = header.find_variable(variable.name);
         if (found == nullptr || found->dimensions != variable.dimensions ||
-            saved.shape(*found).back() != where->size) {
+            !std::ranges::equal(header.shape(*found), placing.dimensions, {}, {},
+                                &Dimension::length)) {
           fail(ErrorKind::bad_file, "{} has no buffer '{}' that fits this run; start a branch run",
-               input.path, variable.name);
+               saved.path, variable.name);
         }
-        bindings.push_back({variable.name, where, unpacking(array, found->type)});
+        bindings.push_back({variable.name, placing.where, unpacking(array, found->type)});
       });
-  input.read(bindings);
-  return progress;
+  saved.read(bindings);
 }
 
 }  // namespace landio

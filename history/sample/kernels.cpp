@@ -8,8 +8,6 @@ namespace {
 using Doubles2 [[gnu::vector_size(16)]] = double;
 using Doubles4 [[gnu::vector_size(32)]] = double;
 
-using Kind = Reduction::Kind;
-
 enum class Scale { none, with_weight, first };
 
 // Everything here is inlined into one function per instruction set, and compiled for it there.
@@ -134,73 +132,17 @@ template <class Vector>
   }
 }
 
-// `next(value, count, sample)` is a point's new value. It is computed for every point and kept
-// for the valid ones, so that the loop has no branch.
-template <class Next>
+template <class Rule>
 [[gnu::always_inline]] inline void fold(const double* __restrict samples, double* __restrict value,
-                                        std::int32_t* __restrict count, int points,
-                                        const Next& next) {
+                                        std::int32_t* __restrict count, const SumsTile& sums) {
+  const int points = sums.points;
   for (int i = 0; i < points; ++i) {
-    const bool valid = samples[i] != missing;
-    const double candidate = next(value[i], count[i], samples[i]);
-    value[i] = valid ? candidate : value[i];
-    count[i] += valid ? 1 : 0;
-  }
-}
-
-// A sum is never -0, so adding 0 keeps its bits. That spares the masked stores of `fold`, which
-// are slow on AMD's processors.
-[[gnu::always_inline]] inline void add_to_sum(const double* __restrict samples,
-                                              double* __restrict value,
-                                              std::int32_t* __restrict count, int points) {
-  for (int i = 0; i < points; ++i) {
-    const bool valid = samples[i] != missing;
-    value[i] += valid ? samples[i] : 0.0;
-    count[i] += valid ? 1 : 0;
-  }
-}
-
-// Welford's update, which loses nothing to a large mean.
-void add_to_deviation(const double* samples, const SumsTile& sums) {
-  for (int i = 0; i < sums.points; ++i) {
-    if (samples[i] == missing) continue;
-    const double change = samples[i] - sums.value[i];
-    sums.value[i] += change / ++sums.count[i];
-    sums.squares[i] += change * (samples[i] - sums.value[i]);
-  }
-}
-
-void add_weighted(const double* samples, const SumsTile& sums) {
-  for (int i = 0; i < sums.points; ++i) {
-    if (samples[i] == missing || sums.sample_weights[i] <= 0) continue;
-    sums.value[i] += samples[i] * sums.sample_weights[i];
-    sums.count[i] += sums.sample_weights[i];
-  }
-}
-
-[[gnu::always_inline]] inline void accumulate_body(Reduction::Kind kind, const double* samples,
-                                                   const SumsTile& sums) {
-  double* value = sums.value;
-  std::int32_t* count = sums.count;
-  // Once an extreme is NaN it stays NaN, so that the record reports it.
-  switch (kind) {
-    case Kind::mean:
-    case Kind::sum:
-      return add_to_sum(samples, value, count, sums.points);
-    case Kind::instant:
-      return fold(samples, value, count, sums.points, [](double, int, double x) { return x; });
-    case Kind::maximum:
-      return fold(samples, value, count, sums.points, [](double v, int n, double x) {
-        return (n == 0) | (x > v) | __builtin_isnan(x) ? x : v;
-      });
-    case Kind::minimum:
-      return fold(samples, value, count, sums.points, [](double v, int n, double x) {
-        return (n == 0) | (x < v) | __builtin_isnan(x) ? x : v;
-      });
-    case Kind::deviation:
-      return add_to_deviation(samples, sums);
-    case Kind::local_time:
-      return add_weighted(samples, sums);
+    reductions::State state{value[i], Rule::has_squares ? sums.squares[i] : 0, count[i],
+                            Rule::has_weights ? sums.sample_weights[i] : 1};
+    Rule::add(state, samples[i]);
+    value[i] = state.value;
+    count[i] = state.count;
+    if (Rule::has_squares) sums.squares[i] = state.squares;
   }
 }
 
@@ -209,8 +151,10 @@ void average_portable(const Stencil& stencil, const PlaneBlock& planes, std::siz
   average_with<Doubles2>(stencil, planes, tile, points, out);
 }
 
-void accumulate_portable(Reduction::Kind kind, const double* samples, const SumsTile& sums) {
-  accumulate_body(kind, samples, sums);
+[[gnu::flatten]] void accumulate_portable(Reduction::Kind kind, const double* samples,
+                                          const SumsTile& sums) {
+  with_reduction(kind,
+                 [&](auto rule) { fold<decltype(rule)>(samples, sums.value, sums.count, sums); });
 }
 
 #ifdef __x86_64__
@@ -219,9 +163,10 @@ void accumulate_portable(Reduction::Kind kind, const double* samples, const Sums
   average_with<Doubles4>(stencil, planes, tile, points, out);
 }
 
-[[gnu::target("avx2")]] void accumulate_avx2(Reduction::Kind kind, const double* samples,
-                                             const SumsTile& sums) {
-  accumulate_body(kind, samples, sums);
+[[gnu::target("avx2"), gnu::flatten]] void accumulate_avx2(Reduction::Kind kind,
+                                                           const double* samples,
+                                                           const SumsTile& sums) {
+  accumulate_portable(kind, samples, sums);
 }
 #endif
 

@@ -14,6 +14,7 @@ struct AveragingRule {
   std::vector<std::int32_t> landunit_types;  ///< Sorted; empty for all.
   Array column_scale;
 
+  [[nodiscard]] bool averages() const { return source != target; }
   [[nodiscard]] bool same_as(const AveragingRule& other) const;
 };
 

@@ -41,6 +41,14 @@ void Dataset::define(Variable variable) {
 
 void Dataset::add(Variable variable, DistributionPtr where, PlaneCopy copy, bool point_major) {
   Binding binding{variable.name, std::move(where), std::move(copy), point_major};
+  if (!binding.where) {
+    const std::int64_t width = size_of(variable.type);
+    const LocalIndex only_point = 0;
+    binding.whole.resize(schema.values_per_record(variable) * width);
+    for (std::int64_t plane = 0; plane * width < std::ssize(binding.whole); ++plane) {
+      binding.copy(plane, {{&only_point, 1}}, &binding.whole[plane * width]);
+    }
+  }
   define(std::move(variable));
   bindings.push_back(std::move(binding));
 }

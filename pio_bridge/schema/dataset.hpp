@@ -39,6 +39,7 @@ struct Dataset {
 
   /// These throw a usage error if the name is taken.
   void define(Variable variable);
+  /// With a null `where`, `copy` gives planes of one point, at once.
   void add(Variable variable, DistributionPtr where, PlaneCopy copy, bool point_major = false);
   void add_whole(Variable variable, std::string values);
 

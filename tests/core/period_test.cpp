@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "core/schedule.hpp"
+
 namespace landio::test {
 namespace {
 
@@ -11,21 +13,26 @@ using namespace std::chrono_literals;
 using Unit = Period::Unit;
 using Steps = std::vector<std::int64_t>;
 
-Steps interval_ends(const Period& period, const Clock& clock, std::int64_t last) {
+// Found step by step. Counting and jumping must agree with that.
+Steps due_steps(const Schedule& schedule, std::int64_t origin, std::int64_t last) {
   Steps steps;
-  for (std::int64_t n = 1; n <= last; ++n) {
-    if (ends_interval(period, clock, n)) steps.push_back(n);
+  for (std::int64_t n = origin + 1; n <= last; ++n) {
+    if (!schedule.is_due(n)) continue;
+    steps.push_back(n);
+    EXPECT_EQ(schedule.nth(std::ssize(steps), origin, last), n);
   }
+  EXPECT_EQ(schedule.count(origin, last), std::ssize(steps));
+  EXPECT_EQ(schedule.nth(std::ssize(steps) + 1, origin, last), last);
   return steps;
+}
+
+Steps interval_ends(const Period& period, const Clock& clock, std::int64_t last) {
+  return due_steps({period, clock}, 0, last);
 }
 
 Steps completions(const Period& period, const Clock& clock, std::int64_t origin,
                   std::int64_t last) {
-  Steps steps;
-  for (std::int64_t n = origin + 1; n <= last; ++n) {
-    if (completes_period(period, clock, origin, n)) steps.push_back(n);
-  }
-  return steps;
+  return due_steps({period, clock, origin}, origin, last);
 }
 
 TEST(Period, FixedIntervalsCountFromTheStartNotFromMidnight) {
@@ -44,6 +51,7 @@ TEST(Period, MonthsFollowTheCalendar) {
 
 TEST(Period, AMonthEndsWithTheStepThatCrossesIt) {
   EXPECT_EQ(interval_ends({Unit::months, 1}, {.dt = 7h}, 110), (Steps{107}));
+  EXPECT_EQ(interval_ends({Unit::months, 1}, {.dt = 45 * 24h}, 4), (Steps{1, 2, 3, 4}));
 }
 
 TEST(Period, QuartersAndYearsEndWithTheCalendars) {

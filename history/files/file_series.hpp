@@ -4,35 +4,22 @@
 #include <string>
 #include <vector>
 
-#include "history/files/tape_layout.hpp"
+#include "history/files/frame.hpp"
 #include "model/tape_files.hpp"
 #include "pio_bridge/parallel/output_file.hpp"
 #include "pio_bridge/serial/file_watch.hpp"
 
 namespace landio {
 
-/// All that writing a record needs. It owns its values, so the host may go on meanwhile.
-struct Record {
-  Interval interval;
-  std::string path;
-  std::int64_t index = 0;  ///< Within the file.
-  bool fills_file = false;
-  TapeSums sums{};
-  /// For a file's first record.
-  TapeSums constants{};
-  bool first_file = false;           ///< Of the tape, over all jobs of the run.
-  std::optional<Weights> weights{};  ///< For a vector tape. They replace any in the file.
-};
-
 /// Puts one tape's records into its files. Every method is collective on the bridge.
-class TapeWriter {
+class FileSeries {
  public:
-  TapeWriter(Bridge& bridge, const TapeLayout& layout) : bridge_(bridge), layout_(layout) {}
+  FileSeries(Bridge& bridge, const Stream& stream) : bridge_(bridge), stream_(stream) {}
 
   /// Takes up a part-filled file that holds just the restart's records.
   void resume(const OpenHistory& open);
   /// Returns a report of each field that holds NaN or Inf.
-  std::vector<std::string> write(const Record& record);
+  std::vector<std::string> write(const Frame& frame);
   void close();
 
  private:
@@ -40,7 +27,7 @@ class TapeWriter {
   void watch(const std::string& path);
 
   Bridge& bridge_;
-  const TapeLayout& layout_;
+  const Stream& stream_;
   Schema schema_;  ///< Of the part-filled file.
   FileFormat format_ = FileFormat::cdf5;
   std::optional<OutputFile> file_;

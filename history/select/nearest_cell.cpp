@@ -1,4 +1,4 @@
-#include "history/plan/nearest_cell.hpp"
+#include "history/select/nearest_cell.hpp"
 
 #include <algorithm>
 #include <array>

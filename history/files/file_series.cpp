@@ -1,4 +1,4 @@
-#include "history/files/tape_writer.hpp"
+#include "history/files/file_series.hpp"
 
 #include <algorithm>
 #include <array>
@@ -29,23 +29,22 @@ std::int64_t agreed_wall_clock(const Communicator& comm, const std::optional<Fil
 // Counts each field's NaN and Inf values as a record is packed.
 class NonfiniteTally {
  public:
-  explicit NonfiniteTally(const TapeLayout& layout)
-      : layout_(layout),
-        counts_(layout.spec.fields.size()),
+  explicit NonfiniteTally(const Stream& stream)
+      : stream_(stream),
+        counts_(stream.products.size()),
         first_cells_(counts_.size(), std::numeric_limits<std::int64_t>::max()) {}
 
-  void note(std::size_t field, LocalIndex member) {
-    const Level level = layout_.spec.fields[field].level;
-    const LocalIndex point = layout_.selection()[level]->members[member];
+  void note(std::size_t field, LocalIndex point) {
+    const LocalIndex cell = stream_.cell_of(stream_.products[field], point);
     ++counts_[field];
     first_cells_[field] =
-        std::min(first_cells_[field], layout_.model.hierarchy.cell_id(level, point));
+        std::min(first_cells_[field], stream_.model.hierarchy.grid.ids->positions[cell]);
   }
 
-  std::vector<std::string> report(const Communicator& comm, const Record& record) {
+  std::vector<std::string> report(const Communicator& comm, const Frame& frame) {
     comm.sum(counts_);
     comm.minimum(first_cells_);
-    const GridMap& grid = layout_.model.hierarchy.grid;
+    const GridMap& grid = stream_.model.hierarchy.grid;
     std::vector<std::string> lines;
     for (std::size_t f = 0; f < counts_.size(); ++f) {
       if (counts_[f] == 0) continue;
@@ -57,21 +56,21 @@ class NonfiniteTally {
       lines.push_back(fmt::format(
           "field '{}' has {} NaN or Inf value{} in the record of {} that ends {}, first in cell {} "
           "(counting from 0{}); look for a model error, or for overflow of a float tape",
-          layout_.spec.fields[f].name, counts_[f], counts_[f] == 1 ? "" : "s", record.path,
-          to_text(date_at(layout_.model.clock, record.interval.end)), id, place));
+          stream_.products[f].variable.name, counts_[f], counts_[f] == 1 ? "" : "s", frame.path,
+          to_text(date_at(stream_.model.clock, frame.interval.end)), id, place));
     }
     return lines;
   }
 
  private:
-  const TapeLayout& layout_;
+  const Stream& stream_;
   std::vector<std::int64_t> counts_;
   std::vector<std::int64_t> first_cells_;
 };
 
 }  // namespace
 
-void TapeWriter::resume(const OpenHistory& open) {
+void FileSeries::resume(const OpenHistory& open) {
   const std::string header = bridge_.comm().from_root([&] {
     const SerialFile file(open.path);
     return static_cast<char>(file.classic_format().value()) + file.schema().serialize();
@@ -81,49 +80,45 @@ void TapeWriter::resume(const OpenHistory& open) {
   watch(open.path);
 }
 
-void TapeWriter::watch(const std::string& path) {
+void FileSeries::watch(const std::string& path) {
   is_part_filled_ = true;
   if (!bridge_.comm().is_root()) return;
   watch_.emplace(path, header_size(file_ ? file_->schema() : schema_, format_), file_.has_value());
 }
 
 // The file gets its name only once its first record is whole.
-void TapeWriter::create(const std::string& path, Dataset dataset) {
+void FileSeries::create(const std::string& path, Dataset dataset) {
   const std::string temporary = temporary_name(path);
   or_remove_temporaries(bridge_.comm(), {path}, [&] {
     OutputFile file(bridge_, temporary, std::move(dataset.schema));
     file.write(dataset.bindings);
     file.close(1);
     bridge_.comm().on_root([&] { rename_file(temporary, path); });
-    if (layout_.spec.settings.records_per_file > 1) schema_ = file.schema();
+    if (stream_.settings.records_per_file > 1) schema_ = file.schema();
   });
   format_ = bridge_.options().format;
 }
 
-std::vector<std::string> TapeWriter::write(const Record& record) {
+std::vector<std::string> FileSeries::write(const Frame& frame) {
   const std::int64_t wall_clock = agreed_wall_clock(bridge_.comm(), watch_);
-  NonfiniteTally tally(layout_);
-  const Weights* weights = record.weights ? &*record.weights : nullptr;
-  Dataset dataset = record.index == 0 ? describe_fixed_part(layout_, record.constants, weights,
-                                                            wall_clock, record.first_file)
-                                      : start_tape_dataset(layout_);
-  if (record.index > 0 && weights != nullptr) add_tape_weights(dataset, layout_, *weights);
-  add_record(dataset, layout_, record.sums, record.interval, wall_clock,
-             [&tally](std::size_t field, LocalIndex member) { tally.note(field, member); });
-  if (record.index == 0) {
-    create(record.path, std::move(dataset));
+  NonfiniteTally tally(stream_);
+  Dataset dataset =
+      describe_frame(stream_, frame, wall_clock,
+                     [&tally](std::size_t field, LocalIndex point) { tally.note(field, point); });
+  if (frame.index == 0) {
+    create(frame.path, std::move(dataset));
   } else {
-    if (!file_) file_.emplace(bridge_, record.path, std::move(schema_), format_);
+    if (!file_) file_.emplace(bridge_, frame.path, std::move(schema_), format_);
     file_->append_record(dataset.bindings, {.variable = "nstep", .whole = bytes_of(missing_int)},
-                         record.index);
+                         frame.index);
   }
-  records_ = record.index + 1;
+  records_ = frame.index + 1;
   is_part_filled_ = false;
-  record.fills_file ? close() : watch(record.path);
-  return tally.report(bridge_.comm(), record);
+  frame.fills_file ? close() : watch(frame.path);
+  return tally.report(bridge_.comm(), frame);
 }
 
-void TapeWriter::close() {
+void FileSeries::close() {
   if (std::exchange(is_part_filled_, false)) bridge_.comm().on_root([&] { watch_->check(); });
   watch_.reset();
   if (file_) file_->close(records_);

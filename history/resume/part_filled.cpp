@@ -1,10 +1,11 @@
-#include "history/files/part_filled.hpp"
+#include "history/resume/part_filled.hpp"
 
 #include <algorithm>
 #include <filesystem>
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "history/files/frame.hpp"
 #include "pio_bridge/serial/rewrite.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 
@@ -50,12 +51,10 @@ void cut_back(const OpenHistory& open, FileFormat format) {
   if (file_size(open.path) > end) std::filesystem::resize_file(open.path, end);
 }
 
-void check_resumable(const TapeLayout& layout, const TapeSums& sums, const OpenHistory& open) {
+void check_resumable(const Stream& stream, const OpenHistory& open) {
   check_open_history(open);
-  Dataset wanted = start_tape_dataset(layout);
-  add_record(wanted, layout, sums, {}, 0);
   const SerialFile file(open.path, open.records);
-  check_records_match(file.schema(), wanted.schema, open.path);
+  check_records_match(file.schema(), header_of(stream, false), open.path);
   if (file.classic_format()) check_can_write(open.path);  // A compressed one is replaced.
 }
 

@@ -1,0 +1,110 @@
+#include "history/files/frame.hpp"
+
+#include <algorithm>
+
+#include "history/files/time_axis.hpp"
+#include "model/subgrid_variables.hpp"
+
+namespace landio {
+namespace {
+
+// CTSM's spelling: "month_1", "hour_3".
+std::string frequency_name(const Period& period, std::chrono::seconds dt) {
+  const std::string text = to_text(in_seconds_or_months(period, dt));
+  std::string unit = text.substr(text.find(' ') + 1);
+  if (unit.ends_with('s')) unit.pop_back();
+  return unit + "_" + text.substr(0, text.find(' '));
+}
+
+void add_global_attributes(Attributes& attributes, const Stream& stream, std::int64_t wall_clock) {
+  const auto unless_given = [&](const std::string& name, const std::string& text) {
+    if (attributes.find(name) == nullptr) attributes.set_text(name, text);
+  };
+  const TapeSettings& settings = stream.settings;
+  // CF has quantization from version 1.12.
+  unless_given("Conventions", settings.keepbits ? "CF-1.12" : "CF-1.7");
+  unless_given("history", "created on " + wall_clock_text(wall_clock, "%m/%d/%y %H:%M:%S"));
+  unless_given("time_period_freq", frequency_name(settings.period, stream.model.clock.dt));
+  if (stream.footprint.shape == Footprint::Shape::sites && settings.gridded) {
+    attributes.set_text("featureType", "timeSeries");
+  }
+}
+
+void add_axes(Dataset& dataset, const Stream& stream) {
+  const ValueType type = stream.footprint.coordinate_type;
+  for (const AxisInfo& axis : stream.model.catalogue.axes) {
+    if (axis.coordinates.empty()) continue;
+    const std::string bounds = axis.bounds.empty() ? "" : axis.name + "_bounds";
+    Attributes attributes = described(axis.long_name, axis.units);
+    attributes.set_text("positive", axis.positive);
+    attributes.set_text("axis", axis.positive.empty() ? "" : "Z");
+    attributes.set_text("bounds", bounds);
+    dataset.add_reals({axis.name, type, {axis.name}, std::move(attributes)}, axis.coordinates);
+    if (bounds.empty()) continue;
+    std::vector<double> pairs;
+    for (std::int64_t k = 0; k < axis.size; ++k) {
+      pairs.insert(pairs.end(), {axis.bounds[k], axis.bounds[k + 1]});
+    }
+    dataset.schema.define(Dimension{"layer_edge", 2});
+    dataset.add_reals({bounds, type, {axis.name, "layer_edge"}}, pairs);
+  }
+}
+
+// A frame without values gives only the header.
+void add_products(Dataset& dataset, const Stream& stream, std::span<const Product> products,
+                  const TapeSums& sums, bool first_file, const OnNonfinite& on_nonfinite) {
+  for (std::size_t p = 0; p < products.size(); ++p) {
+    const Product& product = products[p];
+    const ValueType type = product.variable.type;
+    if (product.is_in_first_file_only && !first_file) continue;
+    if (sums.empty()) {
+      dataset.define(product.variable);
+      continue;
+    }
+    dataset.add(product.variable, product.space->in_history.where,
+                finishing(sums[p], type, product.keepbits, [on_nonfinite, p](LocalIndex point) {
+                  if (on_nonfinite) on_nonfinite(p, point);
+                }));
+    dataset.bindings.back().zero_holes =
+        stream.model.settings.elm_conventions && !is_real(type) && product.space == &stream.map;
+  }
+}
+
+}  // namespace
+
+Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wall_clock,
+                       const OnNonfinite& on_nonfinite) {
+  const Model& model = stream.model;
+  const Naming naming{Naming::File::history, model.settings.elm_conventions};
+  Dataset dataset = start_dataset(model, stream.selection(), "Land model history");
+  const auto& map_dimensions = stream.map.in_history.dimensions;
+  std::for_each(map_dimensions.rbegin(), map_dimensions.rend(),
+                [&](const Dimension& dimension) { dataset.schema.define(dimension); });
+  const bool begins_file = frame.index == 0;
+  if (begins_file) {
+    add_global_attributes(dataset.schema.attributes(), stream, wall_clock);
+    add_axes(dataset, stream);
+    add_products(dataset, stream, stream.constants, frame.constants, frame.first_file, {});
+    stream.map.add_coordinates(dataset);
+  }
+  if (frame.weights) {
+    if (begins_file) add_subgrid_structure(dataset, model.hierarchy, stream.selection(), naming);
+    add_subgrid_weights(dataset, model.hierarchy, stream.selection(), *frame.weights, naming);
+  }
+  if (begins_file && stream.settings.keepbits) {
+    dataset.add_scalar(
+        quantization_variable, '\0',
+        {{"algorithm", "bitround"}, {"implementation", "landio version " LANDIO_VERSION}});
+  }
+  add_times(dataset, stream, frame.interval, wall_clock);
+  add_products(dataset, stream, stream.products, frame.sums, frame.first_file, on_nonfinite);
+  return dataset;
+}
+
+Schema header_of(const Stream& stream, bool first_file) {
+  Frame frame{.first_file = first_file};
+  if (!stream.settings.gridded) frame.weights.emplace(stream.model.hierarchy);
+  return describe_frame(stream, frame, 0, {}).schema;
+}
+
+}  // namespace landio

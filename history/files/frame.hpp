@@ -1,0 +1,35 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "decomp/weights.hpp"
+#include "history/plan/stream.hpp"
+#include "history/reduce/sums.hpp"
+
+namespace landio {
+
+/// One record. It owns its values, so the host may go on while it is written.
+struct Frame {
+  Interval interval{};
+  std::string path{};
+  std::int64_t index = 0;  ///< Within the file.
+  bool fills_file = false;
+  bool first_file = true;  ///< Of the tape, over all jobs of the run.
+  TapeSums sums{};
+  TapeSums constants{};              ///< For a file's first record.
+  std::optional<Weights> weights{};  ///< For a vector tape. They replace any in the file.
+};
+
+/// Is told the index of a product, and the point of a NaN or Inf in it.
+using OnNonfinite = std::function<void(std::size_t, LocalIndex)>;
+
+/// What a frame puts into its file: for the first, everything. Values are finished as the writer
+/// asks for them, so `frame` must outlive the result. Needs no MPI.
+Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wall_clock,
+                       const OnNonfinite& on_nonfinite);
+
+/// The header of the stream's first file, or of a later one.
+Schema header_of(const Stream& stream, bool first_file);
+
+}  // namespace landio

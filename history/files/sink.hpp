@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <set>
+#include <string>
+
+#include "history/context.hpp"
+#include "history/files/compressor.hpp"
+#include "history/files/file_series.hpp"
+#include "history/files/work_queue.hpp"
+
+namespace landio {
+
+/// Takes the frames of all streams, writes them in order, and compresses finished files.
+/// Methods are collective unless they say otherwise.
+class Sink {
+ public:
+  Sink(const HistoryContext& context, const Plan& plan, bool in_background);
+
+  /// Takes up a part-filled file that holds just the restart's records.
+  void resume(const Stream& stream, const OpenHistory& open);
+  /// Local. Does nothing unless the stream is compressed.
+  void compress_later(const Stream& stream, const std::string& path);
+
+  /// Once the frame is written, collect() moves its sums to `spare`.
+  void submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spare);
+  /// Local. Logs what the writer found, and throws if it failed.
+  void collect() { queue_.collect(); }
+  /// Does one step's share of the compression.
+  void compress();
+  /// Waits for all frames. Afterwards the bridge is free.
+  void flush();
+  /// After flush().
+  void close(const Stream& stream, const std::optional<OpenHistory>& open);
+  void finish_compression();
+
+  /// The files written to since a checkpoint synced them and cleared this.
+  std::set<std::string> unsynced;
+
+ private:
+  HistoryContext context_;
+  std::map<int, FileSeries> series_;  ///< By the stream's number.
+  bool compresses_ = false;
+  Compressor compressor_;
+  WorkQueue queue_;  ///< Last, so that its jobs end before what they use.
+};
+
+}  // namespace landio

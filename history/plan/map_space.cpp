@@ -1,0 +1,127 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "history/plan/space.hpp"
+
+namespace landio {
+namespace {
+
+Attributes coordinate_attributes(std::string_view name, std::string_view units) {
+  Attributes attributes = described(fmt::format("coordinate {}", name), units);
+  attributes.set_text("standard_name", name);
+  return attributes;
+}
+
+void add_site_list(Dataset& dataset, const Footprint& footprint) {
+  std::vector<std::string> names;
+  std::vector<double> lat;
+  std::vector<double> lon;
+  std::int64_t longest = 1;
+  for (const Site& site : footprint.sites) {
+    names.push_back(site.name);
+    lat.push_back(site.lat);
+    lon.push_back(site.lon);
+    longest = std::max(longest, std::ssize(site.name));
+  }
+  dataset.add_texts(
+      {"site_name",
+       ValueType::text,
+       {"site", "site_name_length"},
+       {{"long_name", "site name"}, {"cf_role", "timeseries_id"}, {"_Encoding", "utf-8"}}},
+      names, longest);
+  const auto add = [&](const char* name, const std::vector<double>& values, Attributes attributes) {
+    dataset.add_whole({name, ValueType::float64, {"site"}, std::move(attributes)},
+                      bytes_of(values.data(), values.size()));
+  };
+  add("site_lat", lat, described("latitude of the site itself", "degrees"));
+  add("site_lon", lon, described("longitude of the site itself", "degrees"));
+  add("site_distance", footprint.distances_km,
+      described("distance from the site to the centre of its cell", "km"));
+}
+
+void add_mesh_coordinate(Dataset& dataset, const Mesh& mesh, ValueType type,
+                         const std::string& name, Attributes attributes,
+                         const std::vector<double>& centres, const std::vector<double>& corners) {
+  if (dataset.schema.find_variable(name) != nullptr) return;
+  const auto rows_of = [type](const std::vector<double>& values, std::int64_t width) -> PlaneCopy {
+    return [&values, width, type](std::int64_t plane, const PointList& list, void* packed) {
+      with_value_type(type, [&](auto zero) {
+        auto* out = static_cast<decltype(zero)*>(packed);
+        for (const LocalIndex point : list.points) {
+          *out++ = static_cast<decltype(zero)>(values[point * width + plane]);
+        }
+      });
+    };
+  };
+  attributes.set_text("bounds", name + "_bounds");
+  dataset.schema.define(Dimension{"cell_corner", mesh.corners});
+  dataset.add({name, type, {"lndgrid"}, std::move(attributes)}, mesh.ids, rows_of(centres, 1));
+  dataset.add({name + "_bounds", type, {"lndgrid", "cell_corner"}}, mesh.ids,
+              rows_of(corners, mesh.corners), true);
+}
+
+bool has_cell_areas(const Model& model) {
+  return model.hierarchy.grid.area ||
+         std::ranges::any_of(model.catalogue.constants, [](const FieldInfo& info) {
+           return info.name == "area" && info.level == Level::gridcell && info.axes.empty();
+         });
+}
+
+void add_map(Dataset& dataset, const Model& model, const Footprint& footprint, const Space& space) {
+  const GridMap& grid = model.hierarchy.grid;
+  const auto add = [&](const char* name, ValueType type, Attributes attributes, PlaneCopy copy) {
+    if (dataset.schema.find_variable(name) != nullptr) return;  // The host's constant stays.
+    dataset.add(placed_in(space, with_fill_value({name, type, {}, std::move(attributes)})),
+                footprint.map, std::move(copy));
+    dataset.bindings.back().zero_holes = model.settings.elm_conventions && !is_real(type);
+  };
+  const auto add_of_cells = [&](const char* name, ValueType type, Attributes attributes,
+                                const std::vector<double>& values) {
+    const auto value = [&cells = footprint.selection(model.hierarchy)[Level::gridcell]->members,
+                        &values](LocalIndex m) { return values[cells[m]]; };
+    add(name, type, std::move(attributes),
+        type == ValueType::float64 ? computed<double>(value) : computed<float>(value));
+  };
+
+  const ValueType type = footprint.coordinate_type;
+  const Attributes lon = coordinate_attributes("longitude", "degrees_east");
+  const Attributes lat = coordinate_attributes("latitude", "degrees_north");
+  if (footprint.shape == Footprint::Shape::lat_lon) {
+    dataset.add_reals({"lon", type, {"lon"}, lon}, footprint.lon_axis);
+    dataset.add_reals({"lat", type, {"lat"}, lat}, footprint.lat_axis);
+  } else if (const Mesh& mesh = grid.mesh; mesh.corners > 0 && !footprint.subset) {
+    add_mesh_coordinate(dataset, mesh, type, "lon", lon, mesh.lon, mesh.corner_lon);
+    add_mesh_coordinate(dataset, mesh, type, "lat", lat, mesh.lat, mesh.corner_lat);
+  } else {
+    add_of_cells("lon", type, lon, grid.lon);
+    add_of_cells("lat", type, lat, grid.lat);
+  }
+  if (footprint.shape == Footprint::Shape::sites) add_site_list(dataset, footprint);
+  if (grid.area) {
+    add_of_cells("area", footprint.precision, described("grid cell areas", "km^2"), *grid.area);
+  }
+  add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
+      computed<std::int32_t>([](LocalIndex) { return 1; }));
+}
+
+}  // namespace
+
+Space map_space(const Model& model, const Footprint& footprint) {
+  Space space = level_space(model, footprint, Level::gridcell);
+  const bool sites = footprint.shape == Footprint::Shape::sites;
+  space.in_history = {{{sites ? "site" : "lndgrid", footprint.map->size}}, footprint.map};
+  if (footprint.shape == Footprint::Shape::lat_lon) {
+    space.in_history.dimensions = {{"lat", std::ssize(footprint.lat_axis)},
+                                   {"lon", std::ssize(footprint.lon_axis)}};
+  } else {
+    space.attributes.set_text("coordinates", sites ? "lat lon site_name" : "lat lon");
+    if (!sites && has_cell_areas(model)) space.attributes.set_text("cell_measures", "area: area");
+  }
+  space.add_coordinates = [&model, &footprint, space](Dataset& dataset) {
+    add_map(dataset, model, footprint, space);
+  };
+  return space;
+}
+
+}  // namespace landio

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "history/plan/space.hpp"
+
+namespace landio {
+
+/// One variable of a history file, and all that the stages need to know to fill it.
+struct Product {
+  Variable variable;  ///< As the file has it.
+  const Space* space;
+  std::vector<Dimension> axes;  ///< Its dimensions between time and the space's.
+  FieldInfo field;
+  std::size_t source;  ///< Its index among the catalogue's fields, or constants.
+  Level level;         ///< What the field is averaged to.
+  Reduction reduction;
+  std::optional<int> keepbits{};
+  bool is_in_first_file_only = false;
+
+  [[nodiscard]] std::int64_t planes() const {
+    std::int64_t product = 1;
+    for (const Dimension& axis : axes) product *= axis.length;
+    return product;
+  }
+};
+
+}  // namespace landio

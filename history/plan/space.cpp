@@ -1,0 +1,23 @@
+#include "history/plan/space.hpp"
+
+namespace landio {
+
+Space level_space(const Model& model, const Footprint& footprint, Level level) {
+  const Points& points = *footprint.selection(model.hierarchy)[level];
+  const Placing vector{{{std::string(name_of(level)), points.where->size}}, points.where};
+  return {std::ssize(points.members), vector, vector};
+}
+
+Variable placed_in(const Space& space, Variable variable) {
+  for (const Dimension& dimension : space.in_history.dimensions) {
+    variable.dimensions.push_back(dimension.name);
+  }
+  // CDO warns of a measure that has coordinates of its own.
+  const bool is_measure =
+      variable.name == "area" && space.attributes.text("coordinates") == "lat lon";
+  if (variable.name == "lat" || variable.name == "lon" || is_measure) return variable;
+  for (const Attribute& attribute : space.attributes) variable.attributes.set(attribute);
+  return variable;
+}
+
+}  // namespace landio

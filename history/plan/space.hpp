@@ -1,0 +1,36 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "history/plan/footprint.hpp"
+#include "model/model.hpp"
+
+namespace landio {
+
+/// Where a rank's points lie along the last dimensions of a variable.
+struct Placing {
+  std::vector<Dimension> dimensions{};
+  DistributionPtr where{};  ///< Null if every rank holds the one point.
+};
+
+/// What a variable runs over, apart from time and its own axes. Each kind is one function below.
+/// Their arguments must outlive the result.
+struct Space {
+  std::int64_t points = 1;  ///< On this rank.
+  Placing in_history{};
+  Placing in_checkpoint{};
+  Attributes attributes{};  ///< What CF needs to find a variable's coordinates and cell areas.
+  /// Adds the variables that describe the space, but for those that the dataset has.
+  std::function<void(Dataset&)> add_coordinates = [](Dataset&) {};
+};
+
+/// The footprint's cells, on its map or list.
+Space map_space(const Model& model, const Footprint& footprint);
+/// A vector of the footprint's points of one level.
+Space level_space(const Model& model, const Footprint& footprint, Level level);
+
+/// Gives a variable the space's dimensions and attributes.
+Variable placed_in(const Space& space, Variable variable);
+
+}  // namespace landio

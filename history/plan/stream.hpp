@@ -1,0 +1,67 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "core/schedule.hpp"
+#include "history/plan/product.hpp"
+#include "history/plan/tape_spec.hpp"
+
+namespace landio {
+
+/// Steps (begin, end].
+struct Interval {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+};
+
+/// All that stays the same about a tape during a run. Only here are shapes and units decided.
+/// It needs no MPI, and its parts refer to each other, so it stays where it was made.
+class Stream {
+ public:
+  Stream(const Model& its_model, const TapeSpec& spec, Coverage coverage);
+  Stream(const Stream&) = delete;
+  Stream& operator=(const Stream&) = delete;
+
+  [[nodiscard]] const Selection& selection() const { return footprint.selection(model.hierarchy); }
+  /// The local cell that holds a point of a product.
+  [[nodiscard]] LocalIndex cell_of(const Product& product, LocalIndex point) const;
+
+  [[nodiscard]] Schedule schedule() const { return {settings.period, model.clock}; }
+  /// Whether a startup run's step 0 is a record of its own, if the host takes that step.
+  [[nodiscard]] bool records_step_zero() const;
+  /// The file whose first record ends with that step.
+  [[nodiscard]] std::string file_at(std::int64_t nstep) const;
+
+  const Model& model;
+  int number;  ///< Its files are named h(number - 1).
+  TapeSettings settings;
+  Footprint footprint;
+  Space map;
+  std::vector<Product> products;
+  std::vector<Product> constants;
+  bool has_instant_time = false;  ///< Whether `I` fields among others need `time_instant`.
+  bool stamps_the_end = false;    ///< Of an interval, and not its middle.
+
+ private:
+  Product product_of(const FieldInfo& field, std::size_t source, Level level, bool on_map);
+  void add_field(const TapeField& field);
+  void add_constant(std::size_t source);
+
+  std::map<Level, Space> vectors_;
+};
+
+/// The plan of a run's history, which the run, `landio check` and `landio plan` all read.
+using Plan = std::deque<Stream>;
+
+/// `find_cells` may throw. That and all else which does not suit the model goes to `findings`.
+Plan compile_plan(const Model& model,
+                  const std::function<Coverage(const TapeSettings&)>& find_cells,
+                  Findings& findings);
+
+/// The variable that names the method of rounding, for products with `keepbits`.
+inline constexpr const char* quantization_variable = "quantization_info";
+
+}  // namespace landio

@@ -1,0 +1,97 @@
+#include "history/reduce/accumulator.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <tuple>
+
+#include "core/calendar.hpp"
+
+namespace landio {
+namespace {
+
+// The weights of the last sample and of this one. They are 0 unless this step passed the target.
+std::pair<std::int32_t, std::int32_t> local_time_weights(double lon, int second_of_day, int target,
+                                                         std::int64_t dt) {
+  const double east = lon - 360 * std::floor(lon / 360);
+  const auto local = static_cast<std::int64_t>(second_of_day + 240 * east);
+  const std::int64_t since = (local - target + seconds_per_day) % seconds_per_day;
+  if (since >= dt) return {0, 0};
+  return {since, dt - since};
+}
+
+}  // namespace
+
+class Accumulator::Slot final : public Receiver {
+ public:
+  Slot(Accumulator& owner, std::size_t index, const Interpolation* local_time)
+      : owner_(owner),
+        index_(index),
+        is_instant_(owner.sums[index].kind == Reduction::Kind::instant),
+        local_time_(local_time) {}
+
+  [[nodiscard]] bool is_listening() const override { return !is_instant_ || owner_.closes_; }
+
+  void take(const Samples& samples) override {
+    Sums& all = owner_.sums[index_];
+    const std::int64_t at = samples.plane * all.points + samples.first;
+    SumsTile tile{&all.value[at], all.squares.empty() ? nullptr : &all.squares[at], &all.count[at],
+                  nullptr, samples.count};
+    // Clearing here, in the cache, saves a pass over all sums after each record.
+    if (owner_.opens_ || is_instant_) {
+      std::fill_n(tile.value, tile.points, 0);
+      std::fill_n(tile.count, tile.points, 0);
+      if (tile.squares != nullptr) std::fill_n(tile.squares, tile.points, 0);
+    }
+    if (local_time_ != nullptr) {
+      double* last = &owner_.last_samples[index_][at];
+      tile.sample_weights = &local_time_->last[samples.first];
+      owner_.kernels_.accumulate(all.kind, last, tile);
+      std::copy_n(samples.values, tile.points, last);
+      tile.sample_weights = &local_time_->now[samples.first];
+    }
+    owner_.kernels_.accumulate(all.kind, samples.values, tile);
+  }
+
+ private:
+  Accumulator& owner_;
+  std::size_t index_;
+  bool is_instant_;
+  const Interpolation* local_time_;
+};
+
+Accumulator::Accumulator(const Stream& stream, std::span<const Product> products)
+    : sums(new_sums(products)), last_samples(products.size()), stream_(stream) {
+  for (std::size_t p = 0; p < products.size(); ++p) {
+    const Product& product = products[p];
+    Interpolation* local_time = nullptr;
+    if (product.reduction.kind == Reduction::Kind::local_time) {
+      last_samples[p].assign(sums[p].value.size(), missing);
+      const std::vector<std::int32_t> zeros(product.space->points);
+      local_time = &local_times_[{product.space, product.reduction.local_second}];
+      *local_time = {&product, zeros, zeros};
+    }
+    slots_.emplace_back(*this, p, local_time);
+  }
+}
+
+Accumulator::~Accumulator() = default;
+
+Receiver& Accumulator::receiver_of(std::size_t product) {
+  return slots_[product];
+}
+
+void Accumulator::begin_step(std::int64_t nstep, bool opens, bool closes) {
+  opens_ = opens;
+  closes_ = closes;
+  const Model& model = stream_.model;
+  for (auto& [key, weights] : local_times_) {
+    const int second = date_at(model.clock, nstep).second;
+    for (LocalIndex p = 0; p < std::ssize(weights.now); ++p) {
+      const double lon = model.hierarchy.grid.lon[stream_.cell_of(*weights.product, p)];
+      std::tie(weights.last[p], weights.now[p]) =
+          local_time_weights(lon, second, key.second, model.clock.dt.count());
+    }
+  }
+}
+
+}  // namespace landio

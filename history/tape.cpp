@@ -1,0 +1,71 @@
+#include "history/tape.hpp"
+
+#include <utility>
+
+namespace landio {
+
+Tape::Tape(const HistoryContext& context, const Stream& its_stream, Sampler& sampler,
+           std::int64_t nstep)
+    : stream(its_stream), accumulator(stream, stream.products), progress{nstep}, context_(context) {
+  for (std::size_t p = 0; p < stream.products.size(); ++p) {
+    const Product& product = stream.products[p];
+    sampler.add(product.field, context.fields[product.source], stream.selection(), product.level,
+                accumulator.receiver_of(p));
+  }
+}
+
+bool Tape::begin_step(std::int64_t nstep) {
+  // The sink keeps a frame's sums until it is done, so the next interval may need others.
+  if (accumulator.sums.empty()) {
+    if (spare.empty()) spare.push_back(new_sums(stream.products));
+    accumulator.sums = std::move(spare.back());
+    spare.pop_back();
+  }
+  if (nstep == 0) progress.interval_begin = -1;
+  const bool closes = nstep == 0 ? stream.records_step_zero() : stream.schedule().is_due(nstep);
+  accumulator.begin_step(nstep, progress.interval_begin == nstep - 1, closes);
+  return closes;
+}
+
+TapeSums Tape::sample_constants() const {
+  Accumulator taken(stream, stream.constants);
+  Sampler sampler(context_.model, context_.weights);
+  const std::vector<LocalIndex> only_point{0};
+  for (std::size_t c = 0; c < stream.constants.size(); ++c) {
+    const Product& constant = stream.constants[c];
+    const FieldSource& source = context_.constants[constant.source];
+    const Level level = constant.level;
+    if (constant.is_in_first_file_only && progress.has_files) continue;
+    if (level != constant.field.level) {
+      sampler.add(constant.field, source, stream.selection(), level, taken.receiver_of(c));
+    } else {
+      copy_samples(source, level == Level::global ? only_point : stream.selection()[level]->members,
+                   taken.sums[c]);
+    }
+  }
+  sampler.sample();
+  return std::move(taken.sums);
+}
+
+Frame Tape::take_frame(std::int64_t nstep) {
+  auto& open = progress.open;
+  Frame frame{{std::exchange(progress.interval_begin, nstep), nstep}};
+  // ELM's files hold the weights of their last record.
+  if (!stream.settings.gridded && (!open || stream.model.settings.elm_conventions)) {
+    frame.weights = context_.weights;
+  }
+  if (!open) {
+    open = {stream.file_at(nstep)};
+    frame.constants = sample_constants();
+  }
+  frame.first_file = !std::exchange(progress.has_files, true);
+  frame.path = open->path;
+  frame.index = open->records++;
+  open->last_step = nstep;
+  frame.fills_file = open->records == stream.settings.records_per_file;
+  if (frame.fills_file) open.reset();
+  frame.sums = std::exchange(accumulator.sums, {});
+  return frame;
+}
+
+}  // namespace landio

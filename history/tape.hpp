@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "history/context.hpp"
+#include "history/files/frame.hpp"
+#include "history/reduce/accumulator.hpp"
+#include "history/sample/sampler.hpp"
+#include "model/tape_files.hpp"
+
+namespace landio {
+
+struct TapeProgress {
+  std::int64_t interval_begin = 0;  ///< The step after which the current interval began.
+  std::optional<OpenHistory> open{};
+  bool has_files = false;
+};
+
+/// A stream while it runs: it wires the stages between the sampler and a frame. All local.
+class Tape {
+ public:
+  /// Its first interval begins after `nstep`.
+  Tape(const HistoryContext& context, const Stream& its_stream, Sampler& sampler,
+       std::int64_t nstep);
+
+  /// Comes before the sampler's pass. Returns whether the step ends an interval.
+  bool begin_step(std::int64_t nstep);
+  /// After the pass of such a step.
+  Frame take_frame(std::int64_t nstep);
+
+  const Stream& stream;
+  Accumulator accumulator;
+  TapeProgress progress;
+  std::vector<TapeSums> spare;  ///< Sums that came back from the sink.
+
+ private:
+  [[nodiscard]] TapeSums sample_constants() const;
+
+  HistoryContext context_;
+};
+
+}  // namespace landio
