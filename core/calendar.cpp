@@ -88,8 +88,7 @@ Date from_ymd(int ymd, int second) {
 }
 
 std::string to_text(const Date& date) {
-  return fmt::format("{:04}-{:02}-{:02} {:02}:{:02}:{:02}", date.year, date.month, date.day,
-                     date.second / 3600, date.second / 60 % 60, date.second % 60);
+  return format_word(date);
 }
 
 void check_clock(const Clock& clock) {

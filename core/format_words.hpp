@@ -23,6 +23,12 @@ constexpr std::string_view format_word(Calendar calendar) {
   return words.at(static_cast<std::size_t>(calendar));
 }
 
+/// "YYYY-MM-DD hh:mm:ss", as in the units of time.
+inline std::string format_word(const Date& date) {
+  return fmt::format("{:04}-{:02}-{:02} {:02}:{:02}:{:02}", date.year, date.month, date.day,
+                     date.second / 3600, date.second / 60 % 60, date.second % 60);
+}
+
 /// "YYYY-MM-DD-SSSSS", as in file names.
 inline std::string file_stamp(const Date& date) {
   return fmt::format("{:04}-{:02}-{:02}-{:05}", date.year, date.month, date.day, date.second);

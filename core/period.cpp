@@ -5,23 +5,19 @@
 #include "core/calendar.hpp"
 
 namespace landio {
-namespace {
 
-std::string counted(std::int64_t count, std::string_view unit) {
-  return fmt::format("{} {}{}", count, unit, count == 1 ? "" : "s");
-}
-
-}  // namespace
-
-std::string to_text(const Period& period) {
+std::string format_word(const Period& period) {
+  const auto counted = [&](std::int64_t each, std::string_view unit) {
+    return fmt::format("{} {}{}", period.count / each, unit, period.count == each ? "" : "s");
+  };
   const std::int64_t count = period.count;
-  if (period.unit == Period::Unit::steps) return counted(count, "step");
+  if (period.unit == Period::Unit::steps) return counted(1, "step");
   if (period.unit == Period::Unit::months) {
-    return count % 12 == 0 ? counted(count / 12, "year") : counted(count, "month");
+    return count % 12 == 0 ? counted(12, "year") : counted(1, "month");
   }
-  if (count % seconds_per_day == 0) return counted(count / seconds_per_day, "day");
-  if (count % 3600 == 0) return counted(count / 3600, "hour");
-  return count % 60 == 0 ? counted(count / 60, "minute") : counted(count, "second");
+  if (count % seconds_per_day == 0) return counted(seconds_per_day, "day");
+  if (count % 3600 == 0) return counted(3600, "hour");
+  return count % 60 == 0 ? counted(60, "minute") : counted(1, "second");
 }
 
 bool is_whole_steps(const Period& period, std::chrono::seconds dt) {

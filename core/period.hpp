@@ -16,8 +16,8 @@ struct Period {
   friend bool operator==(const Period&, const Period&) = default;
 };
 
-/// As a user would write it: "3 hours", "1 month", "48 steps".
-std::string to_text(const Period& period);
+/// As a user would write it: "3 hours", "1 month", "48 steps". Part of the file formats.
+std::string format_word(const Period& period);
 bool is_whole_steps(const Period& period, std::chrono::seconds dt);
 /// Steps become seconds, so that equal periods compare equal.
 Period in_seconds_or_months(const Period& period, std::chrono::seconds dt);

@@ -7,9 +7,9 @@
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "history/resume/elm_tapes.hpp"
-#include "pio_bridge/parallel/parallel_path.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
+#include "pio_bridge/parallel/parallel_path.hpp"
 
 namespace landio {
 namespace {

@@ -52,7 +52,7 @@ CheckedRun::CheckedRun(const CheckOptions& options, const Clock& clock, const Do
 
 std::string describe_tape(const TapeSettings& tape) {
   std::string text =
-      fmt::format("every {}, {} a file, ", to_text(tape.period), tape.records_per_file);
+      fmt::format("every {}, {} a file, ", format_word(tape.period), tape.records_per_file);
   if (!tape.gridded) {
     text += tape.vector_level ? fmt::format("{} vectors", name_of(*tape.vector_level)) : "vectors";
   } else {

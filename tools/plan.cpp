@@ -174,8 +174,7 @@ class Planner {
     const Weights weights(model_.hierarchy);
     const std::vector<State> states = planned_states(model_);
     Dataset restart = describe_restart(model_, weights, states, step);
-    add_file_names(restart, parts, members);
-    list_members(restart.schema, members);
+    add_members(restart, parts, members);
     files[head].bytes = head_bytes_ = sealed_bytes(std::move(restart));
   }
 

@@ -10,7 +10,7 @@ namespace {
 
 // CTSM's spelling: "month_1", "hour_3".
 std::string frequency_name(const Period& period, std::chrono::seconds dt) {
-  const std::string text = to_text(in_seconds_or_months(period, dt));
+  const std::string text = format_word(in_seconds_or_months(period, dt));
   std::string unit = text.substr(text.find(' ') + 1);
   if (unit.ends_with('s')) unit.pop_back();
   return unit + "_" + text.substr(0, text.find(' '));

@@ -42,7 +42,7 @@ void Sink::submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spar
   queue_.submit(
       [this, &stream, job, reports] {
         // On the background thread, there is no call of the host's around this.
-        *reports = or_abort(context_.comm.handle(), context_.bridge.options().patience.log,
+        *reports = or_abort(context_.comm.handle(), context_.bridge.options().error_timeout.log,
                             [&] { return series_.at(stream.number).write(*job); });
         if (!reports->empty() && context_.model.settings.abort_on_nonfinite) {
           throw Error(ErrorKind::nonfinite, joined(*reports, "\n"));

@@ -15,11 +15,11 @@ Attributes time_attributes(std::string_view long_name, const Clock& clock,
                            std::string_view unit = "days") {
   const Date reference = clock.reference.value_or(clock.start);
   Attributes attributes =
-      described(long_name, fmt::format("{} since {}", unit, to_text(reference)));
+      described(long_name, fmt::format("{} since {}", unit, format_word(reference)));
   // CF's "gregorian" is Julian before October 1582.
   const bool proleptic =
       clock.calendar == Calendar::gregorian && std::min(reference.year, clock.start.year) <= 1582;
-  attributes.set_text("calendar", proleptic ? "proleptic_gregorian" : name_of(clock.calendar));
+  attributes.set_text("calendar", proleptic ? "proleptic_gregorian" : format_word(clock.calendar));
   return attributes;
 }
 
@@ -45,8 +45,8 @@ std::string shortfall_of(const Stream& stream, Interval interval) {
                                  : begin * dt % period.count == 0;
   if (began_on_time || interval.end <= begin) return "";
   return fmt::format("{} of {}",
-                     to_text(Period{Period::Unit::seconds, (interval.end - begin) * dt}),
-                     to_text(period));
+                     format_word(Period{Period::Unit::seconds, (interval.end - begin) * dt}),
+                     format_word(period));
 }
 
 void add_times(Dataset& dataset, const Stream& stream, Interval interval, std::int64_t wall_clock) {

@@ -5,8 +5,8 @@
 
 #include "config/settings.hpp"
 #include "config/sites.hpp"
+#include "core/value_type.hpp"
 #include "decomp/hierarchy.hpp"
-#include "pio_bridge/schema/value_type.hpp"
 
 namespace landio {
 

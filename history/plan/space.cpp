@@ -4,7 +4,7 @@ namespace landio {
 
 Space level_space(const Model& model, const Footprint& footprint, Level level) {
   const Points& points = *footprint.selection(model.hierarchy)[level];
-  const Placing vector{{{std::string(name_of(level)), points.where->size}}, points.where};
+  const Placing vector{{{std::string(format_word(level)), points.where->size}}, points.where};
   return {std::ssize(points.members), vector, vector};
 }
 

@@ -96,7 +96,7 @@ void Stream::add_constant(std::size_t source) {
   Product& product =
       constants.emplace_back(product_of(field, source, level, level == Level::gridcell));
   product.is_in_first_file_only = once;
-  if (level == field.level && !is_real(field.type)) product.variable.type = stored_type(field.type);
+  if (level == field.level && !is_real(field.type)) product.variable.type = field.type;
   if (level != Level::global) product.variable = with_fill_value(std::move(product.variable));
   place(product);
 }

@@ -140,7 +140,7 @@ void check_whole_steps(const Period& period, std::chrono::seconds dt, const std:
   if (is_whole_steps(period, dt)) return;
   findings.error(where, fmt::format("{}: {} is no whole number of steps of {} s; use a multiple of "
                                     "the step",
-                                    key, to_text(period), dt.count()));
+                                    key, format_word(period), dt.count()));
 }
 
 // Values are only ever averaged upwards, and a vector tape can mix levels.
@@ -214,7 +214,7 @@ void add_weight_fields(Catalogue& catalogue) {
         {.name = name,
          .level = level,
          .units = "1",
-         .long_name = fmt::format("{} weight relative to its gridcell", name_of(level)),
+         .long_name = fmt::format("{} weight relative to its gridcell", format_word(level)),
          .default_on = false,
          .only_by_name = true});
   }

@@ -1,5 +1,7 @@
 #include "history/resume/tape_checkpoint.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <set>
@@ -36,7 +38,7 @@ std::vector<FixedSetting> fixed_settings(const Stream& stream) {
   const TapeSettings& tape = stream.settings;
   const auto& box = tape.region;
   return {
-      {"hist_nhtfrq", to_text(in_seconds_or_months(tape.period, stream.model.clock.dt))},
+      {"hist_nhtfrq", format_word(in_seconds_or_months(tape.period, stream.model.clock.dt))},
       {"hist_mfilt", std::to_string(tape.records_per_file)},
       {"hist_ndens", tape.double_precision ? "1" : "2"},
       {"hist_dov2xy", tape.gridded ? "true" : "false"},
@@ -54,7 +56,7 @@ std::vector<FixedSetting> fixed_settings(const Stream& stream) {
 // Such as "TSOI:A on gridcell levgrnd=15".
 std::string shape_line(const Product& product) {
   std::string line = fmt::format("{}:{} on {}", product.variable.name, flag_of(product.reduction),
-                                 name_of(product.level));
+                                 format_word(product.level));
   for (const auto& axis : product.axes) {
     line += fmt::format(" {}={}", axis.name, axis.length);
   }
@@ -79,7 +81,7 @@ std::string field_lines(const Stream& stream, LineOf line_of) {
   std::vector<std::string> lines;
   lines.reserve(stream.products.size());
   for (const Product& product : stream.products) lines.push_back(line_of(product));
-  return joined(lines, "\n");
+  return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 std::set<std::string> lines_in(const std::string& text) {

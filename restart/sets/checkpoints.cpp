@@ -69,8 +69,7 @@ void Checkpoints::begin(const Date& now, Dataset restart, std::vector<TapeCheckp
       members_.push_back(
           {tapes[t].tape, paths_[t], write_sealed(paths_[t], std::move(tapes[t].buffers))});
     }
-    add_file_names(restart, tapes, members_);
-    list_members(restart.schema, members_);
+    add_members(restart, tapes, members_);
     restart.schema.attributes().set_text(origin_attribute, origin_);
     restart.schema.attributes().set_text(abandoned_attribute, kept_.abandoned_before(now));
     head_.emplace(bridge_, paths_.back(), std::move(restart), durable_);

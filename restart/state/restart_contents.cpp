@@ -49,15 +49,16 @@ void add_attributes(Schema& schema, const RestartExtras& extras) {
 
 }  // namespace
 
-// add_file_names() runs only at a commit, which would be late to find a clash.
+// add_members() runs only at a commit, which would be late to find a clash.
 // The subgrid's structure is compared with the model's at each start, so it must be landio's.
 bool is_landios_own(const Hierarchy& hierarchy, const std::string& name) {
   return name == "locfnh" || name == "locfnhr" || name == "ntapes" || name == "max_chars" ||
          is_clock_variable(name) || is_subgrid_structure(hierarchy, name);
 }
 
-void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
-                    const std::vector<SetMember>& members) {
+void add_members(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
+                 const std::vector<SetMember>& members) {
+  list_members(restart.schema, members);
   if (tapes.empty()) return;
   std::vector<std::string> history(tapes.back().tape);
   std::vector<std::string> buffers(tapes.back().tape);

@@ -22,9 +22,9 @@ struct RestartExtras {
 Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
                          std::int64_t nstep, const RestartExtras& extras = {});
 
-/// ELM's tables of each tape's files, which archiving scripts read.
-void add_file_names(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
-                    const std::vector<SetMember>& members);
+/// Lists the rest of the set, also in ELM's tables, which archiving scripts read.
+void add_members(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
+                 const std::vector<SetMember>& members);
 
 /// Whether restarts have this name without the host's doing.
 bool is_landios_own(const Hierarchy& hierarchy, const std::string& name);

@@ -102,7 +102,7 @@ TEST(Settings, FrequenciesAreCodesOrWords) {
   std::vector<std::string> periods;
   for (const auto& [number, tape] :
        settings_of("hist_nhtfrq: [0, 48, -3, 3 hours, 1 Day, 2months, 1 year, 90 minutes]").tapes) {
-    periods.push_back(to_text(tape.period));
+    periods.push_back(format_word(tape.period));
   }
   EXPECT_THAT(periods, ElementsAre("1 month", "48 steps", "3 hours", "3 hours", "1 day", "2 months",
                                    "1 year", "90 minutes"));

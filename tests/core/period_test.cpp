@@ -73,9 +73,9 @@ TEST(Period, ComparesAndPrintsAsUsersWriteIt) {
   EXPECT_FALSE(is_whole_steps({Unit::seconds, 3600}, 2400s));
   EXPECT_FALSE(is_whole_steps({Unit::seconds, 3600}, 3h));
   EXPECT_EQ(in_seconds_or_months({Unit::steps, 48}, 1800s), (Period{Unit::seconds, 86400}));
-  EXPECT_EQ(to_text(Period{Unit::seconds, 10800}), "3 hours");
-  EXPECT_EQ(to_text(Period{Unit::months, 1}), "1 month");
-  EXPECT_EQ(to_text(Period{Unit::steps, 48}), "48 steps");
+  EXPECT_EQ(format_word(Period{Unit::seconds, 10800}), "3 hours");
+  EXPECT_EQ(format_word(Period{Unit::months, 1}), "1 month");
+  EXPECT_EQ(format_word(Period{Unit::steps, 48}), "48 steps");
 }
 
 }  // namespace
