@@ -103,7 +103,8 @@ Grid grid(const landio_grid* given) {
           .mesh_lat = array(from.mesh_lat),
           .mesh_lon = array(from.mesh_lon),
           .corner_lat = array(from.corner_lat),
-          .corner_lon = array(from.corner_lon)};
+          .corner_lon = array(from.corner_lon),
+          .landfrac = array(from.landfrac)};
 }
 
 Subgrid subgrid(const landio_subgrid* given) {

@@ -27,6 +27,7 @@ struct OwnedDomain : landio_domain {
     mesh_lon = owner.mesh_lon.data();
     corner_lat = owner.corner_lat.data();
     corner_lon = owner.corner_lon.data();
+    has_frac = owner.has_frac;
   }
 
   landio::Domain owner;
@@ -64,6 +65,9 @@ void landio_domain_grid(const landio_domain* domain, landio_grid* grid) {
   result.ids = landio_const_array_of(domain->ids, LANDIO_INT64, domain->cells);
   if (domain->has_area) {
     result.area = landio_const_array_of(domain->area, LANDIO_FLOAT64, domain->cells);
+  }
+  if (domain->has_frac) {
+    result.landfrac = landio_const_array_of(domain->frac, LANDIO_FLOAT64, domain->cells);
   }
   result.unstructured_size = domain->unstructured_size;
   const int64_t points = domain->mesh_points;

@@ -118,6 +118,12 @@ void landio_add_level(landio_recorder* io, landio_level level, const landio_subg
              [&](Recorder& recorder) { recorder.add_level(c::level(level), c::subgrid(subgrid)); });
 }
 
+void landio_name_type(landio_recorder* io, landio_level level, int32_t code, const char* name) {
+  describing(io, name, [&](Recorder& recorder, const char* text) {
+    recorder.name_type(c::level(level), code, text);
+  });
+}
+
 void landio_add_items(landio_recorder* io, const char* items, landio_level level,
                       landio_array counts) {
   describing(io, items, [&](Recorder& recorder, const char* text) {

@@ -73,6 +73,11 @@ void Recorder::add_level(Level level, const Subgrid& subgrid) {
                [&](Description& d) { d.subgrid.add_level(level, subgrid); });
 }
 
+void Recorder::name_type(Level level, std::int32_t code, std::string_view name) {
+  impl_->enter(&Impl::describe, "name_type", Phase::restart_open,
+               [&](Description& d) { d.name_type(level, code, name); });
+}
+
 void Recorder::add_items(std::string_view items, Level level, const Array& counts) {
   impl_->enter(&Session::describe, "add_items", Phase::describing,
                [&](Description& d) { d.add_items(items, level, counts); });

@@ -12,6 +12,9 @@ namespace landio {
 inline constexpr std::array<Level, 5> subgrid_levels{Level::gridcell, Level::topounit,
                                                      Level::landunit, Level::column, Level::pft};
 
+/// A level with more distinct type codes is taken to use them as ids.
+inline constexpr int max_type_codes = 1000;
+
 /// One T for each of subgrid_levels.
 template <class T>
 struct PerLevel {

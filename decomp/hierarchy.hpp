@@ -31,6 +31,7 @@ struct GridMap {
   std::vector<double> lat;  ///< Per owned cell.
   std::vector<double> lon;
   std::optional<std::vector<double>> area;
+  std::optional<std::vector<double>> landfrac;  ///< From 0 to 1.
   Mesh mesh;
 
   /// The length of a row; an unstructured grid is one row.

@@ -36,6 +36,19 @@ std::vector<double> degrees(const Array& array, std::int64_t points, const std::
   return values;
 }
 
+// Domain files overshoot by the rounding of whatever made them.
+std::vector<double> land_fractions(const Array& array, std::int64_t cells) {
+  check_list(array, cells, Holds::reals, "the grid's landfrac");
+  auto values = to_vector<double>(array);
+  for (double& value : values) {
+    if (!std::isgreaterequal(value, -0.01) || !std::islessequal(value, 1.01)) {
+      fail(ErrorKind::usage, "the grid's landfrac holds {}; give fractions from 0 to 1", value);
+    }
+    value = std::clamp(value, 0.0, 1.0);
+  }
+  return values;
+}
+
 std::vector<std::int64_t> ids_from_zero(const Array& given, std::int64_t first, std::int64_t size) {
   auto ids = to_vector<std::int64_t>(given);
   for (std::int64_t& id : ids) {
@@ -113,6 +126,7 @@ GridMap map_of(const Grid& grid) {
     check_list(grid.area, cells, Holds::reals, "the grid's area");
     map.area = to_vector<double>(grid.area);
   }
+  if (grid.landfrac.given()) map.landfrac = land_fractions(grid.landfrac, cells);
   map.mesh = mesh_of(grid, size);
   return map;
 }
@@ -147,7 +161,7 @@ void HierarchyBuilder::set_grid(const Grid& grid) {
   if (const GridMap& known = result_.grid; known.ids) {
     if (known.ids->size == map.ids->size && known.ids->positions == map.ids->positions &&
         known.lat == map.lat && known.lon == map.lon && known.area == map.area &&
-        known.mesh.corner_lat == map.mesh.corner_lat &&
+        known.landfrac == map.landfrac && known.mesh.corner_lat == map.mesh.corner_lat &&
         known.mesh.corner_lon == map.mesh.corner_lon) {
       return;
     }
@@ -250,6 +264,7 @@ void HierarchyBuilder::settle_optional_arrays(const Communicator& comm) {
     });
   };
   settle(result_.grid.area, Level::gridcell, "area");
+  settle(result_.grid.landfrac, Level::gridcell, "landfrac");
   for (const Level level : subgrid_levels) {
     if (result_.has(level)) settle(result_.levels[level]->type, level, "type");
   }

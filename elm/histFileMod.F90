@@ -1,7 +1,7 @@
 !> Takes the place of ELM's module: the calls that start and step the tapes.
 module histFileMod
   use landio_elm_axes, only: add_axes
-  use landio_elm_constants, only: add_attributes, add_constants, keep_soil_properties
+  use landio_elm_constants, only: add_attributes, name_types, add_constants, keep_soil_properties
   use landio_elm_fates, only: add_fates_indices
   use landio_elm_fields, only: hist_addfld1d, hist_addfld2d, hist_addfld_decomp, &
     no_snow_normal, no_snow_zero, add_fields, count_snow_layers
@@ -41,6 +41,7 @@ contains
     call add_axes()
     call add_fields()
     call add_attributes()
+    call name_types()
     call add_constants()
     if (use_fates) call add_fates_indices()
     call io%start(stat, errmsg)

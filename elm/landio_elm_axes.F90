@@ -2,7 +2,7 @@
 module landio_elm_axes
   use landio
   use landio_elm_recorder, only: io
-  use elm_varcon, only: zsoi, zlak
+  use elm_varcon, only: zsoi, zisoi, zlak, dzlak
   use elm_varctl, only: use_polygonal_tundra, use_vertsoilc
   use elm_varpar, only: nlevgrnd, nlevsoi, nlevurb, nlevlak, nlevsno, nlevdecomp_full, &
     nlevtrc_full, numrad, nmonth, nvegwcs, natpft_size, cft_size, maxpatch_glcmec
@@ -53,18 +53,21 @@ contains
     do a = 1, size(names)
       if (lengths(a) > 0) axis = io%add_axis(names(a), lengths(a))
     end do
-    call add_depths('levgrnd', zsoi(1:nlevgrnd), 'ground')
-    call add_depths('levsoi', zsoi(1:nlevsoi), 'soil')
-    call add_depths('levlak', zlak(1:nlevlak), 'lake')
-    call add_depths('levdcmp', merge(zsoi(1:nlevdecomp_full), 1.0_r8, use_vertsoilc), &
-                    'decomposition')
+    call add_depths('levgrnd', zsoi(1:nlevgrnd), zisoi(0:nlevgrnd), 'ground')
+    call add_depths('levsoi', zsoi(1:nlevsoi), zisoi(0:nlevsoi), 'soil')
+    call add_depths('levlak', zlak(1:nlevlak), [(sum(dzlak(1:a)), a=0, nlevlak)], 'lake')
+    if (use_vertsoilc) then
+      call add_depths('levdcmp', zsoi(1:nlevdecomp_full), zisoi(0:nlevdecomp_full), 'decomposition')
+    else  ! ELM's one layer counts as 1 m thick.
+      call add_depths('levdcmp', [1.0_r8], [0.0_r8, 1.0_r8], 'decomposition')
+    end if
   end subroutine
 
-  subroutine add_depths(name, depths, what)
+  subroutine add_depths(name, depths, edges, what)
     character(*), intent(in) :: name, what
-    real(r8), intent(in) :: depths(:)
+    real(r8), intent(in) :: depths(:), edges(:)
     type(landio_axis) :: axis
-    axis = io%add_axis(name, depths, 'm', 'depth of '//what//' layers', positive='down')
+    axis = io%add_axis(name, depths, 'm', 'depth of '//what//' layers', positive='down', bounds=edges)
   end subroutine
 
 end module

@@ -1,15 +1,17 @@
-!> What ELM's history files hold besides fields: attributes and variables without time.
+!> What ELM's history files hold besides fields: attributes, names of types, variables without time.
 module landio_elm_constants
   use landio
   use landio_elm_axes, only: landunit_types
   use landio_elm_recorder, only: io
   use landio_elm_subgrid, only: bounds, landunits_of
+  use column_varcon, only: icol_roof, icol_sunwall, icol_shadewall, icol_road_imperv, &
+    icol_road_perv
   use domainMod, only: ldomain
   use elm_varcon, only: spval
-  use elm_varctl, only: source, version, username, hostname, fsurdat, finidat, paramfile
-  use elm_varpar, only: nlevgrnd, nlevlak, cft_lb, cft_size
+  use elm_varctl, only: source, version, username, hostname, fsurdat, finidat, paramfile, use_fates
+  use elm_varpar, only: nlevgrnd, nlevlak, cft_lb, cft_size, maxpatch_glcmec
   use fileutils, only: get_filename
-  use landunit_varcon, only: landunit_names
+  use landunit_varcon, only: landunit_names, istcrop, istice_mec
   use pftvarcon, only: pftname
   use shr_kind_mod, only: r8 => shr_kind_r8
   use topounit_varcon, only: max_topounits
@@ -17,7 +19,7 @@ module landio_elm_constants
   use ColumnType, only: col_pp
   implicit none
   private
-  public :: add_attributes, add_constants, keep_soil_properties
+  public :: add_attributes, name_types, add_constants, keep_soil_properties
 
   ! landio borrows these.
   real(r8), allocatable, target :: soil(:, :, :), lake(:, :, :)
@@ -45,6 +47,30 @@ contains
     end do
     do i = 1, cft_size
       call io%set_attribute('cft_'//pftname(cft_lb + i - 1), i)
+    end do
+  end subroutine
+
+  subroutine name_types()
+    character(12) :: number
+    integer :: i
+    ! Outside towns, crops and glaciers with classes, a column has the code of its landunit.
+    do i = 1, landunit_types()
+      call io%name_type(landio_landunit, i, landunit_names(i))
+      call io%name_type(landio_column, i, landunit_names(i))
+    end do
+    call io%name_type(landio_column, icol_roof, 'urban_roof')
+    call io%name_type(landio_column, icol_sunwall, 'urban_sunlit_wall')
+    call io%name_type(landio_column, icol_shadewall, 'urban_shaded_wall')
+    call io%name_type(landio_column, icol_road_imperv, 'urban_impervious_road')
+    call io%name_type(landio_column, icol_road_perv, 'urban_pervious_road')
+    do i = 1, maxpatch_glcmec
+      write (number, '(i0)') i
+      call io%name_type(landio_column, 100*istice_mec + i, 'landice_class_'//number)
+    end do
+    if (use_fates) return  ! Its patches are numbered, and are no plant types.
+    do i = 0, min(cft_lb + cft_size - 1, ubound(pftname, 1))
+      call io%name_type(landio_pft, i, adjustl(pftname(i)))
+      if (i >= cft_lb) call io%name_type(landio_column, 100*istcrop + i, adjustl(pftname(i)))
     end do
   end subroutine
 

@@ -36,10 +36,12 @@ contains
                p0 => bounds%begp, p1 => bounds%endp)
       if (ldomain%isgrid2d) then
         call io%set_grid(lat1d, lon1d, ldecomp%gdc2glo(g0:g1), ldomain%area(g0:g1), &
-                         cell_lat=grc_pp%latdeg(g0:g1), cell_lon=grc_pp%londeg(g0:g1))
+                         cell_lat=grc_pp%latdeg(g0:g1), cell_lon=grc_pp%londeg(g0:g1), &
+                         landfrac=ldomain%frac(g0:g1))
       else
         call io%set_grid(grc_pp%latdeg(g0:g1), grc_pp%londeg(g0:g1), ldecomp%gdc2glo(g0:g1), &
-                         ldomain%area(g0:g1), unstructured_size=ldomain%ns)
+                         ldomain%area(g0:g1), unstructured_size=ldomain%ns, &
+                         landfrac=ldomain%frac(g0:g1))
       end if
       call io%add_level(landio_topounit, top_pp%gridcell(t0:t1), top_pp%wtgcell(t0:t1), &
                         active=top_pp%active(t0:t1), first_index=g0)

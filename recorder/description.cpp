@@ -8,12 +8,14 @@
 #include "core/findings.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "decomp/type_codes.hpp"
 #include "restart/state/puts.hpp"
 
 namespace landio {
 namespace {
 
 constexpr std::int64_t max_planes = 1 << 24;
+constexpr std::size_t max_type_name_bytes = 256;
 
 void check_name(std::string_view name) {
   if (name.starts_with("landio_")) {
@@ -172,6 +174,20 @@ void check_on_level(const Hierarchy& hierarchy, const FieldInfo& info, const Arr
   check_points(values, hierarchy.count(info.level), fmt::format("'{}'", info.name));
 }
 
+void Description::name_type(Level level, std::int32_t code, std::string_view name) {
+  if (level <= Level::gridcell || level > Level::pft) {
+    fail(ErrorKind::usage, "name_type takes topounit, landunit, column or pft");
+  }
+  if (name.size() > max_type_name_bytes) {
+    fail(ErrorKind::usage, "the name of {} type {} has over {} bytes; shorten it", name_of(level),
+         code, max_type_name_bytes);
+  }
+  const std::string& known = type_names_[level].emplace(code, name).first->second;
+  if (known == name) return;
+  fail(ErrorKind::usage, "{} type {} was named both '{}' and '{}'; name it once", name_of(level),
+       code, known, name);
+}
+
 void Description::add_items(std::string_view items, Level level, const Array& counts) {
   check_dimension_name(catalogue, items);
   check_counts(items, level, counts);
@@ -310,6 +326,11 @@ std::vector<std::string> Description::summary() const {
                                         bytes_of(axis.bounds.data(), axis.bounds.size()) +
                                         axis.units + axis.long_name + axis.positive)));
   }
+  for (const Level level : subgrid_levels) {
+    for (const auto& [code, name] : type_names_[level]) {
+      lines.push_back(fmt::format("{} type {} named '{}'", name_of(level), code, name));
+    }
+  }
   for (const FieldInfo& info : catalogue.fields) lines.push_back(summary_of("field", info));
   for (const FieldInfo& info : catalogue.constants) lines.push_back(summary_of("constant", info));
   for (const State& state : states) {
@@ -354,6 +375,18 @@ void Description::settle_options(const Communicator& comm, const Hierarchy& hier
     });
   });
   catalogue.corners = hierarchy.grid.mesh.corners;
+  catalogue.has_landfrac = hierarchy.grid.landfrac.has_value();
+}
+
+void Description::settle_types(const Communicator& comm, const Hierarchy& hierarchy) {
+  for (const Level level : subgrid_levels) {
+    if (const auto& map = hierarchy.levels[level]; map && map->type) {
+      catalogue.types[level] = gather_types(comm, *map, type_names_[level]);
+    } else if (!type_names_[level].empty()) {
+      fail(ErrorKind::usage,
+           "name_type names a {0} type, but no {0} has one; give add_level a type", name_of(level));
+    }
+  }
 }
 
 void Description::check_against(const Hierarchy& hierarchy) const {

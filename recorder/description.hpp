@@ -46,6 +46,7 @@ class Description {
   RestartExtras restart_extras;
   bool is_for_restarts_only = false;  ///< Whether new axes and attributes go to those extras.
 
+  void name_type(Level level, std::int32_t code, std::string_view name);
   void add_items(std::string_view items, Level level, const Array& counts);
   Axis add_axis(AxisInfo axis);
   void add_field(std::string_view name, Level level, const Array& values,
@@ -62,6 +63,8 @@ class Description {
   /// Collective, once the summaries agree. Notes in the catalogue which optional arrays are given.
   /// Only a rank without points may leave out one that another gives.
   void settle_options(const Communicator& comm, const Hierarchy& hierarchy);
+  /// Collective, likewise. Notes each level's type codes and their names.
+  void settle_types(const Communicator& comm, const Hierarchy& hierarchy);
   /// Lists every array that does not suit its level.
   void check_against(const Hierarchy& hierarchy) const;
 
@@ -70,6 +73,7 @@ class Description {
   void add_sampled(FieldInfo info, const Array& values, const FieldOptions& options,
                    std::vector<FieldInfo>& infos, std::vector<FieldSource>& sources, Index& index);
 
+  PerLevel<std::map<std::int32_t, std::string>> type_names_;
   Index field_index_;
   Index constant_index_;
   Index state_index_;

@@ -91,7 +91,8 @@ Grid Domain::grid() const {
           .mesh_lat = mesh_lat,
           .mesh_lon = mesh_lon,
           .corner_lat = corner_lat,
-          .corner_lon = corner_lon};
+          .corner_lon = corner_lon,
+          .landfrac = has_frac ? Array(frac) : Array()};
 }
 
 std::vector<std::int64_t> deal_cells(const Settings& settings, const Communicator& comm,
@@ -109,12 +110,14 @@ Domain read_domain(const Communicator& comm, const std::string& path,
   const auto sizes = comm.values_from_root<std::int64_t>([&] {
     file = std::make_unique<const DomainFile>(path);
     return std::vector<std::int64_t>{file->land_cells(), file->structured() ? 0 : file->points(),
-                                     file->has_area() ? 1 : 0, file->corners()};
+                                     file->has_area() ? 1 : 0, file->corners(),
+                                     file->has_frac() ? 1 : 0};
   });
   const std::int64_t land_cells = sizes[0];
   Domain domain;
   domain.unstructured_size = sizes[1];
   domain.has_area = sizes[2] != 0;
+  domain.has_frac = sizes[4] != 0;
   domain.lat = comm.values_from_root<double>([&] { return file->lat_axis(); });
   domain.lon = comm.values_from_root<double>([&] { return file->lon_axis(); });
 

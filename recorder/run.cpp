@@ -104,6 +104,7 @@ void Run::adopt_description() {
   const Hierarchy& hierarchy = model_.hierarchy;
   services_.comm.require_same(description_.summary());
   description_.settle_options(services_.comm, hierarchy);
+  description_.settle_types(services_.comm, hierarchy);
   services_.comm.together([&] {
     description_.check_against(hierarchy);
     weights_.emplace(hierarchy, model_.settings.elm_conventions);

@@ -81,6 +81,13 @@ module landio_c_calls
       integer(c_int), value :: level
       type(c_subgrid), intent(in) :: subgrid
     end subroutine
+    subroutine c_name_type(io, level, code, name) bind(c, name='landio_name_type')
+      import
+      type(c_ptr), value :: io
+      integer(c_int), value :: level
+      integer(c_int32_t), value :: code
+      character(kind=c_char), intent(in) :: name(*)
+    end subroutine
     subroutine c_add_items(io, items, level, counts) bind(c, name='landio_add_items')
       import
       type(c_ptr), value :: io

@@ -42,6 +42,7 @@ module landio_c_types
     integer(c_int64_t) :: unstructured_size = 0, first_index = 1
     type(c_array) :: cell_lat, cell_lon
     type(c_array) :: mesh_ids, mesh_lat, mesh_lon, corner_lat, corner_lon
+    type(c_array) :: landfrac
   end type
 
   type, bind(c) :: c_subgrid
@@ -95,6 +96,7 @@ module landio_c_types
     logical(c_bool) :: has_area
     integer(c_int64_t) :: mesh_points, corners
     type(c_ptr) :: mesh_ids, mesh_lat, mesh_lon, corner_lat, corner_lon
+    logical(c_bool) :: has_frac
   end type
 
 end module

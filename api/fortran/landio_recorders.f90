@@ -25,7 +25,7 @@ module landio_recorders
     generic, public :: set_grid => set_grid_domain
     generic, public :: add_axis => add_axis_size
     generic, public :: set_attribute => set_attribute_text, set_attribute_int, set_attribute_double
-    procedure, public :: destroy, read_domain, start, restart_due, write_restart
+    procedure, public :: destroy, read_domain, name_type, start, restart_due, write_restart
     procedure, public :: open_restart, restart_shape, restart_attribute, begin_restart
     procedure, public :: flush => flush_records, close => close_files
     procedure, public :: start_type, nstep, now, files, timers
@@ -121,6 +121,7 @@ contains
     call c_f_pointer(address, struct)
     domain%unstructured_size = struct%unstructured_size
     domain%has_area = struct%has_area
+    domain%has_frac = struct%has_frac
     call copy_reals(struct%lat, struct%lat_size, domain%lat)
     call copy_reals(struct%lon, struct%lon_size, domain%lon)
     call copy_reals(struct%area, merge(struct%cells, 0_int64, domain%has_area), domain%area)
@@ -163,7 +164,7 @@ contains
   subroutine set_grid_domain(self, domain)
     class(landio_recorder), intent(in) :: self
     type(landio_domain), intent(in), target :: domain
-    real(real64), pointer :: area(:)
+    real(real64), pointer :: area(:), landfrac(:)
     if (.not. allocated(domain%ids)) then
       call c_keep_mistake(self%handle, c_text('set_grid: the domain is empty; read it first'))
       return
@@ -171,10 +172,19 @@ contains
     ! A null pointer, or an array that is not allocated, is an absent argument.
     area => null()
     if (domain%has_area) area => domain%area
+    landfrac => null()
+    if (domain%has_frac) landfrac => domain%frac
     call self%set_grid(domain%lat, domain%lon, domain%ids, area, domain%unstructured_size, &
                        mesh_ids=domain%mesh_ids, mesh_lat=domain%mesh_lat, &
                        mesh_lon=domain%mesh_lon, corner_lat=domain%corner_lat, &
-                       corner_lon=domain%corner_lon)
+                       corner_lon=domain%corner_lon, landfrac=landfrac)
+  end subroutine
+
+  subroutine name_type(self, level, code, name)
+    class(landio_recorder), intent(in) :: self
+    integer, intent(in) :: level, code
+    character(*), intent(in) :: name
+    call c_name_type(self%handle, level, code, c_text(name))
   end subroutine
 
   type(landio_axis) function add_axis_size(self, name, size) result(axis)

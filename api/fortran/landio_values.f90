@@ -43,6 +43,7 @@ module landio_values
     logical :: has_area = .false.
     integer(int64), allocatable :: mesh_ids(:)  !< From 1.
     real(real64), allocatable :: mesh_lat(:), mesh_lon(:), corner_lat(:, :), corner_lon(:, :)
+    logical :: has_frac = .false.
   end type
 
   type :: landio_timers

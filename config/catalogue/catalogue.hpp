@@ -59,6 +59,9 @@ struct Catalogue {
   std::vector<FieldInfo> constants;
   std::vector<FieldInfo> states;
   std::int64_t corners = 0;  ///< Of each cell of the mesh, if the host gave one.
+  /// Each level's type codes, with their names or "". Empty if it has over max_type_codes.
+  PerLevel<std::map<std::int32_t, std::string>> types{};
+  bool has_landfrac = false;  ///< Whether the grid has one; a constant of that name is apart.
 
   // Only catalogue files fill these in. They tell what else takes room in the host's files.
   PerLevel<bool> typed{{false, false, true, true, true}};  ///< Which levels have type codes.

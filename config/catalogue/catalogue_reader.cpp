@@ -59,6 +59,22 @@ std::vector<double> as_numbers(const Yaml& list, std::int64_t count, const std::
   return numbers;
 }
 
+std::map<std::int32_t, std::string> as_type_names(const Yaml& map) {
+  if (map.kind != Yaml::Kind::map) reject(map, "codes with their names, as in {1: soil, 5: lake}");
+  if (std::ssize(map.keys) > max_type_codes) {
+    fail(ErrorKind::config, "give at most {} type codes", max_type_codes);
+  }
+  using Limits = std::numeric_limits<std::int32_t>;
+  std::map<std::int32_t, std::string> types;
+  for (std::size_t i = 0; i < map.keys.size(); ++i) {
+    const auto code = as_integer(map.keys[i], Limits::min(), Limits::max());
+    if (!types.emplace(code, as_attribute(map.items[i])).second) {
+      fail(ErrorKind::config, "code {} is listed twice; keep one", code);
+    }
+  }
+  return types;
+}
+
 [[noreturn]] void unknown_key(const std::string& key, const std::vector<std::string>& valid) {
   fail(ErrorKind::config, "unknown key; {}",
        suggesting("the nearest valid one is ", nearest_name(key, valid),
@@ -124,6 +140,13 @@ class CatalogueReader {
     } else if (section == "typed") {
       catalogue_.typed = {};
       for (const Yaml& item : as_list(content)) catalogue_.typed[as_subgrid_level(item)] = true;
+    } else if (section == "types") {
+      each(content, [&](const std::string& key, const Yaml& value) {
+        const Level level = as_subgrid_level({.kind = Yaml::Kind::scalar, .text = key});
+        catalogue_.types[level] = as_type_names(value);
+      });
+    } else if (section == "landfrac") {
+      catalogue_.has_landfrac = as_logical(content);
     } else if (section == "area") {
       catalogue_.has_area = as_logical(content);
     } else if (section == "corners") {
@@ -139,8 +162,9 @@ class CatalogueReader {
     } else if (section == "states") {
       catalogue_.states = read_variables(content, Section::states);
     } else {
-      unknown_key(section, {"subgrid", "typed", "area", "corners", "attribute_bytes", "axes",
-                            "coordinates", "fields", "constants", "states"});
+      unknown_key(section,
+                  {"subgrid", "typed", "types", "area", "landfrac", "corners", "attribute_bytes",
+                   "axes", "coordinates", "fields", "constants", "states"});
     }
   }
 

@@ -50,6 +50,19 @@ std::string coordinate_line(const AxisInfo& axis) {
                      axis.bounds.empty() ? "" : ", bounds: " + number_list(axis.bounds));
 }
 
+std::string types_section(const Catalogue& catalogue) {
+  std::string lines;
+  for (const Level level : subgrid_levels) {
+    std::vector<std::string> entries;
+    for (const auto& [code, name] : catalogue.types[level]) {
+      entries.push_back(fmt::format("{}: {}", code, yaml_quoted(name)));
+    }
+    if (!entries.empty())
+      lines += fmt::format("  {}: {{{}}}\n", name_of(level), joined(entries, ", "));
+  }
+  return lines.empty() ? "" : "types:\n" + lines;
+}
+
 }  // namespace
 
 std::string type_word(const FieldInfo& info) {
@@ -81,6 +94,7 @@ std::string catalogue_to_yaml(const Catalogue& catalogue) {
              fmt::join(sizes, ", "), fmt::join(typed, ", "), catalogue.has_area,
              fmt::join(attributes, ", "), fmt::join(axes, ", ")) +
          (catalogue.corners > 0 ? fmt::format("corners: {}\n", catalogue.corners) : "") +
+         (catalogue.has_landfrac ? "landfrac: true\n" : "") + types_section(catalogue) +
          (coordinates.empty() ? "" : "coordinates:\n" + coordinates) +
          variable_section("fields", catalogue.fields) +
          variable_section("constants", catalogue.constants) +

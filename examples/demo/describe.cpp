@@ -21,12 +21,41 @@ ModelAxes describe_axes(landio::Recorder& io, const Ground& ground, const Catalo
     edges.push_back((ground.depth.at(k - 1) + ground.depth.at(k)) / 2);
   }
   edges.push_back(2 * ground.depth.back() - edges.back());
-  return {.soil = io.add_axis(free_name("levgrnd", Ground::soil_layers), ground.depth,
-                              {.units = "m",
-                               .long_name = "coordinate soil levels",
-                               .positive = "down",
-                               .bounds = edges}),
-          .snow = io.add_axis(free_name("levsno", Ground::snow_layers), Ground::snow_layers)};
+  const auto add_soil_axis = [&](const std::string& name, std::int64_t layers) {
+    return io.add_axis(name, std::span(ground.depth).first(layers),
+                       {.units = "m",
+                        .long_name = "coordinate soil levels",
+                        .positive = "down",
+                        .bounds = std::span(edges).first(layers + 1)});
+  };
+  const ModelAxes axes{
+      .soil = add_soil_axis(free_name("levgrnd", Ground::soil_layers), Ground::soil_layers),
+      .snow = io.add_axis(free_name("levsno", Ground::snow_layers), Ground::snow_layers)};
+  for (const auto& [name, size] : catalogue.axes) {
+    const bool in_soil = name == "levgrnd" || name == "levsoi" || name == "levdcmp";
+    if (in_soil && size <= Ground::soil_layers) add_soil_axis(name, size);
+  }
+  return axes;
+}
+
+void name_types(landio::Recorder& io) {
+  using Names = std::initializer_list<std::pair<int, const char*>>;
+  for (const auto& [code, name] : Names{{soil, "soil"}, {land_ice, "ice"}, {lake, "lake"}}) {
+    io.name_type(Level::landunit, code, name);
+    io.name_type(Level::column, code, name);
+  }
+  const auto name_from = [&](Level level, int code, std::initializer_list<const char*> names) {
+    for (const char* name : names) io.name_type(level, code++, name);
+  };
+  name_from(Level::landunit, first_urban, {"city centre", "dense town", "suburb"});
+  name_from(Level::column, roof,
+            {"roof", "sunlit wall", "shaded wall", "impervious road", "pervious road"});
+  name_from(
+      Level::pft, bare_ground,
+      {"bare ground", "temperate conifer", "boreal conifer", "larch", "tropical evergreen tree",
+       "temperate evergreen tree", "tropical deciduous tree", "temperate deciduous tree",
+       "boreal deciduous tree", "evergreen shrub", "temperate shrub", "boreal shrub",
+       "arctic grass", "C3 grass", "C4 grass", "crop", "irrigated crop"});
 }
 
 void describe_constants(landio::Recorder& io, const landio::Domain& domain, const Model& model,
@@ -81,6 +110,7 @@ ModelAxes describe_model(landio::Recorder& io, const landio::Domain& domain, Mod
                          .type = points.type,
                          .active = landio::logicals(points.active)});
   }
+  name_types(io);
   io.set_attribute("model", "landio-demo");
   io.set_attribute("natpft_count", plant_types);
   io.set_attribute("bucket_size_mm", Ground::bucket_size);

@@ -97,7 +97,7 @@ void run(const Arguments& arguments) {
 
   const ModelAxes axes = describe_model(io, domain, model, catalogue);
   if (arguments.fields) {
-    stand_ins.describe(io, axes);
+    stand_ins.describe(io);
   } else {
     describe_fields(io, model, axes);
   }

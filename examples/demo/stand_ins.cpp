@@ -55,12 +55,9 @@ StandIns::StandIns(MPI_Comm comm, const Catalogue& catalogue, const Surface& sur
   }
 }
 
-void StandIns::describe(landio::Recorder& io, const ModelAxes& axes) const {
+void StandIns::describe(landio::Recorder& io) const {
   std::map<std::string, landio::Axis> by_name;
-  for (const auto& [name, size] : axis_sizes_) {
-    const bool is_soil = name == "levgrnd" && size == axes.soil.size;
-    by_name[name] = is_soil ? axes.soil : io.add_axis(name, size);
-  }
+  for (const auto& [name, size] : axis_sizes_) by_name[name] = io.add_axis(name, size);
   for (const Field& field : fields_) {
     landio::Array values = field.values;
     for (const std::string& axis : field.entry.axes) values = layered(values, by_name.at(axis));

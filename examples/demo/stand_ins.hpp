@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "catalogue.hpp"
-#include "describe.hpp"
 #include "model.hpp"
 
 namespace demo {
@@ -20,7 +19,7 @@ class StandIns {
 
   [[nodiscard]] bool moved_to_gridcells() const { return moved_to_gridcells_; }
 
-  void describe(landio::Recorder& io, const ModelAxes& axes) const;
+  void describe(landio::Recorder& io) const;
   void update(const Model& model);
 
  private:

@@ -67,6 +67,15 @@ char relief_at(int row_from_south, int column) {
   return relief.at(map_rows - 1 - row_from_south).at(column);
 }
 
+// Each neighbour that is ocean takes a bite.
+double land_fraction_at(int row, int column) {
+  const std::array neighbours{relief_at(std::max(row - 1, 0), column),
+                              relief_at(std::min(row + 1, map_rows - 1), column),
+                              relief_at(row, (column + 1) % map_columns),
+                              relief_at(row, (column + map_columns - 1) % map_columns)};
+  return 1 - 0.0625 * static_cast<double>(std::ranges::count(neighbours, ' '));
+}
+
 }  // namespace
 
 landio::Domain built_in_domain(const landio::Recorder& io) {
@@ -87,9 +96,10 @@ landio::Domain built_in_domain(const landio::Recorder& io) {
     domain.cell_lat.push_back(lat);
     domain.cell_lon.push_back(domain.lon[id % map_columns]);
     domain.area.push_back(earth_radius_km * earth_radius_km * radians(map_spacing) * band);
-    domain.frac.push_back(1);
+    domain.frac.push_back(land_fraction_at(id / map_columns, id % map_columns));
   }
   domain.has_area = true;
+  domain.has_frac = true;
   return domain;
 }
 

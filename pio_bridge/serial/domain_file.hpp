@@ -32,6 +32,7 @@ class DomainFile {
   [[nodiscard]] const std::vector<double>& lat_axis() const { return lat_axis_; }
   [[nodiscard]] const std::vector<double>& lon_axis() const { return lon_axis_; }
   [[nodiscard]] bool has_area() const { return area_.has_value(); }
+  [[nodiscard]] bool has_frac() const { return frac_.has_value(); }
 
   [[nodiscard]] std::int64_t blocks() const;
   /// The land cells of one of the blocks that the grid is read in, by rising id.

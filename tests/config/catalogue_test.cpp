@@ -44,6 +44,8 @@ TEST_F(CatalogueFile, ReadsBackWhatWasWrittenWithoutTheWeights) {
   host.typed = {{false, false, false, true, false}};
   host.has_area = false;
   host.corners = 4;
+  host.has_landfrac = true;
+  host.types[Level::column] = {{-9999, ""}, {0, "null"}, {71, "a \"µ\": #b"}};
   host.attribute_bytes = {{"model", 11}};
   Catalogue with_weights = host;
   add_weight_fields(with_weights);
@@ -53,6 +55,8 @@ TEST_F(CatalogueFile, ReadsBackWhatWasWrittenWithoutTheWeights) {
   EXPECT_EQ(copy.typed.items, host.typed.items);
   EXPECT_FALSE(copy.has_area);
   EXPECT_EQ(copy.corners, 4);
+  EXPECT_TRUE(copy.has_landfrac);
+  EXPECT_EQ(copy.types.items, host.types.items);
   EXPECT_EQ(copy.attribute_bytes, host.attribute_bytes);
   EXPECT_EQ(copy.axes, host.axes);
   EXPECT_EQ(copy.fields, host.fields);
@@ -67,6 +71,10 @@ TEST_F(CatalogueFile, AllMistakesComeInOnePass) {
               AllOf(HasSubstr(":2: levle: unknown key; the nearest valid one is level"),
                     HasSubstr(":3: axis: add lev to 'axes'"), HasSubstr(":3: A is listed twice"),
                     HasSubstr("not 'tile'"), HasSubstr(":4: this entry has no name")));
+  EXPECT_THAT(
+      refusal_of([&] { read("types:\n  pft: {1: a, 1: b}\n  column: [1]\n  landunit: {x: a}\n"); }),
+      AllOf(HasSubstr(":2: pft: code 1 is listed twice"), HasSubstr(":3: column: "),
+            HasSubstr(":4: landunit: ")));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@ from pathlib import Path
 import netCDF4
 import numpy as np
 import stand_in
+import yaml
 from demo_case import BIN, MPIEXEC, DemoCase, differing_variables, names_in, read_variables
 from elm_rules import FILL, intervals
 from numpy.testing import assert_allclose, assert_array_equal
@@ -34,9 +35,9 @@ class ElmCase(DemoCase):
         self.assertRegex(log, f"(?s)landio: error: .*{pattern}.*ENDRUN")
         self.assertRegex(log, f"(?s)ENDRUN: landio: .*{pattern}")
 
-    def own_keys(self, yaml):
+    def own_keys(self, keys):
         (self.scratch / "run").mkdir(exist_ok=True)
-        (self.scratch / "run/landio.yaml").write_text(yaml)
+        (self.scratch / "run/landio.yaml").write_text(keys)
 
     def read(self, name):
         return read_variables(self.scratch / "run" / name)
@@ -104,6 +105,20 @@ class History(ElmCase):
         assert_allclose(tape["PFTS_WTGCELL"][:, :, :2], 1)
         around_3_am = [stand_in.sample(1, 0, step)[0] for step in (4, 5)]
         assert_allclose(tape["CELL"][2, 0, 0], np.mean(around_3_am))
+
+    def test_the_catalogue_has_elm_s_land_types_and_layers(self):
+        self.own_keys("hist_fields_list_file: true\n")
+        self.run_elm("last_step = 1", ranks=2)
+        catalogue = yaml.safe_load((self.scratch / "run/case.elm.fields.yaml").read_text())
+        self.assertTrue(catalogue["landfrac"])
+        self.assertEqual(catalogue["types"], dict(
+            landunit={1: "soil", 5: "lake", 7: "urban_1"}, pft={0: "bare", 1: "tree", 2: "grass"},
+            column={1: "soil", 5: "lake", 71: "urban_roof", 72: "urban_sunlit_wall",
+                    73: "urban_shaded_wall", 74: "urban_impervious_road",
+                    75: "urban_pervious_road"}))
+        ground = [0, 0.2, 0.5, 1.1, 1.9]
+        self.assertEqual({name: axis["bounds"] for name, axis in catalogue["coordinates"].items()},
+                         dict(levgrnd=ground, levdcmp=ground, levsoi=ground[:4], levlak=[0, 2, 8]))
 
     def test_errors_reach_the_log_and_endrun(self):
         self.assert_refused("hist_fincl2 = 'TSOIL'", "TSOIL.*TSOI", ranks=2)

@@ -213,7 +213,8 @@ contains
   subroutine write_domain()
     type(landio_recorder) :: io
     type(landio_domain), target :: domain
-    call io%create(MPI_COMM_WORLD, landio_config_from_text('hist_nhtfrq: 1'), clock)
+    call io%create(MPI_COMM_WORLD, &
+                   landio_config_from_text('{hist_nhtfrq: 1, hist_fields_list_file: true}'), clock)
     call io%read_domain('domain.nc   ', domain)
     call io%set_grid(domain)
     call io%add_field('ID', landio_gridcell, domain%ids)

@@ -90,6 +90,7 @@ class FortranTest(DemoCase):
         for name, original in ("LAT", "yc"), ("LON", "xc"), ("FRAC", "frac"):
             assert_allclose(found[name][0][land], source[original][land])
         assert_allclose(found["area"][land], source["area"][land] * 6371.22**2, 1e-6)
+        self.assertIn("landfrac: true", self.only("*.fields.yaml").read_text())
 
     def test_mistakes_reach_every_rank(self):
         self.check("mistakes", 3)

@@ -138,6 +138,7 @@ typedef struct landio_grid {
   int64_t first_index;
   landio_array cell_lat, cell_lon;
   landio_array mesh_ids, mesh_lat, mesh_lon, corner_lat, corner_lon;
+  landio_array landfrac;
 } landio_grid;
 
 typedef struct landio_subgrid {
@@ -195,6 +196,7 @@ typedef struct landio_domain {
   int64_t mesh_points, corners; /* The lengths of the arrays below, as in landio_grid. */
   const int64_t* mesh_ids;
   const double *mesh_lat, *mesh_lon, *corner_lat, *corner_lon;
+  bool has_frac;
 } landio_domain;
 
 /* clang-format off */
@@ -238,6 +240,7 @@ void landio_domain_free(landio_domain* domain);
 
 void landio_set_grid(landio_recorder* io, const landio_grid* grid);
 void landio_add_level(landio_recorder* io, landio_level level, const landio_subgrid* subgrid);
+void landio_name_type(landio_recorder* io, landio_level level, int32_t code, const char* name);
 void landio_add_items(landio_recorder* io, const char* items, landio_level level,
                       landio_array counts);
 landio_axis landio_add_axis(landio_recorder* io, const char* name, int64_t size);

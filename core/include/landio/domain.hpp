@@ -24,6 +24,7 @@ struct Domain {
   std::vector<double> mesh_lon{};
   std::vector<double> corner_lat{};
   std::vector<double> corner_lon{};
+  bool has_frac = false;  ///< Whether `frac` is the file's, and not just 1. Then grid() has it.
 
   [[nodiscard]] Grid grid() const;
 };

@@ -33,6 +33,8 @@ struct Grid {
   Array mesh_lon{};
   Array corner_lat{};  ///< As `[point][corner]`, anticlockwise. Repeat a corner to fill a row.
   Array corner_lon{};
+  /// Each owned cell's share of land, from 0 to 1, for totals and means over cells. Optional.
+  Array landfrac{};
 };
 
 /// One level below the gridcell, with one value per point that this rank holds. A cell's points

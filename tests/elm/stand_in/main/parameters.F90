@@ -11,21 +11,22 @@ module elm_varcon
   double precision, parameter :: spval = 1.0d36
   integer, parameter :: ispval = -9999
   double precision :: zsoi(4) = [0.1d0, 0.3d0, 0.7d0, 1.5d0], zlak(2) = [1.0d0, 5.0d0]
+  double precision :: zisoi(0:4) = [0.0d0, 0.2d0, 0.5d0, 1.1d0, 1.9d0], dzlak(2) = [2.0d0, 6.0d0]
   character(16), parameter :: nameg = 'gridcell', namet = 'topounit', namel = 'landunit', &
     namec = 'column', namep = 'pft', nameCohort = 'cohort'
 end module
 
 module landunit_varcon
   implicit none
-  integer, parameter :: max_lunit = 9, max_non_poly_lunit = 9
+  integer, parameter :: max_lunit = 9, max_non_poly_lunit = 9, istcrop = 2, istice_mec = 4
   character(8), parameter :: landunit_names(9) = [character(8) :: 'soil', 'crop', 'ice', &
     'ice_mec', 'lake', 'wetland', 'urban_1', 'urban_2', 'urban_3']
 end module
 
 module column_varcon
   implicit none
-  integer, parameter :: icol_sunwall = 72, icol_shadewall = 73, icol_road_imperv = 74, &
-    icol_road_perv = 75
+  integer, parameter :: icol_roof = 71, icol_sunwall = 72, icol_shadewall = 73, &
+    icol_road_imperv = 74, icol_road_perv = 75
 end module
 
 module topounit_varcon
