@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace landio {
 namespace {
 
@@ -59,11 +61,17 @@ void check_tape_keys(int number, TapeSettings& tape, Findings& findings) {
     tape.vector_level.reset();
   }
   const int mantissa = tape.double_precision ? 52 : 23;
-  if (tape.keepbits && *tape.keepbits >= mantissa) {
+  const auto rounds = [&](const Rounding& rounding) { return rounding.bits < mantissa; };
+  if (std::ranges::none_of(tape.keepbits, rounds)) {
     warn_unused(tape.places, "hist_keepbits",
                 fmt::format("on tape {}, whose values have {} bits of mantissa", number, mantissa),
                 findings);
-    tape.keepbits.reset();
+    tape.keepbits.clear();
+  }
+  // So that monthly files keep their short names.
+  if (tape.file_period == tape.period) {
+    tape.file_period.reset();
+    tape.records_per_file = 1;
   }
 }
 

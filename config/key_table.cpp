@@ -117,6 +117,28 @@ void read_precision(Value value, Target to) {
   to.tape.double_precision = code == 1;
 }
 
+void read_file_length(Value value, Target to) {
+  const std::string expected = fmt::format(
+      "a whole number of records from 1 to {}, or words such as '1 day', '1 month' or '10 years'",
+      max_count);
+  const std::string text = to_lower(as_text(value, expected));
+  auto period = period_in(text);
+  const std::int64_t records = period ? max_count : whole_number_in(text).value_or(0);
+  if (records < 1 || records > max_count || (period && period->unit == Period::Unit::steps)) {
+    reject(value, expected);
+  }
+  if (period && period->unit == Period::Unit::seconds) period->origin = Period::Origin::midnight;
+  to.tape.records_per_file = records;
+  to.tape.file_period = period;
+}
+
+void read_diurnal(Value value, Target to) {
+  constexpr std::string_view expected = "a part of a day, such as '3 hours'";
+  const auto bin = period_in(to_lower(as_text(value, expected)));
+  if (!bin || bin->unit == Period::Unit::months) reject(value, expected);
+  to.tape.diurnal = bin;
+}
+
 void read_included(Value value, Target to) {
   to.tape.include.push_back(as_field_request(value));
   to.tape.include.back().where = to.where;
@@ -254,10 +276,21 @@ constexpr auto key_table =
             {"hist_nhtfrq", each_tape, "period", "`0`, then `-24`",
              "The interval of a record: 0 for a month, a number of steps, a negative number of "
              "hours, or "
-             "words such as `3 hours`, `1 day`, `1 month`, `1 year`.",
+             "words such as `3 hours`, `1 day`, `1 month`, `1 year`. `daily` ends at midnight "
+             "UTC, and `season` is DJF, MAM, JJA and SON.",
              [](Value v, Target to) { to.tape.period = as_period(v); }},
-            {"hist_mfilt", each_tape, "integer", "`1`, then `30`", "Records per file.",
-             [](Value v, Target to) { to.tape.records_per_file = as_integer(v, 1, max_count); }},
+            {"hist_mfilt", each_tape, "integer or period", "`1`, then `30`",
+             "Records per file, or words such as `1 day`, `1 month`, `10 years` for files that "
+             "follow the calendar.",
+             read_file_length},
+            {"hist_dates", each_tape, "two dates", "none",
+             "`[from, to]`, of which either may be `null`. The tape holds only the intervals "
+             "inside that span.",
+             [](Value v, Target to) { to.tape.dates = as_date_span(v); }},
+            {"hist_diurnal", each_tape, "period", "none",
+             "A part of a day, such as `3 hours`. Each record is a daily cycle in UTC, with bins "
+             "of that width.",
+             read_diurnal},
             {"hist_ndens", each_tape, "integer", "`2`", "1 for double, 2 for float.",
              read_precision},
             {"hist_dov2xy", each_tape, "logical", "`true`",
@@ -280,10 +313,10 @@ constexpr auto key_table =
             {"hist_deflate", each_tape, "integer", "`0`",
              "From 1 to 9, turns each finished file into compressed NetCDF-4.",
              [](Value v, Target to) { to.tape.deflate = as_int(v, 0, 9); }},
-            {"hist_keepbits", each_tape, "integer", "none",
+            {"hist_keepbits", each_tape, "integer or mapping", "none",
              "Rounds values to this many bits of mantissa, from 1 to 52, so that they compress "
-             "better.",
-             [](Value v, Target to) { to.tape.keepbits = as_int(v, 1, 52); }},
+             "better. A mapping gives the bits by name or pattern.",
+             [](Value v, Target to) { to.tape.keepbits = as_roundings(v); }},
         });
 
 }  // namespace

@@ -22,6 +22,13 @@ bool is_hosts_to_decide(std::string_view key) {
   return std::ranges::count(keys, key) > 0;
 }
 
+// A span of dates is a list itself, so only a list of lists has one for each tape.
+bool is_list_of_values(const Key& key, const Yaml& value) {
+  if (value.kind != Yaml::Kind::list || !value.tag.empty()) return false;
+  return key.name != "hist_dates" ||
+         std::ranges::count(value.items, Yaml::Kind::list, &Yaml::kind) > 0;
+}
+
 class SettingsReader {
  public:
   explicit SettingsReader(Findings& findings) : findings_(findings) {}
@@ -107,8 +114,7 @@ class SettingsReader {
   void apply(const Entry& entry) {
     const Key& key = *entry.name.key;
     const Yaml& value = *entry.value;
-    if (key.scope == Key::Scope::run || is_element(entry) || value.kind != Yaml::Kind::list ||
-        !value.tag.empty()) {
+    if (key.scope == Key::Scope::run || is_element(entry) || !is_list_of_values(key, value)) {
       if (!lines_.contains({&key, 1}) || entry.name.tape != 0) {
         store(entry, std::max(1, entry.name.tape), value, entry.where);
       }

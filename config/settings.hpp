@@ -31,9 +31,24 @@ struct Region {
   double east = 360;
 };
 
+/// An entry of `hist_keepbits`. A lone number is that of the pattern `*`.
+struct Rounding {
+  std::string name;
+  int bits = 0;
+};
+
+/// Either end may be open.
+struct DateSpan {
+  std::optional<Date> from{};
+  std::optional<Date> to{};
+};
+
 struct TapeSettings {
-  Period period{};                     ///< hist_nhtfrq
-  std::int64_t records_per_file = 1;   ///< hist_mfilt
+  Period period{};                    ///< hist_nhtfrq
+  std::int64_t records_per_file = 1;  ///< hist_mfilt
+  std::optional<Period> file_period;  ///< hist_mfilt in words; records are then unbounded.
+  std::optional<Period> diurnal;      ///< The width of the daily cycle's bins.
+  DateSpan dates;
   bool double_precision = false;       ///< hist_ndens
   bool gridded = true;                 ///< hist_dov2xy
   std::optional<Level> vector_level;   ///< hist_type1d_pertape
@@ -43,9 +58,13 @@ struct TapeSettings {
   std::string sites;  ///< Path of the CSV file; empty for none.
   std::optional<Region> region;
   int deflate = 0;
-  std::optional<int> keepbits;
+  std::vector<Rounding> keepbits;
   KeyPlaces places;
 };
+
+/// These are part of the file formats.
+std::string format_word(const DateSpan& span);
+std::string format_word(const std::vector<Rounding>& keepbits);
 
 struct RestartSchedule {
   enum class Kind {

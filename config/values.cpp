@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdio>
 #include <set>
 
 #include "config/text/characters.hpp"
@@ -54,6 +55,20 @@ std::pair<double, double> as_bounds(const Yaml& value, double limit) {
     fail(ErrorKind::config, "lat and lon each take two numbers, as in lat: [30, 60]");
   }
   return {as_number(value.items[0], -limit, limit), as_number(value.items[1], -limit, limit)};
+}
+
+// Whether the run's calendar has the day is not known here.
+std::optional<Date> as_end_of_span(const Yaml& value) {
+  if (is_blank(value)) return std::nullopt;
+  constexpr std::string_view expected = "null, or a date such as 2001-01-31 or 2001-01-31-43200";
+  const std::string text = as_text(value, expected);
+  Date date;
+  int used = 0;
+  std::sscanf(text.c_str(), "%6d-%2d-%2d%n-%5d%n", &date.year, &date.month, &date.day, &used,
+              &date.second, &used);
+  const bool exists = is_valid(Calendar::all_leap, date) || is_valid(Calendar::day360, date);
+  if (used == 0 || used != std::ssize(text) || !exists) reject(value, expected);
+  return date;
 }
 
 }  // namespace
@@ -153,10 +168,21 @@ std::optional<Period> unit_named(std::string_view word) {
   return std::nullopt;
 }
 
+std::optional<Period> period_in(std::string_view words) {
+  for (const Period& named : {season, calendar_day}) {
+    if (words == format_word(named)) return named;
+  }
+  const std::size_t split = words.find_last_of("0123456789") + 1;
+  const auto count = whole_number_in(words.substr(0, split));
+  const auto unit = unit_named(trimmed(words.substr(split)));
+  if (!count || !unit || *count < 1 || *count > max_count) return std::nullopt;
+  return Period{unit->unit, unit->count * *count};
+}
+
 Period as_period(const Yaml& value) {
   const std::string expected = fmt::format(
-      "0 (monthly), steps, negative hours, or words such as '3 hours', '1 day' or '1 year', with a "
-      "whole count up to {}",
+      "0 (monthly), steps, negative hours, daily, season, or words such as '3 hours', '1 day' or "
+      "'1 year', with a whole count up to {}",
       max_count);
   const std::string text = to_lower(as_text(value, expected));
   if (const auto code = whole_number_in(text); code && std::abs(*code) <= max_count) {
@@ -164,11 +190,34 @@ Period as_period(const Yaml& value) {
     return *code > 0 ? Period{Period::Unit::steps, *code}
                      : Period{Period::Unit::seconds, -*code * 3600};
   }
-  const std::size_t split = text.find_last_of("0123456789") + 1;
-  const auto count = whole_number_in(text.substr(0, split));
-  const auto unit = unit_named(trimmed(std::string_view(text).substr(split)));
-  if (!count || !unit || *count < 1 || *count > max_count) reject(value, expected);
-  return {unit->unit, unit->count * *count};
+  const auto period = period_in(text);
+  if (!period) reject(value, expected);
+  return *period;
+}
+
+DateSpan as_date_span(const Yaml& value) {
+  if (value.kind != Yaml::Kind::list || value.items.size() != 2 || !value.tag.empty()) {
+    reject(value, "two dates, as in [2001-01-01, 2011-01-01] or [2001-01-01, null]");
+  }
+  const DateSpan span{as_end_of_span(value.items[0]), as_end_of_span(value.items[1])};
+  if (span.from && span.to && !is_before(*span.from, *span.to)) {
+    fail(ErrorKind::config, "the span {} is empty; give the earlier date first", format_word(span));
+  }
+  return span;
+}
+
+std::vector<Rounding> as_roundings(const Yaml& value) {
+  const auto bits_in = [](const Yaml& item) { return static_cast<int>(as_integer(item, 1, 52)); };
+  if (value.kind != Yaml::Kind::map || !value.tag.empty()) return {{"*", bits_in(value)}};
+  std::vector<Rounding> roundings;
+  std::set<std::string> seen;
+  for (std::size_t i = 0; i < value.keys.size(); ++i) {
+    const FieldRequest request = as_field_request(value.keys[i]);
+    if (request.reduction) reject(value.keys[i], "a name without a flag, such as TSA or TSA_max");
+    if (!seen.insert(request.name).second) reject(value.keys[i], "each name once");
+    roundings.push_back({request.name, bits_in(value.items[i])});
+  }
+  return roundings;
 }
 
 Reduction as_reduction(const Yaml& value) {

@@ -37,10 +37,15 @@ std::string as_date_stamp(const Yaml& value);
 bool as_logical(const Yaml& value);
 std::int64_t as_integer(const Yaml& value, std::int64_t lowest, std::int64_t highest);
 double as_number(const Yaml& value, double lowest, double highest);
-/// ELM's sign-coded integer, or words such as "3 hours".
+/// Such as "3 hours" or "season", in lower case. Nothing for other text.
+std::optional<Period> period_in(std::string_view words);
+/// ELM's sign-coded integer, or such words.
 Period as_period(const Yaml& value);
 /// One "step", "second", "minute", "hour", "day", "month" or "year", plural or not.
 std::optional<Period> unit_named(std::string_view word);
+DateSpan as_date_span(const Yaml& value);
+/// A number of bits, or a mapping of names and patterns to those.
+std::vector<Rounding> as_roundings(const Yaml& value);
 Reduction as_reduction(const Yaml& value);
 Region as_region(const Yaml& value);
 /// "NAME" or "NAME:flag".

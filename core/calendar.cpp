@@ -3,14 +3,13 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <tuple>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
 
 namespace landio {
 namespace {
-
-constexpr int last_year = 200000;
 
 bool is_leap(Calendar calendar, int year) {
   if (calendar == Calendar::gregorian) return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0);
@@ -46,6 +45,10 @@ bool is_valid(Calendar calendar, const Date& date) {
   return date.year >= 0 && date.year <= last_year && date.month >= 1 && date.month <= 12 &&
          date.day >= 1 && date.day <= days_in_month(calendar, date.year, date.month) &&
          date.second >= 0 && date.second < seconds_per_day;
+}
+
+bool is_before(const Date& a, const Date& b) {
+  return std::tie(a.year, a.month, a.day, a.second) < std::tie(b.year, b.month, b.day, b.second);
 }
 
 std::int64_t to_seconds(Calendar calendar, const Date& date) {

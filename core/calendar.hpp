@@ -10,6 +10,7 @@
 namespace landio {
 
 inline constexpr std::int64_t seconds_per_day = 86400;
+inline constexpr int last_year = 200000;
 
 /// For messages.
 constexpr std::string_view name_of(Calendar calendar) {
@@ -21,6 +22,7 @@ std::optional<Calendar> calendar_named(std::string_view name);
 int days_in_month(Calendar calendar, int year, int month);
 /// Years run from 0 to 200,000, so that YYYYMMDD fits an int.
 bool is_valid(Calendar calendar, const Date& date);
+bool is_before(const Date& a, const Date& b);
 /// Seconds since the start of year 0.
 std::int64_t to_seconds(Calendar calendar, const Date& date);
 Date to_date(Calendar calendar, std::int64_t seconds);

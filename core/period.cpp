@@ -7,6 +7,11 @@
 namespace landio {
 
 std::string format_word(const Period& period) {
+  if (period == season) return "season";
+  return period == calendar_day ? "daily" : length_word(period);
+}
+
+std::string length_word(const Period& period) {
   const auto counted = [&](std::int64_t each, std::string_view unit) {
     return fmt::format("{} {}{}", period.count / each, unit, period.count == each ? "" : "s");
   };

@@ -46,4 +46,12 @@ std::string cell_methods_of(const Reduction& reduction) {
   return fmt::format("{} (at local solar time {} s)", method, reduction.local_second);
 }
 
+// A deviation of all samples is no deviation of the days' deviations.
+std::string cycle_methods_of(const Reduction& reduction) {
+  const std::string_view method = spelling_of(reduction).method;
+  const bool pools = reduction.kind == Reduction::Kind::deviation;
+  return fmt::format("time: {} within days time: {} over days{}", pools ? "point" : method, method,
+                     pools ? " (of all steps in the part of the day)" : "");
+}
+
 }  // namespace landio

@@ -30,6 +30,8 @@ std::string flag_of(const Reduction& reduction);
 std::string suffix_of(const Reduction& reduction);
 /// The value of the `cell_methods` attribute.
 std::string cell_methods_of(const Reduction& reduction);
+/// The same for a daily cycle, in CF's form for a climatology.
+std::string cycle_methods_of(const Reduction& reduction);
 
 namespace reductions {
 

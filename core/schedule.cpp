@@ -7,12 +7,19 @@
 namespace landio {
 
 std::int64_t Schedule::periods_done(std::int64_t step) const {
+  const auto whole = [&](std::int64_t units) { return units < 0 ? -1 : units / period_.count; };
+  const auto seconds = [&] {
+    return to_seconds(clock_.calendar, clock_.start) + step * clock_.dt.count();
+  };
+  if (period_.origin == Period::Origin::midnight) return whole(seconds());
   if (period_.unit != Period::Unit::months) {
-    const std::int64_t elapsed = (step - origin_.value_or(0)) * clock_.dt.count();
-    return elapsed < 0 ? -1 : elapsed / period_.count;
+    return whole((step - origin_.value_or(0)) * clock_.dt.count());
   }
   const Date now = date_at(clock_, step);
-  if (!origin_) return month_number(now) / period_.count;
+  if (!origin_) {
+    const std::int64_t month = seconds() < 0 ? -1 : month_number(now);
+    return whole(period_.origin == Period::Origin::december ? month + 1 : month);
+  }
   const Date from = date_at(clock_, *origin_);
   const std::int64_t months = month_number(now) - month_number(from);
   const bool is_early = to_seconds(clock_.calendar, now) <

@@ -10,8 +10,8 @@ namespace landio {
 /// The steps at which a period comes round: those that are the first to reach a multiple of it.
 class Schedule {
  public:
-  /// Fixed lengths count from the case's start, which makes step 0 due. Months follow the calendar,
-  /// so that 3 months end with March and 12 with December.
+  /// Counts from the period's origin. The case's start makes step 0 due; from January, 3 months end
+  /// with March and 12 with December.
   Schedule(const Period& period, const Clock& clock)
       : period_(in_seconds_or_months(period, clock.dt)), clock_(clock) {}
   /// Any period counts from step `origin`.

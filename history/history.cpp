@@ -66,7 +66,7 @@ void History::take_over(const std::string& restart, std::int64_t nstep) {
 std::vector<std::string> History::files_of_step_zero() const {
   std::vector<std::string> paths;
   for (const Stream& stream : plan_) {
-    if (stream.records_step_zero()) paths.push_back(stream.file_at(0));
+    if (stream.timetable.ends_record(0)) paths.push_back(stream.file_at(0));
   }
   return paths;
 }

@@ -15,15 +15,20 @@ Tape::Tape(const HistoryContext& context, const Stream& its_stream, Sampler& sam
 }
 
 bool Tape::begin_step(std::int64_t nstep) {
-  // The sink keeps a frame's sums until it is done, so the next interval may need others.
-  if (accumulator.sums.empty()) {
+  const Timetable& timetable = stream.timetable;
+  if (!timetable.samples(nstep)) {
+    accumulator.sums.clear();
+    spare.clear();
+  } else if (accumulator.sums.empty()) {
+    // The sink keeps a frame's sums until it is done, so the next interval may need others.
     if (spare.empty()) spare.push_back(new_sums(stream.products));
     accumulator.sums = std::move(spare.back());
     spare.pop_back();
   }
   if (nstep == 0) progress.interval_begin = -1;
-  const bool closes = nstep == 0 ? stream.records_step_zero() : stream.schedule().is_due(nstep);
+  const bool closes = timetable.ends_record(nstep);
   accumulator.begin_step(nstep, progress.interval_begin == nstep - 1, closes);
+  if (!timetable.covers(nstep)) progress.interval_begin = nstep;
   return closes;
 }
 
@@ -62,7 +67,8 @@ Frame Tape::take_frame(std::int64_t nstep) {
   frame.path = open->path;
   frame.index = open->records++;
   open->last_step = nstep;
-  frame.fills_file = open->records == stream.settings.records_per_file;
+  frame.fills_file =
+      stream.timetable.file_end(frame.index, frame.interval.begin, nstep + 1) == nstep;
   if (frame.fills_file) open.reset();
   frame.sums = std::exchange(accumulator.sums, {});
   return frame;

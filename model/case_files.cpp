@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <charconv>
 #include <filesystem>
-#include <tuple>
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
@@ -57,10 +56,6 @@ std::string case_of(const std::string& restart) {
   const std::string name = base_name(restart);
   const std::size_t end = name.rfind(".r.");
   return end != std::string::npos && parse_ending(name.substr(end + 1)) ? name.substr(0, end) : "";
-}
-
-bool is_before(const Date& a, const Date& b) {
-  return std::tie(a.year, a.month, a.day, a.second) < std::tie(b.year, b.month, b.day, b.second);
 }
 
 CaseFiles::CaseFiles(const Settings& settings)

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "config/settings.hpp"
-#include "landio/clock.hpp"
+#include "core/calendar.hpp"
 
 namespace landio {
 
@@ -49,7 +49,5 @@ class CaseFiles {
 
 /// The name() of the case that has this `.r.` file, or "" if it is not named like one.
 std::string case_of(const std::string& restart);
-
-bool is_before(const Date& a, const Date& b);
 
 }  // namespace landio

@@ -39,6 +39,7 @@ void Run::start(Findings findings) {
       model_,
       [&](const TapeSettings& tape) { return find_cells(comm, model_.hierarchy, tape, findings); },
       findings);
+  check_dates(plan, findings);
   findings.raise(ErrorKind::config);
   for (const auto& warning : findings.warnings()) services_.log(Severity::warning, warning);
 

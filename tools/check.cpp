@@ -51,8 +51,11 @@ CheckedRun::CheckedRun(const CheckOptions& options, const Clock& clock, const Do
 }
 
 std::string describe_tape(const TapeSettings& tape) {
-  std::string text =
-      fmt::format("every {}, {} a file, ", format_word(tape.period), tape.records_per_file);
+  std::string text = fmt::format(
+      "{}{}, {} a file, ", tape.period == calendar_day ? "" : "every ", format_word(tape.period),
+      tape.file_period ? length_word(*tape.file_period) : std::to_string(tape.records_per_file));
+  if (tape.dates.from || tape.dates.to) text += fmt::format("within {}, ", format_word(tape.dates));
+  if (tape.diurnal) text += fmt::format("daily cycle by {}, ", format_word(*tape.diurnal));
   if (!tape.gridded) {
     text += tape.vector_level ? fmt::format("{} vectors", name_of(*tape.vector_level)) : "vectors";
   } else {
@@ -64,7 +67,8 @@ std::string describe_tape(const TapeSettings& tape) {
         fmt::format(" in lat {} to {}, lon {} to {}", box->south, box->north, box->west, box->east);
   }
   text += tape.double_precision ? ", double" : ", float";
-  if (tape.keepbits) text += fmt::format(", rounded to {} bits", *tape.keepbits);
+  if (!tape.keepbits.empty())
+    text += fmt::format(", rounded to {} bits", format_word(tape.keepbits));
   if (tape.deflate > 0) text += fmt::format(", deflate {}", tape.deflate);
   return text;
 }

@@ -113,17 +113,9 @@ class Planner {
     return bytes;
   }
 
-  // The step after which the stream's first interval begins.
-  static std::int64_t origin_of(const Stream& stream) {
-    return stream.records_step_zero() ? -1 : 0;
-  }
-
   TapeForecast plan_tape(const Stream& stream) {
-    const Schedule records = stream.schedule();
-    const std::int64_t per_file = stream.settings.records_per_file;
-    TapeForecast tape{
-        &stream, records.count(origin_of(stream), last_step_), {}, buffer_bytes(stream)};
-    count_files((tape.records + per_file - 1) / per_file);
+    const Timetable& times = stream.timetable;
+    TapeForecast tape{&stream, times.count(times.origin(), last_step_), {}, buffer_bytes(stream)};
     std::map<std::pair<bool, std::int64_t>, std::int64_t> sizes;  // By being first, and records.
     const auto size_with = [&](std::int64_t count) {
       std::int64_t& bytes = sizes[{tape.files.empty(), count}];
@@ -131,21 +123,27 @@ class Planner {
       return bytes;
     };
     size_with(0);  // A header that the format cannot hold is an error even without records.
-    std::int64_t step = origin_of(stream);
-    for (std::int64_t left = tape.records; left > 0; left -= per_file) {
-      tape.files.push_back(
-          {stream.file_at(records.nth(1, step, last_step_)), size_with(std::min(left, per_file))});
-      step = records.nth(per_file, step, last_step_);
+    std::vector<std::int64_t>& ends = file_ends_[stream.number] = {times.origin()};
+    const std::int64_t last = times.nth(tape.records, times.origin(), last_step_);
+    while (ends.back() < last) {
+      count_files(1);
+      ends.push_back(times.file_end(0, ends.back(), last_step_ + 1));
+    }
+    for (std::size_t f = 1; f < ends.size(); ++f) {
+      const std::int64_t end = std::min(ends[f], last_step_);
+      tape.files.push_back({stream.file_at(times.nth(1, ends[f - 1], end)),
+                            size_with(times.count(ends[f - 1], end))});
     }
     return tape;
   }
 
   // Where a startup run stands after that step.
-  static TapeProgress progress_at(const Stream& stream, std::int64_t step) {
-    const Schedule records = stream.schedule();
-    const std::int64_t done = records.count(origin_of(stream), step);
-    const std::int64_t in_file = done % stream.settings.records_per_file;
-    TapeProgress progress{records.nth(done, origin_of(stream), step)};
+  [[nodiscard]] TapeProgress progress_at(const Stream& stream, std::int64_t step) const {
+    const Timetable& times = stream.timetable;
+    if (!times.covers(step)) return {step};
+    const std::int64_t begin = *--std::ranges::upper_bound(file_ends_.at(stream.number), step);
+    const std::int64_t in_file = times.count(begin, step);
+    TapeProgress progress{times.nth(in_file, begin, step)};
     if (in_file > 0) progress.open = {stream.file_at(step)};
     return progress;
   }
@@ -197,6 +195,7 @@ class Planner {
   std::int64_t last_step_;
   int ranks_;
   std::int64_t files_ = 0;
+  std::map<int, std::vector<std::int64_t>> file_ends_;  // By tape: its origin, then each file's.
   std::int64_t head_bytes_ = 0;
   std::map<std::tuple<int, bool, bool>, std::int64_t>
       member_bytes_;  // By tape, mid-interval, mid-file.
@@ -237,6 +236,7 @@ int plan_run(const PlanOptions& options) {
   check_clock(options.clock);
   const DomainFile domain(options.domain);
   const CheckedRun run(options.run, options.clock, &domain, findings);
+  check_dates(run.plan, findings);
   if (const int status = print_findings(findings); status != 0) return status;
   Forecast plan = Planner(options, run).plan();
   plan.notes = assumptions_of(run, plan);

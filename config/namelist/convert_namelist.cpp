@@ -26,7 +26,7 @@ Yaml scalar_of(const NamelistValue& value, std::string_view type) {
   Yaml scalar{.kind = Yaml::Kind::scalar, .line = value.line};
   const auto number = whole_number_in(value.text);
   const auto logical = fortran_logical(value);
-  if (number && (type == "integer" || type == "period")) {
+  if (number && (type.starts_with("integer") || type == "period")) {
     scalar.text = std::to_string(*number);
   } else if (logical && type == "logical") {
     scalar.text = *logical ? "true" : "false";

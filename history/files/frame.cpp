@@ -10,7 +10,7 @@ namespace {
 
 // CTSM's spelling: "month_1", "hour_3".
 std::string frequency_name(const Period& period, std::chrono::seconds dt) {
-  const std::string text = format_word(in_seconds_or_months(period, dt));
+  const std::string text = length_word(in_seconds_or_months(period, dt));
   std::string unit = text.substr(text.find(' ') + 1);
   if (unit.ends_with('s')) unit.pop_back();
   return unit + "_" + text.substr(0, text.find(' '));
@@ -22,7 +22,7 @@ void add_global_attributes(Attributes& attributes, const Stream& stream, std::in
   };
   const TapeSettings& settings = stream.settings;
   // CF has quantization from version 1.12.
-  unless_given("Conventions", settings.keepbits ? "CF-1.12" : "CF-1.7");
+  unless_given("Conventions", settings.keepbits.empty() ? "CF-1.7" : "CF-1.12");
   unless_given("history", "created on " + wall_clock_text(wall_clock, "%m/%d/%y %H:%M:%S"));
   unless_given("time_period_freq", frequency_name(settings.period, stream.model.clock.dt));
   if (stream.footprint.shape == Footprint::Shape::sites && settings.gridded) {
@@ -91,11 +91,12 @@ Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wa
     if (begins_file) add_subgrid_structure(dataset, model.hierarchy, stream.selection(), naming);
     add_subgrid_weights(dataset, model.hierarchy, stream.selection(), *frame.weights, naming);
   }
-  if (begins_file && stream.settings.keepbits) {
+  if (begins_file && !stream.settings.keepbits.empty()) {
     dataset.add_scalar(
         quantization_variable, '\0',
         {{"algorithm", "bitround"}, {"implementation", "landio version " LANDIO_VERSION}});
   }
+  if (stream.settings.diurnal) add_hours(dataset, stream, begins_file);
   add_times(dataset, stream, frame.interval, wall_clock);
   add_products(dataset, stream, stream.products, frame.sums, frame.first_file, on_nonfinite);
   return dataset;

@@ -27,12 +27,13 @@ void Sink::compress_later(const Stream& stream, const std::string& path) {
   const TapeSettings& settings = stream.settings;
   if (settings.deflate == 0) return;
   const auto dt = context_.model.clock.dt;
-  const Period period = in_seconds_or_months(settings.period, dt);
+  const Period period = in_seconds_or_months(settings.file_period.value_or(settings.period), dt);
+  const std::int64_t periods = settings.file_period ? 1 : settings.records_per_file;
   const std::int64_t seconds =
       period.count * (period.unit == Period::Unit::months ? 28 * seconds_per_day : 1);
   constexpr std::int64_t long_enough = 1 << 20;
   const std::int64_t steps = std::clamp<std::int64_t>(seconds / dt.count(), 1, long_enough);
-  compressor_.add(path, settings.deflate, steps * std::min(settings.records_per_file, long_enough));
+  compressor_.add(path, settings.deflate, steps * std::min(periods, long_enough));
 }
 
 void Sink::submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spare) {

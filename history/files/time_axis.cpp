@@ -38,15 +38,32 @@ std::string shortfall_of(const Stream& stream, Interval interval) {
   const Period period = in_seconds_or_months(stream.settings.period, clock.dt);
   const std::int64_t begin = std::max<std::int64_t>(interval.begin, 0);
   const std::int64_t dt = clock.dt.count();
-  const Date date = date_at(clock, begin);
-  const bool began_on_time = period.unit == Period::Unit::months
-                                 ? month_number(date) % period.count == 0 &&
-                                       (date.day - 1) * seconds_per_day + date.second < dt
-                                 : begin * dt % period.count == 0;
-  if (began_on_time || interval.end <= begin) return "";
+  if (stream.timetable.begins_on_time(begin) || interval.end <= begin) return "";
   return fmt::format("{} of {}",
                      format_word(Period{Period::Unit::seconds, (interval.end - begin) * dt}),
-                     format_word(period));
+                     length_word(period));
+}
+
+// With units of "hours", xarray would turn the values into durations.
+void add_hours(Dataset& dataset, const Stream& stream, bool begins_file) {
+  const std::int64_t bins = stream.timetable.bins();
+  dataset.schema.define(Dimension{hour_axis, bins});
+  if (!begins_file) return;
+  const auto edge = [&](std::int64_t bin) {
+    return static_cast<double>(24 * bin) / static_cast<double>(bins);
+  };
+  std::vector<double> middles;
+  std::vector<double> edges;
+  for (std::int64_t bin = 0; bin < bins; ++bin) {
+    middles.push_back((edge(bin) + edge(bin + 1)) / 2);
+    edges.insert(edges.end(), {edge(bin), edge(bin + 1)});
+  }
+  const ValueType type = stream.footprint.coordinate_type;
+  Attributes attributes = described("time of day in UTC", "h");
+  attributes.set_text("bounds", "hour_bounds");
+  dataset.schema.define(Dimension{"hist_interval", 2});
+  dataset.add_reals({hour_axis, type, {hour_axis}, std::move(attributes)}, middles);
+  dataset.add_reals({"hour_bounds", type, {hour_axis, "hist_interval"}}, edges);
 }
 
 void add_times(Dataset& dataset, const Stream& stream, Interval interval, std::int64_t wall_clock) {
@@ -70,14 +87,17 @@ void add_times(Dataset& dataset, const Stream& stream, Interval interval, std::i
   };
 
   Attributes time = time_attributes("time", clock);
-  time.set_text("bounds", "time_bounds");
+  // xarray finds the units of ordinary bounds by itself, but not those of a climatology's.
+  const bool is_cycle = stream.settings.diurnal.has_value();
+  time.set_text(is_cycle ? "climatology" : "bounds", "time_bounds");
+  constexpr const char* of_bounds = "history time interval endpoints";
   dataset.add_reals({"time", stream.footprint.coordinate_type, {"time"}, time},
                     std::array{stream.stamps_the_end ? days(end) : days(begin + end) / 2});
   const std::array bounds{days(begin), days(end)};
   dataset.add_whole({"time_bounds",
                      ValueType::float64,
                      {"time", "hist_interval"},
-                     described("history time interval endpoints")},
+                     is_cycle ? time_attributes(of_bounds, clock) : described(of_bounds)},
                     bytes_of(bounds.data(), bounds.size()));
   if (stream.has_instant_time) {
     // CDO warns of any coordinate that varies in time, so only the file as a whole names this one,

@@ -19,6 +19,8 @@ struct Product {
   Reduction reduction;
   std::optional<int> keepbits{};
   bool is_in_first_file_only = false;
+  std::int64_t bins =
+      1;  ///< Of a daily cycle, which is the first axis. A step samples one of them.
 
   [[nodiscard]] std::int64_t planes() const {
     std::int64_t product = 1;

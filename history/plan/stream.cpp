@@ -67,12 +67,18 @@ void Stream::add_field(const TapeField& field) {
       products.emplace_back(product_of(as_reduced(model.catalogue.fields[field.field], reduction),
                                        field.field, field.level, field.gridded));
   product.reduction = reduction;
-  product.keepbits = settings.keepbits;
+  product.keepbits = field.keepbits;
   Variable& variable = product.variable = with_fill_value(std::move(product.variable));
   variable.name = field.name;
   variable.dimensions.insert(variable.dimensions.begin(), "time");
   Attributes& attributes = variable.attributes;
   attributes.set_text("cell_methods", cell_methods_of(reduction));
+  if (settings.diurnal) {
+    product.bins = timetable.bins();
+    product.axes.insert(product.axes.begin(), {hour_axis, product.bins});
+    variable.dimensions.insert(variable.dimensions.begin() + 1, hour_axis);
+    attributes.set_text("cell_methods", cycle_methods_of(reduction));
+  }
   place(product);
   if (has_instant_time && reduction.kind == Reduction::Kind::instant) {
     attributes.set_text("ancillary_variables", "time_instant");
@@ -105,10 +111,6 @@ LocalIndex Stream::cell_of(const Product& product, LocalIndex point) const {
   return model.hierarchy.levels[product.level]->cell[selection()[product.level]->members[point]];
 }
 
-bool Stream::records_step_zero() const {
-  return model.settings.elm_conventions && settings.period.unit != Period::Unit::months;
-}
-
 std::string Stream::file_at(std::int64_t nstep) const {
   return CaseFiles(model.settings).history(number, settings, date_at(model.clock, nstep));
 }
@@ -128,6 +130,24 @@ Plan compile_plan(const Model& model,
     plan.emplace_back(model, spec, std::move(coverage));
   }
   return plan;
+}
+
+void check_dates(const Plan& plan, Findings& findings) {
+  for (const Stream& stream : plan) {
+    const std::string where = place_of(stream.settings.places, "hist_dates");
+    const Calendar calendar = stream.model.clock.calendar;
+    for (const auto& date : {stream.settings.dates.from, stream.settings.dates.to}) {
+      if (!date || is_valid(calendar, *date)) continue;
+      findings.error(where,
+                     fmt::format("hist_dates({}): the {} calendar has no {}; give another day",
+                                 stream.number, name_of(calendar), to_text(*date)));
+    }
+    if (stream.timetable.covers(stream.timetable.origin() + 1)) continue;
+    findings.warn(where,
+                  fmt::format("hist_dates({}): no whole interval of this case lies in {}, so "
+                              "the tape stays empty",
+                              stream.number, format_word(stream.settings.dates)));
+  }
 }
 
 }  // namespace landio

@@ -5,9 +5,9 @@
 #include <map>
 #include <vector>
 
-#include "core/schedule.hpp"
 #include "history/plan/product.hpp"
 #include "history/plan/tape_spec.hpp"
+#include "history/plan/timetable.hpp"
 
 namespace landio {
 
@@ -29,15 +29,13 @@ class Stream {
   /// The local cell that holds a point of a product.
   [[nodiscard]] LocalIndex cell_of(const Product& product, LocalIndex point) const;
 
-  [[nodiscard]] Schedule schedule() const { return {settings.period, model.clock}; }
-  /// Whether a startup run's step 0 is a record of its own, if the host takes that step.
-  [[nodiscard]] bool records_step_zero() const;
   /// The file whose first record ends with that step.
   [[nodiscard]] std::string file_at(std::int64_t nstep) const;
 
   const Model& model;
   int number;  ///< Its files are named h(number - 1).
   TapeSettings settings;
+  Timetable timetable{settings, model.clock, model.settings.elm_conventions};
   Footprint footprint;
   Space map;
   std::vector<Product> products;
@@ -60,6 +58,9 @@ using Plan = std::deque<Stream>;
 Plan compile_plan(const Model& model,
                   const std::function<Coverage(const TapeSettings&)>& find_cells,
                   Findings& findings);
+
+/// Reports spans of dates that do not suit the clock, which `landio check` does not know.
+void check_dates(const Plan& plan, Findings& findings);
 
 /// The variable that names the method of rounding, for products with `keepbits`.
 inline constexpr const char* quantization_variable = "quantization_info";

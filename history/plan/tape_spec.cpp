@@ -169,6 +169,13 @@ void check_name_clashes(const TapeSpec& tape, const Catalogue& catalogue, Findin
   std::set<std::string_view> taken;
   for (const auto& constant : catalogue.constants) taken.insert(constant.name);
   for (const auto& axis : catalogue.axes) taken.insert(axis.name);
+  if (tape.settings.diurnal && !taken.insert(hour_axis).second) {
+    findings.error(
+        place_of(tape.settings.places, "hist_diurnal"),
+        fmt::format("hist_diurnal({}): the model has an axis or constant named {}, which "
+                    "a daily cycle needs for itself; rename it",
+                    tape.number, hour_axis));
+  }
   for (const TapeField& field : tape.fields) {
     if (taken.insert(field.name).second) continue;
     findings.error(
@@ -196,6 +203,69 @@ void check_local_times(const TapeSpec& tape, std::chrono::seconds dt, Findings& 
       fmt::format("hist_nhtfrq({}): with steps of {} s, {}:{} can be averaged over at most {} "
                   "days; shorten the interval",
                   tape.number, dt.count(), field->name, flag_of(field->reduction), most_days));
+}
+
+void check_cycle_periods(int number, const TapeSettings& tape, std::chrono::seconds dt,
+                         Findings& findings) {
+  if (!tape.diurnal) return;
+  const std::string key = fmt::format("hist_diurnal({})", number);
+  const std::string where = place_of(tape.places, "hist_diurnal");
+  check_whole_steps(*tape.diurnal, dt, key, where, findings);
+  const Period bin = in_seconds_or_months(*tape.diurnal, dt);
+  if (seconds_per_day % bin.count != 0 || bin.count == seconds_per_day) {
+    findings.error(where, fmt::format("{}: {} does not cut a day into equal parts; use a length "
+                                      "such as 1 hour or 3 hours",
+                                      key, length_word(bin)));
+  }
+  const Period period = in_seconds_or_months(tape.period, dt);
+  if (period.unit != Period::Unit::months && period.count % seconds_per_day != 0) {
+    findings.error(where, fmt::format("{}: a daily cycle needs whole days, and hist_nhtfrq({}) is "
+                                      "{}; make it days or months",
+                                      key, number, format_word(period)));
+  }
+}
+
+void check_cycle_flags(const TapeSpec& tape, Findings& findings) {
+  std::vector<std::string> of_one_time;
+  for (const TapeField& field : tape.fields) {
+    const Reduction::Kind kind = field.reduction.kind;
+    if (kind == Reduction::Kind::instant || kind == Reduction::Kind::local_time)
+      of_one_time.push_back(field.name + ":" + flag_of(field.reduction));
+  }
+  if (!tape.settings.diurnal || of_one_time.empty()) return;
+  findings.error(
+      place_of(tape.settings.places, "hist_diurnal"),
+      fmt::format("hist_diurnal({0}): a value at one time has no daily cycle ({1}); give "
+                  "another flag in hist_fincl{0} or hist_avgflag_pertape({0})",
+                  tape.number, first_few(of_one_time)));
+}
+
+// The variable's own name counts most, then its field's, and then the first pattern that matches.
+void apply_keepbits(TapeSpec& tape, const Catalogue& catalogue, Findings& findings) {
+  const std::vector<Rounding>& roundings = tape.settings.keepbits;
+  const int mantissa = tape.settings.double_precision ? 52 : 23;
+  std::set<std::string> used;
+  for (TapeField& field : tape.fields) {
+    const std::string& source = catalogue.fields[field.field].name;
+    int best = 0;
+    for (const auto& [name, bits] : roundings) {
+      const bool matches = fnmatch(name.c_str(), field.name.c_str(), 0) == 0 ||
+                           fnmatch(name.c_str(), source.c_str(), 0) == 0;
+      if (!matches) continue;
+      used.insert(name);
+      const int closeness = 1 + (name == field.name ? 2 : 0) + (name == source ? 1 : 0);
+      if (closeness <= best) continue;
+      best = closeness;
+      field.keepbits = bits < mantissa ? std::optional(bits) : std::nullopt;
+    }
+  }
+  for (const Rounding& rounding : roundings) {
+    if (used.contains(rounding.name) || tape.fields.empty()) continue;
+    findings.error(place_of(tape.settings.places, "hist_keepbits"),
+                   fmt::format("hist_keepbits({}): no field of the tape matches {}; check its "
+                               "spelling and case, or remove it",
+                               tape.number, rounding.name));
+  }
 }
 
 std::string weight_field_name(Level level) {
@@ -229,6 +299,7 @@ void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& 
     if (!asks_for_fields(settings, number)) continue;
     check_whole_steps(tape.period, dt, fmt::format("hist_nhtfrq({})", number),
                       place_of(tape.places, "hist_nhtfrq"), findings);
+    check_cycle_periods(number, tape, dt, findings);
   }
 }
 
@@ -249,6 +320,8 @@ std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& c
     apply_vector_level(tape, catalogue, findings);
     check_name_clashes(tape, catalogue, findings);
     check_local_times(tape, dt, findings);
+    check_cycle_flags(tape, findings);
+    apply_keepbits(tape, catalogue, findings);
     if (!tape.fields.empty()) tapes.push_back(std::move(tape));
   }
   for (const auto& [setting, numbers] : idle) {

@@ -16,7 +16,11 @@ struct TapeField {
   Reduction reduction;
   Level level = Level::gridcell;  ///< What it is averaged to.
   bool gridded = true;            ///< Whether it is on the tape's map, or else a vector.
+  std::optional<int> keepbits{};
 };
+
+/// The axis of a daily cycle.
+inline constexpr const char* hour_axis = "hour";
 
 /// A tape that has fields.
 struct TapeSpec {

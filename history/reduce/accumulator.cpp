@@ -23,27 +23,36 @@ std::pair<std::int32_t, std::int32_t> local_time_weights(double lon, int second_
 
 class Accumulator::Slot final : public Receiver {
  public:
-  Slot(Accumulator& owner, std::size_t index, const Interpolation* local_time)
+  Slot(Accumulator& owner, std::size_t index, std::int64_t bins, const Interpolation* local_time)
       : owner_(owner),
         index_(index),
+        bin_values_(std::ssize(owner.sums[index].value) / bins),
         is_instant_(owner.sums[index].kind == Reduction::Kind::instant),
         local_time_(local_time) {}
 
-  [[nodiscard]] bool is_listening() const override { return !is_instant_ || owner_.closes_; }
+  [[nodiscard]] bool is_listening() const override {
+    return owner_.samples_ && (!is_instant_ || owner_.closes_);
+  }
 
   void take(const Samples& samples) override {
     Sums& all = owner_.sums[index_];
-    const std::int64_t at = samples.plane * all.points + samples.first;
-    SumsTile tile{&all.value[at], all.squares.empty() ? nullptr : &all.squares[at], &all.count[at],
-                  nullptr, samples.count};
+    const std::int64_t in_bin = samples.plane * all.points + samples.first;
+    const auto tile_at = [&](std::int64_t at) {
+      return SumsTile{&all.value[at], all.squares.empty() ? nullptr : &all.squares[at],
+                      &all.count[at], nullptr, samples.count};
+    };
     // Clearing here, in the cache, saves a pass over all sums after each record.
     if (owner_.opens_ || is_instant_) {
-      std::fill_n(tile.value, tile.points, 0);
-      std::fill_n(tile.count, tile.points, 0);
-      if (tile.squares != nullptr) std::fill_n(tile.squares, tile.points, 0);
+      for (std::int64_t at = in_bin; at < std::ssize(all.value); at += bin_values_) {
+        const SumsTile old = tile_at(at);
+        std::fill_n(old.value, old.points, 0);
+        std::fill_n(old.count, old.points, 0);
+        if (old.squares != nullptr) std::fill_n(old.squares, old.points, 0);
+      }
     }
+    SumsTile tile = tile_at(owner_.bin_ * bin_values_ + in_bin);
     if (local_time_ != nullptr) {
-      double* last = &owner_.last_samples[index_][at];
+      double* last = &owner_.last_samples[index_][in_bin];
       tile.sample_weights = &local_time_->last[samples.first];
       owner_.kernels_.accumulate(all.kind, last, tile);
       std::copy_n(samples.values, tile.points, last);
@@ -55,6 +64,7 @@ class Accumulator::Slot final : public Receiver {
  private:
   Accumulator& owner_;
   std::size_t index_;
+  std::int64_t bin_values_;
   bool is_instant_;
   const Interpolation* local_time_;
 };
@@ -70,7 +80,7 @@ Accumulator::Accumulator(const Stream& stream, std::span<const Product> products
       local_time = &local_times_[{product.space, product.reduction.local_second}];
       *local_time = {&product, zeros, zeros};
     }
-    slots_.emplace_back(*this, p, local_time);
+    slots_.emplace_back(*this, p, product.bins, local_time);
   }
 }
 
@@ -83,6 +93,9 @@ Receiver& Accumulator::receiver_of(std::size_t product) {
 void Accumulator::begin_step(std::int64_t nstep, bool opens, bool closes) {
   opens_ = opens;
   closes_ = closes;
+  samples_ = stream_.timetable.samples(nstep);
+  if (!samples_) return;
+  bin_ = stream_.timetable.bin_of(nstep);
   const Model& model = stream_.model;
   for (auto& [key, weights] : local_times_) {
     const int second = date_at(model.clock, nstep).second;

@@ -43,6 +43,8 @@ class Accumulator {
   std::map<std::pair<const Space*, int>, Interpolation> local_times_;
   bool opens_ = true;
   bool closes_ = true;
+  bool samples_ = true;
+  std::int64_t bin_ = 0;  ///< Of the daily cycle.
 };
 
 }  // namespace landio

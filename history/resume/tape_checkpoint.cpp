@@ -39,13 +39,17 @@ std::vector<FixedSetting> fixed_settings(const Stream& stream) {
   const auto& box = tape.region;
   return {
       {"hist_nhtfrq", format_word(in_seconds_or_months(tape.period, stream.model.clock.dt))},
-      {"hist_mfilt", std::to_string(tape.records_per_file)},
+      {"hist_mfilt",
+       tape.file_period ? format_word(*tape.file_period) : std::to_string(tape.records_per_file)},
+      {"hist_dates", format_word(tape.dates), "none"},
+      {"hist_diurnal", tape.diurnal ? fmt::format("{} bins", stream.timetable.bins()) : "none",
+       "none"},
       {"hist_ndens", tape.double_precision ? "1" : "2"},
       {"hist_dov2xy", tape.gridded ? "true" : "false"},
       {"hist_time_stamp", run.stamp_at_end ? "end" : "middle"},
       {"conventions", run.elm_conventions ? "elm" : "landio", "landio"},
       {"hist_layers", run.layers_in_place ? "in_place" : "front", "front"},
-      {"hist_keepbits", tape.keepbits ? std::to_string(*tape.keepbits) : "none"},
+      {"hist_keepbits", format_word(tape.keepbits)},
       {"hist_sites", sites_text(stream.footprint.sites)},
       {"hist_region",
        box ? fmt::format("lat [{}, {}], lon [{}, {}]", box->south, box->north, box->west, box->east)

@@ -80,7 +80,7 @@ hist_keepbits(2): 30
   EXPECT_EQ(second.reduction, Reduction{Reduction::Kind::maximum});
   EXPECT_EQ(second.sites, "towers.csv");
   EXPECT_EQ(second.deflate, 5);
-  EXPECT_EQ(second.keepbits, 30);
+  EXPECT_EQ(format_word(second.keepbits), "30");
   const Region box = s.tapes.at(1).region.value_or(Region{});
   EXPECT_THAT((std::vector{box.south, box.north, box.west, box.east}),
               ElementsAre(-10, 15, 170, -170));
@@ -106,6 +106,18 @@ TEST(Settings, FrequenciesAreCodesOrWords) {
   }
   EXPECT_THAT(periods, ElementsAre("1 month", "48 steps", "3 hours", "3 hours", "1 day", "2 months",
                                    "1 year", "90 minutes"));
+}
+
+TEST(Settings, TwoDatesAreOneTapesSpanAndListsOfThemAreEachTapes) {
+  const auto spans = [](const char* text) {
+    std::vector<std::string> words;
+    for (const auto& tape : settings_of(text).tapes)
+      words.push_back(format_word(tape.second.dates));
+    return words;
+  };
+  EXPECT_THAT(spans("hist_dates: [null, 2011-01-01]"), ElementsAre("[null, 2011-01-01-00000]"));
+  EXPECT_THAT(spans("hist_dates: [null, [1-2-30-60, null]]"),
+              ElementsAre("none", "[0001-02-30-00060, null]"));
 }
 
 TEST(Settings, AllMistakesComeInOnePass) {
@@ -139,6 +151,15 @@ TEST(Settings, BadValuesAreRefusedByName) {
            {"hist_mfilt: 99999999999999999999", "from 1 to 1000000000"},
            {"hist_nhtfrq: -9223372036854775808", "count up to"},
            {"hist_nhtfrq: 0 days", "count up to"},
+           {"hist_mfilt: 3 steps", "words such as '1 day'"},
+           {"hist_diurnal: 3", "a part of a day"},
+           {"hist_dates: 2001-01-01", "two dates"},
+           {"hist_dates: [2001-04-31, null]", "a date such as"},
+           {"hist_dates: [2001-01-01x, null]", "a date such as"},
+           {"hist_dates: [2001-01-01, 2001-01-01]", "earlier date first"},
+           {"hist_keepbits: {A: 1, A: 2}", "each name once"},
+           {"hist_keepbits: {'A:X': 1}", "without a flag"},
+           {"hist_keepbits: {A: 0}", "from 1 to 52"},
            {"hist_ndens: 4", "1 (double) or 2 (float)"},
            {"hist_fincl1: ['TSA:Q']", "a flag A, I"},
            {"hist_fexcl1: ['TSA:X']", "without a flag"},

@@ -94,6 +94,25 @@ class Plan(ToolCase):
                 clock = ["--calendar", calendar, "--start", start, "--days", 95, "--dt", 86400]
                 self.assert_predicts_demo(calendar, config, *clock)
 
+    def test_cycles_seasons_spans_and_calendar_files(self):
+        config = {
+            "hist_nhtfrq": ["season", "daily", "5 days", 1, 0],
+            "hist_mfilt": ["1 year", "1 month", "1 month", "1 day", 2],
+            "hist_diurnal": ["12 hours"], "hist_keepbits(2)": {"TSA": 9},
+            "hist_dates": [None, None, ["1999-12-01", None], ["2000-02-27", "2000-03-02-43200"],
+                           [None, "2000-02-10"]],
+            "hist_empty_htapes": True, "restart_option": "ndays", "restart_n": 24,
+            **{f"hist_fincl{tape}": ["TSA", "TSOI"] for tape in range(1, 6)}}
+        for calendar in "gregorian", "360_day":
+            clock = ["--calendar", calendar, "--start", "1999-11-25", "--days", 100, "--dt", 43200]
+            self.assert_predicts_demo(calendar, config, *clock)
+
+    def test_elms_step_zero_has_the_file_of_the_day_before(self):
+        config = {"conventions": "elm", "hist_nhtfrq": "12 hours", "hist_mfilt": "1 day"}
+        plan = json.loads(self.plan(config, "--days", 2, "--json").stdout)
+        self.assertEqual([path[-11:-3] for path in planned_files(plan)],
+                         ["01-00000", "01-43200", "02-43200"])
+
     def test_a_restart_at_the_end(self):
         config = {"restart_option": "ndays", "restart_n": 2, "restart_at_end": True}
         for days in (4, 5):
