@@ -2,8 +2,8 @@ module elm_varpar
   implicit none
   integer, parameter :: nlevgrnd = 4, nlevsoi = 3, nlevurb = 2, nlevlak = 2, nlevsno = 3
   integer, parameter :: numrad = 2, nmonth = 12, nvegwcs = 4, nlevtrc_full = 4
-  integer, parameter :: natpft_size = 3, cft_lb = 3, cft_size = 1, maxpatch_glcmec = 0
-  integer :: nlevdecomp_full = nlevgrnd
+  integer, parameter :: natpft_size = 3, cft_lb = 3, cft_size = 1
+  integer :: nlevdecomp_full = nlevgrnd, maxpatch_glcmec = 0
 end module
 
 module elm_varcon
