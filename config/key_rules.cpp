@@ -47,12 +47,16 @@ void check_restart_keys(Settings& settings, std::int64_t restart_n, Findings& fi
 }
 
 void check_tape_keys(int number, TapeSettings& tape, Findings& findings) {
-  if (tape.region && !tape.sites.empty()) {
+  const auto refuse_if = [&](bool both, const std::string& key, std::string_view other) {
+    if (!both) return;
     findings.error(
-        place_of(tape.places, "hist_region"),
-        fmt::format("hist_region: tape {} has hist_sites too; give each a tape of its own",
-                    number));
-  }
+        place_of(tape.places, key),
+        fmt::format("{}: tape {} has {} too; give each a tape of its own", key, number, other));
+  };
+  refuse_if(tape.region && !tape.sites.empty(), "hist_region", "hist_sites");
+  refuse_if(tape.by_type && !tape.gridded, "hist_by_type", "hist_dov2xy: false");
+  refuse_if(tape.over_cells && !tape.gridded, "hist_reduce", "hist_dov2xy: false");
+  refuse_if(tape.over_cells && !tape.sites.empty(), "hist_reduce", "hist_sites");
   if (tape.gridded && tape.vector_level) {
     warn_unused(
         tape.places, "hist_type1d_pertape",

@@ -1,5 +1,6 @@
 #include <array>
 
+#include "config/define/definitions.hpp"
 #include "config/keys.hpp"
 #include "config/values.hpp"
 #include "core/errors.hpp"
@@ -151,6 +152,21 @@ void read_excluded(Value value, Target to) {
   to.tape.exclude.push_back(std::move(request));
 }
 
+void read_defined(Value value, Target to) {
+  read_definitions(value, to.where.substr(0, to.where.rfind(':')), to.run, to.findings);
+}
+
+void read_by_type(Value value, Target to) {
+  to.tape.by_type = as_choice<Level>(
+      value, {{"pft", Level::pft}, {"column", Level::column}, {"landunit", Level::landunit}});
+}
+
+void read_over_cells(Value value, Target to) {
+  to.tape.over_cells = as_choice<OverCells>(value, {{"total", OverCells::total},
+                                                    {"mean", OverCells::mean},
+                                                    {"zonal_mean", OverCells::zonal_mean}});
+}
+
 constexpr auto whole_run = Key::Scope::run;
 constexpr auto each_tape = Key::Scope::tape;
 
@@ -245,6 +261,10 @@ constexpr auto key_table =
              "job.",
              [](Value v, Target to) { to.run.pio_error_timeout = as_int(v, 1, 86400); }},
 
+            {"hist_define", whole_run, "mapping", "none",
+             "[Fields computed from others](computed.md#defined-fields), or the path of a file of "
+             "them.",
+             read_defined},
             {"hist_empty_htapes", whole_run, "logical", "`false`",
              "Keeps the default fields off tape 1.", read_switch<&Settings::hist_empty_htapes>},
             {"hist_all_fields", whole_run, "logical", "`false`",
@@ -302,6 +322,13 @@ constexpr auto key_table =
             {"hist_avgflag_pertape", each_tape, "flag", "none",
              "The flag of the tape's fields that are listed without one.",
              [](Value v, Target to) { to.tape.reduction = as_reduction(v); }},
+            {"hist_by_type", each_tape, "word", "none",
+             "`pft`, `column` or `landunit`: [a map for each type](computed.md#maps-by-type).",
+             read_by_type},
+            {"hist_reduce", each_tape, "word", "none",
+             "`total`, `mean` or `zonal_mean` [over the tape's "
+             "cells](computed.md#totals-and-means).",
+             read_over_cells},
             {"hist_sites", each_tape, "path", "none",
              "A CSV file of name, lat and lon. The tape holds the land cell nearest to each "
              "site.",

@@ -6,6 +6,7 @@
 
 #include "config/settings.hpp"
 #include "config/text/yaml.hpp"
+#include "core/findings.hpp"
 
 namespace landio {
 
@@ -17,6 +18,7 @@ struct KeyTarget {
   TapeSettings& tape;
   std::int64_t& restart_n;
   const std::string& where;
+  Findings& findings;  ///< For a value that can have several faults.
 };
 
 /// A row of the one table that the reader, the namelist converter and the manual follow.

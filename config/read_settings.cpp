@@ -136,7 +136,7 @@ class SettingsReader {
     const bool may_be_unset = key.scope != Key::Scope::run && key.default_value == "none";
     const bool holds_a_place = key.scope == Key::Scope::tape && &value != entry.value;
     if (may_be_unset && is_blank(value) && (holds_a_place || value.quoted)) return;
-    const KeyTarget target{settings_, tape(number), restart_n_, where};
+    const KeyTarget target{settings_, tape(number), restart_n_, where, findings_};
     if (findings_.check(located(where, entry.typed), [&] { key.read(value, target); })) {
       KeyPlaces& places = key.scope == Key::Scope::run ? settings_.places : target.tape.places;
       if (!source_.empty()) places[std::string(key.name)] = entry.where;

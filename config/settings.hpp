@@ -1,11 +1,13 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "config/define/expression.hpp"
 #include "core/file_format.hpp"
 #include "core/period.hpp"
 #include "core/reduction.hpp"
@@ -43,6 +45,21 @@ struct DateSpan {
   std::optional<Date> to{};
 };
 
+/// An entry of `hist_define`.
+struct Definition {
+  std::string name;
+  std::string where;  ///< How a message about it begins.
+  std::optional<Expression> expression{};
+  std::optional<std::string> units{};
+  std::optional<std::string> long_name{};
+  std::optional<std::string> standard_name{};
+  std::optional<Reduction> reduction{};
+};
+
+/// A reduction over cells, in the order of the words of `hist_reduce`.
+enum class OverCells { total, mean, zonal_mean };
+inline constexpr std::array over_cells_words{"total", "mean", "zonal_mean"};
+
 struct TapeSettings {
   Period period{};                    ///< hist_nhtfrq
   std::int64_t records_per_file = 1;  ///< hist_mfilt
@@ -57,6 +74,8 @@ struct TapeSettings {
   std::vector<FieldRequest> exclude;
   std::string sites;  ///< Path of the CSV file; empty for none.
   std::optional<Region> region;
+  std::optional<Level> by_type;
+  std::optional<OverCells> over_cells;  ///< hist_reduce
   int deflate = 0;
   std::vector<Rounding> keepbits;
   KeyPlaces places;
@@ -115,6 +134,8 @@ struct Settings {
 
   /// By tape number, from 1. Tape 1 is always there.
   std::map<int, TapeSettings> tapes{{1, {}}};
+  std::vector<Definition> definitions;  ///< hist_define
+  std::string definitions_file;         ///< Where those are from, if not the configuration.
   bool hist_empty_htapes = false;
   bool hist_all_fields = false;
   bool hist_fields_list_file = false;

@@ -19,9 +19,9 @@ void check_writable(const Tape& tape, std::int64_t nstep) {
   const Stream& stream = tape.stream;
   const Settings& settings = stream.model.settings;
   check_fits(header_of(stream, true), settings.format);
-  check_fits(
-      describe_tape_checkpoint(stream, tape.accumulator, tape.progress, nstep + 1).buffers.schema,
-      settings.format);
+  check_fits(describe_tape_checkpoint(stream, tape.accumulator, tape.days, tape.progress, nstep + 1)
+                 .buffers.schema,
+             settings.format);
   const Date now = date_at(stream.model.clock, nstep);
   check_parallel_path(temporary_name(CaseFiles(settings).history_restart(stream.number, now)));
 }
@@ -104,12 +104,21 @@ std::vector<std::string> History::step(std::int64_t nstep) {
       if (tape.begin_step(nstep)) due.emplace_back(&tape, Frame{});
     }
     sampler_.sample();
+    for (Tape& tape : tapes_) tape.derive();
+  });
+  for (Tape& tape : tapes_) {
+    const Stopwatch watch(context_.bridge.meters.sample);
+    if (tape.totals && tape.totals->is_due()) tape.totals->settle();
+  }
+  const auto take_frames = [&] {
+    const Stopwatch watch(context_.bridge.meters.sample);
     for (auto& [tape, frame] : due) {
       frame = tape->take_frame(nstep);
       earlier_.remove_reached(tape->stream.number, date_at(context_.model.clock, nstep),
                               frame.path);
     }
-  });
+  };
+  if (!due.empty()) context_.comm.together(take_frames);
   std::vector<std::string> written;
   for (auto& [tape, frame] : due) {
     written.push_back(frame.path);
@@ -118,6 +127,13 @@ std::vector<std::string> History::step(std::int64_t nstep) {
   if (!due.empty()) context_.comm.together([&] { sink_.collect(); });
   sink_.compress();
   return written;
+}
+
+void History::flush() {
+  for (Tape& tape : tapes_) {
+    if (tape.totals) tape.totals->settle();
+  }
+  sink_.flush();
 }
 
 void History::close() {
@@ -130,7 +146,8 @@ std::vector<TapeCheckpoint> History::checkpoint(std::int64_t nstep) const {
   std::vector<TapeCheckpoint> parts;
   parts.reserve(tapes_.size());
   for (const Tape& tape : tapes_) {
-    parts.push_back(describe_tape_checkpoint(tape.stream, tape.accumulator, tape.progress, nstep));
+    parts.push_back(
+        describe_tape_checkpoint(tape.stream, tape.accumulator, tape.days, tape.progress, nstep));
   }
   return parts;
 }

@@ -32,8 +32,8 @@ class History {
 
   /// Returns the files that got a record.
   std::vector<std::string> step(std::int64_t nstep);
-  /// Waits for all records. Afterwards the bridge is free.
-  void flush() { sink_.flush(); }
+  /// Settles the totals, and waits for all records. Afterwards the bridge is free.
+  void flush();
   void close();
 
   /// After flush(). The datasets are views of the sums.

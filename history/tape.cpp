@@ -6,11 +6,22 @@ namespace landio {
 
 Tape::Tape(const HistoryContext& context, const Stream& its_stream, Sampler& sampler,
            std::int64_t nstep)
-    : stream(its_stream), accumulator(stream, stream.products), progress{nstep}, context_(context) {
+    : stream(its_stream),
+      accumulator(stream, stream.products),
+      days(new_days(stream)),
+      progress{nstep},
+      context_(context) {
+  if (stream.settings.over_cells) totals.emplace(context, stream, accumulator);
   for (std::size_t p = 0; p < stream.products.size(); ++p) {
     const Product& product = stream.products[p];
-    sampler.add(product.field, context.fields[product.source], stream.selection(), product.level,
-                accumulator.receiver_of(p));
+    Receiver& receiver = totals ? totals->receiver_of(p) : accumulator.receiver_of(p);
+    if (product.term) {
+      const auto deriver = derivers_.try_emplace(product.sampled, context, stream, product, days);
+      deriver.first->second.add(product, sampler, receiver);
+    } else {
+      sampler.add(product.field, context.fields[product.source],
+                  {&stream.selection(), product.level, product.sampled->by_type}, receiver);
+    }
   }
 }
 
@@ -28,8 +39,15 @@ bool Tape::begin_step(std::int64_t nstep) {
   if (nstep == 0) progress.interval_begin = -1;
   const bool closes = timetable.ends_record(nstep);
   accumulator.begin_step(nstep, progress.interval_begin == nstep - 1, closes);
+  if (totals && timetable.samples(nstep))
+    totals->begin_step(nstep, progress.interval_begin == nstep - 1, closes);
+  for (auto& [space, deriver] : derivers_) deriver.begin_step(nstep);
   if (!timetable.covers(nstep)) progress.interval_begin = nstep;
   return closes;
+}
+
+void Tape::derive() {
+  for (auto& [space, deriver] : derivers_) deriver.derive();
 }
 
 TapeSums Tape::sample_constants() const {
@@ -42,7 +60,7 @@ TapeSums Tape::sample_constants() const {
     const Level level = constant.level;
     if (constant.is_in_first_file_only && progress.has_files) continue;
     if (level != constant.field.level) {
-      sampler.add(constant.field, source, stream.selection(), level, taken.receiver_of(c));
+      sampler.add(constant.field, source, {&stream.selection(), level}, taken.receiver_of(c));
     } else {
       copy_samples(source, level == Level::global ? only_point : stream.selection()[level]->members,
                    taken.sums[c]);

@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "history/context.hpp"
+#include "history/derive/deriver.hpp"
 #include "history/files/frame.hpp"
 #include "history/reduce/accumulator.hpp"
+#include "history/reduce/totals.hpp"
 #include "history/sample/sampler.hpp"
 #include "model/tape_files.hpp"
 
@@ -26,11 +28,15 @@ class Tape {
 
   /// Comes before the sampler's pass. Returns whether the step ends an interval.
   bool begin_step(std::int64_t nstep);
-  /// After the pass of such a step.
+  /// After the pass.
+  void derive();
+  /// At the end of an interval, once any totals are settled.
   Frame take_frame(std::int64_t nstep);
 
   const Stream& stream;
   Accumulator accumulator;
+  Days days;
+  std::optional<Totals> totals;
   TapeProgress progress;
   std::vector<TapeSums> spare;  ///< Sums that came back from the sink.
 
@@ -38,6 +44,7 @@ class Tape {
   [[nodiscard]] TapeSums sample_constants() const;
 
   HistoryContext context_;
+  std::map<const Space*, Deriver> derivers_;
 };
 
 }  // namespace landio

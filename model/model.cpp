@@ -1,7 +1,5 @@
 #include "model/model.hpp"
 
-#include <algorithm>
-
 namespace landio {
 
 std::optional<Schedule> restart_schedule(const Model& model, std::int64_t first_step) {
@@ -9,10 +7,6 @@ std::optional<Schedule> restart_schedule(const Model& model, std::int64_t first_
   if (kind == RestartSchedule::Kind::every) return Schedule(period, model.clock, first_step);
   if (kind == RestartSchedule::Kind::calendar) return Schedule(period, model.clock);
   return std::nullopt;
-}
-
-std::int64_t axis_size(const Catalogue& catalogue, const std::string& name) {
-  return std::ranges::find(catalogue.axes, name, &AxisInfo::name)->size;
 }
 
 Dataset start_dataset(const Model& model, const Selection& selection, std::string_view title) {

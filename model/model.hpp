@@ -21,9 +21,6 @@ struct Model {
 /// When restarts are due in a job that begins after `first_step`, if the settings have a period.
 std::optional<Schedule> restart_schedule(const Model& model, std::int64_t first_step);
 
-/// The catalogue must have that axis.
-std::int64_t axis_size(const Catalogue& catalogue, const std::string& name);
-
 /// An empty file with the host's attributes, and a dimension for each level and axis.
 Dataset start_dataset(const Model& model, const Selection& selection, std::string_view title);
 

@@ -1,5 +1,6 @@
 #include "recorder/config_reader.hpp"
 
+#include "config/define/definitions.hpp"
 #include "config/read_settings.hpp"
 #include "core/files.hpp"
 
@@ -31,7 +32,12 @@ Settings ConfigReader::read(const Communicator& comm, const Config& config, Find
   });
   const std::string text = comm.from_root(
       [&] { return config.path_ ? read_text(*config.path_, max_config_bytes) : config.text_; });
-  return read_settings(text, names[0], names[1], findings, names[2]);
+  Settings settings = read_settings(text, names[0], names[1], findings, names[2]);
+  const auto shared_text = [&](const std::string& path) {
+    return comm.from_root([&] { return read_text(path, max_config_bytes); });
+  };
+  read_definitions_file(shared_text, settings, findings);
+  return settings;
 }
 
 std::optional<Moment> find_resumed_moment(MPI_Comm comm, const Config& config) {

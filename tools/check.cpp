@@ -1,8 +1,10 @@
 #include "tools/check.hpp"
 
 #include "config/catalogue/catalogue_file.hpp"
+#include "config/define/definitions.hpp"
 #include "config/read_settings.hpp"
 #include "core/files.hpp"
+#include "history/files/frame.hpp"
 #include "model/case_files.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
 #include "tools/planned_model.hpp"
@@ -19,11 +21,17 @@ CheckedRun::CheckedRun(const CheckOptions& options, const Clock& clock, const Do
             options.fields.empty() ? Catalogue() : read_catalogue(options.fields),
             {}},
       catalogue_cells(model.catalogue.sizes[Level::gridcell]) {
+  read_definitions_file([](const std::string& path) { return read_text(path, max_config_bytes); },
+                        model.settings, findings);
   populate(model, domain);
   const auto cells = [&](const TapeSettings& tape) { return estimate_cells(model, domain, tape); };
   int last_tape = 0;
   if (!options.fields.empty()) {
     plan = compile_plan(model, cells, findings);
+    for (const Stream& stream : plan) {
+      findings.check(place_of(stream.settings.places, "hist_fincl"),
+                     [&] { header_of(stream, true); });
+    }
     if (!plan.empty()) last_tape = plan.back().number;
   } else {
     check_periods(model.settings, clock.dt, findings);
@@ -58,9 +66,13 @@ std::string describe_tape(const TapeSettings& tape) {
   if (tape.diurnal) text += fmt::format("daily cycle by {}, ", format_word(*tape.diurnal));
   if (!tape.gridded) {
     text += tape.vector_level ? fmt::format("{} vectors", name_of(*tape.vector_level)) : "vectors";
+  } else if (tape.over_cells) {
+    text += std::array{"totals", "means over cells", "zonal means"}.at(
+        static_cast<int>(*tape.over_cells));
   } else {
     text += tape.sites.empty() ? "gridded" : "cell means";
   }
+  if (tape.by_type) text += fmt::format(" by {} type", name_of(*tape.by_type));
   if (!tape.sites.empty()) text += " at the sites of " + tape.sites;
   if (const auto& box = tape.region) {
     text +=

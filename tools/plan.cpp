@@ -104,11 +104,20 @@ class Planner {
     const double share =
         std::min(1.0, most_cells / static_cast<double>(stream.map.in_checkpoint.where->size));
     const int copies = model_.settings.pio_async ? 1 + WorkQueue::capacity : 1;
-    double bytes = 0;
+    const auto points_of = [&](const Space& space) {
+      const DistributionPtr& where = space.in_checkpoint.where;
+      return where ? static_cast<double>(where->size) * share : 1;
+    };
+    double bytes = stream.settings.over_cells ? static_cast<double>(Totals::bytes_for(stream)) : 0;
+    std::set<std::pair<std::size_t, const Space*>> terms;
     for (const Product& product : stream.products) {
       bytes +=
           static_cast<double>(bytes_per_value(product.reduction.kind, copies) * product.planes()) *
-          static_cast<double>(product.space->in_checkpoint.where->size) * share;
+          points_of(*product.space);
+      for (const std::size_t term : stream.terms_of(product)) terms.emplace(term, product.sampled);
+    }
+    for (const auto& [term, space] : terms) {
+      bytes += static_cast<double>(bytes_per_point(stream, term)) * points_of(*space);
     }
     return bytes;
   }
@@ -162,7 +171,8 @@ class Planner {
                                    progress.open.has_value()}];
       if (bytes == 0) {
         const Accumulator empty(stream, stream.products);
-        bytes = sealed_bytes(describe_tape_checkpoint(stream, empty, progress, step).buffers);
+        bytes = sealed_bytes(
+            describe_tape_checkpoint(stream, empty, new_days(stream), progress, step).buffers);
       }
       files.push_back({names.history_restart(stream.number, date), bytes});
       parts.push_back({stream.number, {}, ""});
@@ -206,7 +216,7 @@ std::vector<std::string> assumptions_of(const CheckedRun& run, const Forecast& p
   if (!run.catalogue_cells) {
     notes.emplace_back(
         "The catalogue gives no subgrid sizes, so ELM's are assumed: per land cell, 1 topounit, "
-        "4.3 landunits, 16.3 columns and 32.3 pfts.");
+        "4.3 landunits, 16.3 columns and 32.3 pfts, of 7, 9 and 17 types.");
   } else if (run.catalogue_cells != plan.land_cells) {
     notes.emplace_back(
         "The catalogue is of another grid; its numbers of points per land cell are assumed.");

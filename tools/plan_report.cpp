@@ -18,14 +18,14 @@ double bytes_in(std::span<const PlannedFile> files) {
   return bytes;
 }
 
-struct Totals {
+struct Overall {
   std::size_t files = 0;
   double bytes = 0;
   double buffer_bytes = 0;
 };
 
-Totals totals_of(const Forecast& plan) {
-  Totals totals{plan.restart_files.size(), bytes_in(plan.restart_files)};
+Overall totals_of(const Forecast& plan) {
+  Overall totals{plan.restart_files.size(), bytes_in(plan.restart_files)};
   for (const TapeForecast& tape : plan.tapes) {
     totals.files += tape.files.size();
     totals.bytes += bytes_in(tape.files);
@@ -112,7 +112,7 @@ void print_plan(const Forecast& plan) {
   fmt::print("\nRestart sets: {} written, {} kept, size: {}\n", plan.restart_sets_written,
              plan.restart_sets_kept, size_text(bytes_in(plan.restart_files)));
   print_file_sample(plan.restart_files, 1 + plan.tapes.size());
-  const Totals totals = totals_of(plan);
+  const Overall totals = totals_of(plan);
   fmt::print("\nOn disk: {}, files: {}\n", size_text(totals.bytes), totals.files);
   fmt::print("Buffers per rank: {}, and on a writer rank up to {} more\n",
              size_text(totals.buffer_bytes), size_text(plan.writer_buffer_bytes));
@@ -120,7 +120,7 @@ void print_plan(const Forecast& plan) {
 }
 
 void print_plan_as_json(const Forecast& plan) {
-  const Totals totals = totals_of(plan);
+  const Overall totals = totals_of(plan);
   Json tapes = Json::array();
   for (const TapeForecast& tape : plan.tapes) tapes.push_back(json_tape(tape));
   const Json sets{{"sets_written", plan.restart_sets_written},

@@ -45,6 +45,19 @@ std::int64_t cells_in(const Region& region, const DomainFile& domain) {
   return cells;
 }
 
+// A catalogue without sizes was not written by the host, which may well give what it leaves out.
+void assume_types_and_bounds(Catalogue& catalogue) {
+  constexpr PerLevel<std::int32_t> elm_types{{0, 0, 7, 9, 17}};
+  for (const Level level : subgrid_levels) {
+    auto& types = catalogue.types[level];
+    if (!catalogue.typed[level] || !types.empty()) continue;
+    for (std::int32_t code = 0; code < elm_types[level]; ++code) types[code] = "";
+  }
+  for (AxisInfo& axis : catalogue.axes) {
+    if (axis.coordinates.empty()) axis.bounds.assign(axis.size + 1, std::nan(""));
+  }
+}
+
 }  // namespace
 
 void populate(Model& model, const DomainFile* domain) {
@@ -52,6 +65,7 @@ void populate(Model& model, const DomainFile* domain) {
   const bool sizes_assumed = !catalogue.sizes[Level::gridcell];
   if (sizes_assumed) catalogue.sizes.items.fill(1);
   add_weight_fields(catalogue);
+  if (sizes_assumed) assume_types_and_bounds(catalogue);
   const std::int64_t cells = domain != nullptr ? domain->land_cells() : 1;
   const double growth = ratio(cells, catalogue.sizes[Level::gridcell].value_or(0));
   for (const Level level : subgrid_levels) {

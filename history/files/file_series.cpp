@@ -35,8 +35,9 @@ class NonfiniteTally {
         first_cells_(counts_.size(), std::numeric_limits<std::int64_t>::max()) {}
 
   void note(std::size_t field, LocalIndex point) {
-    const LocalIndex cell = stream_.cell_of(stream_.products[field], point);
     ++counts_[field];
+    if (stream_.settings.over_cells) return;
+    const LocalIndex cell = stream_.cell_of(stream_.products[field], point);
     first_cells_[field] =
         std::min(first_cells_[field], stream_.model.hierarchy.grid.ids->positions[cell]);
   }
@@ -44,25 +45,31 @@ class NonfiniteTally {
   std::vector<std::string> report(const Communicator& comm, const Frame& frame) {
     comm.sum(counts_);
     comm.minimum(first_cells_);
-    const GridMap& grid = stream_.model.hierarchy.grid;
     std::vector<std::string> lines;
     for (std::size_t f = 0; f < counts_.size(); ++f) {
       if (counts_[f] == 0) continue;
-      const std::int64_t id = first_cells_[f];
-      const std::string place = grid.structured ? fmt::format("; lat {:g}, lon {:g}",
-                                                              grid.lat_axis[id / grid.row_length()],
-                                                              grid.lon_axis[id % grid.row_length()])
-                                                : "";
+      // Every rank holds all values of a tape of totals.
+      const std::int64_t count = counts_[f] / (stream_.settings.over_cells ? comm.size() : 1);
       lines.push_back(fmt::format(
-          "field '{}' has {} NaN or Inf value{} in the record of {} that ends {}, first in cell {} "
-          "(counting from 0{}); look for a model error, or for overflow of a float tape",
-          stream_.products[f].variable.name, counts_[f], counts_[f] == 1 ? "" : "s", frame.path,
-          to_text(date_at(stream_.model.clock, frame.interval.end)), id, place));
+          "field '{}' has {} NaN or Inf value{} in the record of {} that ends {}{}; look for a "
+          "model error, or for overflow of a float tape",
+          stream_.products[f].variable.name, count, count == 1 ? "" : "s", frame.path,
+          to_text(date_at(stream_.model.clock, frame.interval.end)), place_of(first_cells_[f])));
     }
     return lines;
   }
 
  private:
+  [[nodiscard]] std::string place_of(std::int64_t id) const {
+    const GridMap& grid = stream_.model.hierarchy.grid;
+    if (id >= grid.ids->size) return "";
+    return fmt::format(
+        ", first in cell {} (counting from 0{})", id,
+        grid.structured ? fmt::format("; lat {:g}, lon {:g}", grid.lat_axis[id / grid.row_length()],
+                                      grid.lon_axis[id % grid.row_length()])
+                        : "");
+  }
+
   const Stream& stream_;
   std::vector<std::int64_t> counts_;
   std::vector<std::int64_t> first_cells_;

@@ -32,9 +32,14 @@ void add_global_attributes(Attributes& attributes, const Stream& stream, std::in
 
 void add_axes(Dataset& dataset, const Stream& stream) {
   const ValueType type = stream.footprint.coordinate_type;
-  for (const AxisInfo& axis : stream.model.catalogue.axes) {
+  std::vector<AxisInfo> axes = stream.model.catalogue.axes;
+  std::ranges::copy_if(stream.formulas->axes, std::back_inserter(axes), [&](const AxisInfo& range) {
+    return dataset.schema.find_dimension(range.name) != nullptr;
+  });
+  for (const AxisInfo& axis : axes) {
     if (axis.coordinates.empty()) continue;
-    const std::string bounds = axis.bounds.empty() ? "" : axis.name + "_bounds";
+    const bool has_bounds = !axis.bounds.empty() && !stream.model.settings.elm_conventions;
+    const std::string bounds = has_bounds ? axis.name + "_bounds" : "";
     Attributes attributes = described(axis.long_name, axis.units);
     attributes.set_text("positive", axis.positive);
     attributes.set_text("axis", axis.positive.empty() ? "" : "Z");
@@ -77,15 +82,20 @@ Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wa
   const Model& model = stream.model;
   const Naming naming{Naming::File::history, model.settings.elm_conventions};
   Dataset dataset = start_dataset(model, stream.selection(), "Land model history");
-  const auto& map_dimensions = stream.map.in_history.dimensions;
-  std::for_each(map_dimensions.rbegin(), map_dimensions.rend(),
-                [&](const Dimension& dimension) { dataset.schema.define(dimension); });
+  for (const Space* space : stream.shown) {
+    const auto& dimensions = space->in_history.dimensions;
+    std::for_each(dimensions.rbegin(), dimensions.rend(),
+                  [&](const Dimension& dimension) { dataset.schema.define(dimension); });
+  }
+  for (const Product& product : stream.products) {
+    for (const Dimension& axis : product.axes) dataset.schema.define(axis);
+  }
   const bool begins_file = frame.index == 0;
   if (begins_file) {
     add_global_attributes(dataset.schema.attributes(), stream, wall_clock);
     add_axes(dataset, stream);
     add_products(dataset, stream, stream.constants, frame.constants, frame.first_file, {});
-    stream.map.add_coordinates(dataset);
+    for (const Space* space : stream.shown) space->add_coordinates(dataset);
   }
   if (frame.weights) {
     if (begins_file) add_subgrid_structure(dataset, model.hierarchy, stream.selection(), naming);

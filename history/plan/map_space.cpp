@@ -107,6 +107,18 @@ void add_map(Dataset& dataset, const Model& model, const Footprint& footprint, c
 
 }  // namespace
 
+Space reduced_space(const Footprint& footprint, OverCells how) {
+  if (how != OverCells::zonal_mean) return {};
+  return {.add_coordinates = [&footprint](Dataset& dataset) {
+    dataset.schema.define(Dimension{"lat", std::ssize(footprint.lat_axis)});
+    dataset.add_reals({"lat",
+                       footprint.coordinate_type,
+                       {"lat"},
+                       coordinate_attributes("latitude", "degrees_north")},
+                      footprint.lat_axis);
+  }};
+}
+
 Space map_space(const Model& model, const Footprint& footprint) {
   Space space = level_space(model, footprint, Level::gridcell);
   const bool sites = footprint.shape == Footprint::Shape::sites;

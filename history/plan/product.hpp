@@ -19,8 +19,10 @@ struct Product {
   Reduction reduction;
   std::optional<int> keepbits{};
   bool is_in_first_file_only = false;
-  std::int64_t bins =
-      1;  ///< Of a daily cycle, which is the first axis. A step samples one of them.
+  std::int64_t bins = 1;  ///< Of a daily cycle, its first axis. A step samples one of them.
+  const Space* sampled = nullptr;     ///< Where its samples lie, before any sum over cells.
+  std::optional<std::size_t> term{};  ///< For a defined field, in place of `source`.
+  std::optional<OverCells> over_cells{};
 
   [[nodiscard]] std::int64_t planes() const {
     std::int64_t product = 1;

@@ -23,12 +23,22 @@ struct Space {
   Attributes attributes{};  ///< What CF needs to find a variable's coordinates and cell areas.
   /// Adds the variables that describe the space, but for those that the dataset has.
   std::function<void(Dataset&)> add_coordinates = [](Dataset&) {};
+  std::optional<Level> by_type{};  ///< Whose types it tells apart.
+  std::int64_t types = 1;          ///< Its points are [cell][type].
 };
 
 /// The footprint's cells, on its map or list.
 Space map_space(const Model& model, const Footprint& footprint);
 /// A vector of the footprint's points of one level.
 Space level_space(const Model& model, const Footprint& footprint, Level level);
+/// A copy of the space `cells` for each type of a level.
+Space type_space(const Model& model, const Space& cells, Level level);
+/// One value for all of the footprint, which every rank holds. Zones and types are then axes.
+Space reduced_space(const Footprint& footprint, OverCells how);
+
+/// The dimension of a level's types, and the variables that give their codes and names.
+Dimension type_dimension(const Model& model, Level level);
+void add_types(Dataset& dataset, const Model& model, Level level);
 
 /// Gives a variable the space's dimensions and attributes.
 Variable placed_in(const Space& space, Variable variable);

@@ -16,6 +16,48 @@ FieldInfo as_reduced(FieldInfo info, const Reduction& reduction) {
   return info;
 }
 
+// Times an area: "gC/m^2/s" gives "gC/s", "kg m-2 s-1" gives "kg s-1", and "mm" gives "mm m2".
+std::string units_of_total(const std::string& units) {
+  for (const std::string_view per_area : {"/m^2", "/m2", "/m**2", " m-2", " m^-2"}) {
+    const std::size_t at = units.find(per_area);
+    if (at == std::string::npos || units.find('(') < at) continue;
+    const std::string rest = units.substr(at + per_area.size());
+    const bool is_divided = rest.starts_with(' ') && per_area.starts_with('/');
+    if (rest.empty() || rest.starts_with('/') || (rest.starts_with(' ') && !is_divided)) {
+      return units.substr(0, at) + rest;
+    }
+  }
+  if (units.empty()) return "";
+  if (units == "1") return "m2";
+  return fmt::format("{} m2", units.find('/') != std::string::npos ? "(" + units + ")" : units);
+}
+
+FieldInfo as_total(FieldInfo info) {
+  info.long_name = "total of " + (info.long_name.empty() ? info.name : info.long_name);
+  info.units = units_of_total(info.units);
+  info.standard_name.clear();
+  return info;
+}
+
+// Whether the model has what the tape's keys for types and totals need.
+void check_can_compute(const Model& model, const TapeSettings& tape, Findings& findings) {
+  const GridMap& grid = model.hierarchy.grid;
+  const auto refuse = [&](const std::string& key, const std::string& why) {
+    findings.error(place_of(tape.places, key), key + ": " + why);
+  };
+  if (tape.by_type && model.catalogue.types[*tape.by_type].empty()) {
+    refuse("hist_by_type",
+           fmt::format("this model's {}s have no type codes, or over {}; choose another level",
+                       name_of(*tape.by_type), max_type_codes));
+  }
+  if (tape.over_cells && !grid.area) {
+    refuse("hist_reduce", "the grid has no cell areas; give it some, or remove this key");
+  }
+  if (tape.over_cells == OverCells::zonal_mean && !grid.structured) {
+    refuse("hist_reduce", "zonal_mean needs a grid of rows; use mean, with hist_region for a band");
+  }
+}
+
 // Ends the making of a variable that has its own attributes.
 void place(Product& product) {
   const FieldInfo& field = product.field;
@@ -27,24 +69,34 @@ void place(Product& product) {
 
 }  // namespace
 
-Stream::Stream(const Model& its_model, const TapeSpec& spec, Coverage coverage)
+Stream::Stream(const Model& its_model, const TapeSpec& spec, Coverage coverage,
+               std::shared_ptr<const Formulas> its_formulas)
     : model(its_model),
       number(spec.number),
       settings(spec.settings),
       footprint(std::move(coverage), model.hierarchy, model.settings, settings),
+      formulas(std::move(its_formulas)),
       map(map_space(model, footprint)) {
+  if (settings.over_cells) reduced_ = reduced_space(footprint, *settings.over_cells);
+  shown.push_back(settings.over_cells ? &reduced_ : &map);
+  if (settings.by_type) {
+    by_type_ = type_space(model, map, *settings.by_type);
+    if (settings.over_cells) by_type_.in_history = {};
+    shown.push_back(&by_type_);
+  }
   const auto instants = std::ranges::count(spec.fields, Reduction::Kind::instant,
                                            [](const TapeField& f) { return f.reduction.kind; });
   const bool all_instant = instants == std::ssize(spec.fields);
   const Settings& run = model.settings;
   has_instant_time = instants > 0 && !all_instant && !(run.elm_conventions && run.stamp_at_end);
   stamps_the_end = run.stamp_at_end || all_instant;
-  for (const TapeField& field : spec.fields) add_field(field);
+  for (const TapeField& field : spec.fields) add_field(field, settings.over_cells);
+  if (settings.by_type) add_type_fraction(*settings.by_type);
   for (std::size_t c = 0; c < model.catalogue.constants.size(); ++c) add_constant(c);
 }
 
 Product Stream::product_of(const FieldInfo& field, std::size_t source, Level level, bool on_map) {
-  if (!on_map && !vectors_.contains(level)) {
+  if (!vectors_.contains(level)) {
     vectors_[level] = level == Level::global ? Space{} : level_space(model, footprint, level);
   }
   Product product{
@@ -56,28 +108,57 @@ Product Stream::product_of(const FieldInfo& field, std::size_t source, Level lev
       level,
       {Reduction::Kind::instant}};
   product.variable.attributes.set_text("standard_name", field.standard_name);
-  for (const auto& axis : field.axes)
-    product.axes.push_back({axis, axis_size(model.catalogue, axis)});
+  product.sampled = &vectors_.at(level);
+  for (const auto& name : field.axes) product.axes.push_back({name, axis(name).size});
   return product;
 }
 
-void Stream::add_field(const TapeField& field) {
+// A field that is coarser than the types stays a plain map.
+void Stream::lay_out(Product& product, Level finest, std::optional<OverCells> over_cells) {
+  const bool has_types = settings.by_type && finest >= *settings.by_type;
+  if (has_types) product.space = product.sampled = &by_type_;
+  if (!over_cells) return;
+  product.over_cells = over_cells;
+  product.space = &reduced_;
+  const auto add_axis = [&](const Dimension& dimension) {
+    product.axes.push_back(dimension);
+    product.variable.dimensions.push_back(dimension.name);
+  };
+  if (has_types) add_axis(by_type_.in_checkpoint.dimensions.front());
+  if (over_cells == OverCells::zonal_mean) add_axis({"lat", std::ssize(footprint.lat_axis)});
+}
+
+Product& Stream::add_field(const TapeField& field, std::optional<OverCells> over_cells) {
   const Reduction& reduction = field.reduction;
-  Product& product =
-      products.emplace_back(product_of(as_reduced(model.catalogue.fields[field.field], reduction),
-                                       field.field, field.level, field.gridded));
+  const auto& hosts = model.catalogue.fields;
+  const Formulas::Field* defined =
+      field.field < hosts.size() ? nullptr : &formulas->fields[field.field - hosts.size()];
+  const FieldInfo& info = defined != nullptr ? defined->info : hosts[field.field];
+  Product& product = products.emplace_back(
+      product_of(as_reduced(over_cells == OverCells::total ? as_total(info) : info, reduction),
+                 field.field, field.level, field.gridded));
+  if (defined != nullptr) {
+    product.term = defined->term;
+    product.variable.attributes.set_text("landio_expression", defined->expression);
+  }
+  lay_out(product, defined != nullptr ? formulas->terms[defined->term].finest : info.level,
+          over_cells);
   product.reduction = reduction;
   product.keepbits = field.keepbits;
   Variable& variable = product.variable = with_fill_value(std::move(product.variable));
   variable.name = field.name;
   variable.dimensions.insert(variable.dimensions.begin(), "time");
   Attributes& attributes = variable.attributes;
-  attributes.set_text("cell_methods", cell_methods_of(reduction));
+  constexpr std::array in_space{"area: sum where land ", "area: mean where land ",
+                                "longitude: mean "};
+  attributes.set_text(
+      "cell_methods",
+      (over_cells ? in_space.at(static_cast<int>(*over_cells)) : "") +
+          (settings.diurnal ? cycle_methods_of(reduction) : cell_methods_of(reduction)));
   if (settings.diurnal) {
     product.bins = timetable.bins();
     product.axes.insert(product.axes.begin(), {hour_axis, product.bins});
     variable.dimensions.insert(variable.dimensions.begin() + 1, hour_axis);
-    attributes.set_text("cell_methods", cycle_methods_of(reduction));
   }
   place(product);
   if (has_instant_time && reduction.kind == Reduction::Kind::instant) {
@@ -90,6 +171,18 @@ void Stream::add_field(const TapeField& field) {
     attributes.set_text("quantization", quantization_variable);
     attributes.set({"quantization_nsb", *product.keepbits});
   }
+  return product;
+}
+
+// On a tape of totals it is still a share, of the land.
+void Stream::add_type_fraction(Level level) {
+  const auto over_cells =
+      settings.over_cells == OverCells::total ? OverCells::mean : settings.over_cells;
+  const TapeField shares{
+      type_dimension(model, level).name + "_fraction", weight_field_of(model.catalogue, level), {}};
+  add_field(shares, over_cells)
+      .variable.attributes.set_text(
+          "long_name", fmt::format("share of the land that each {} type has", format_word(level)));
 }
 
 // ELM writes its large constants once, and on a vector tape leaves them on their level.
@@ -97,7 +190,7 @@ void Stream::add_constant(std::size_t source) {
   const FieldInfo& field = model.catalogue.constants[source];
   const bool is_large = field.level != Level::global && field.level != Level::gridcell;
   const bool once = is_large && model.settings.elm_conventions;
-  if (once && number != 1) return;
+  if ((once && number != 1) || (settings.over_cells && field.level != Level::global)) return;
   const Level level = is_large && (!once || settings.gridded) ? Level::gridcell : field.level;
   Product& product =
       constants.emplace_back(product_of(field, source, level, level == Level::gridcell));
@@ -108,7 +201,22 @@ void Stream::add_constant(std::size_t source) {
 }
 
 LocalIndex Stream::cell_of(const Product& product, LocalIndex point) const {
-  return model.hierarchy.levels[product.level]->cell[selection()[product.level]->members[point]];
+  const LocalIndex member = selection()[product.level]->members[point / product.sampled->types];
+  return model.hierarchy.levels[product.level]->cell[member];
+}
+
+const AxisInfo& Stream::axis(const std::string& name) const {
+  return formulas->axis(model.catalogue, name);
+}
+
+std::set<std::size_t> Stream::terms_of(const Product& product) const {
+  std::set<std::size_t> terms;
+  if (product.term) terms.insert(*product.term);
+  for (auto term = terms.end(); term != terms.begin();) {
+    const auto& arguments = formulas->terms[*--term].arguments;
+    terms.insert(arguments.begin(), arguments.end());
+  }
+  return terms;
 }
 
 std::string Stream::file_at(std::int64_t nstep) const {
@@ -119,15 +227,19 @@ Plan compile_plan(const Model& model,
                   const std::function<Coverage(const TapeSettings&)>& find_cells,
                   Findings& findings) {
   Plan plan;
-  for (const TapeSpec& spec :
-       resolve_tapes(model.settings, model.catalogue, model.clock.dt, findings)) {
+  const auto formulas =
+      std::make_shared<const Formulas>(compile_formulas(model.settings, model.catalogue, findings));
+  Catalogue offered = model.catalogue;
+  for (const Formulas::Field& field : formulas->fields) offered.fields.push_back(field.info);
+  for (const TapeSpec& spec : resolve_tapes(model.settings, offered, model.clock.dt, findings)) {
     const TapeSettings& tape = spec.settings;
+    check_can_compute(model, tape, findings);
     Coverage coverage;
     if (const auto error = attempt([&] { coverage = find_cells(tape); })) {
       findings.error(place_of(tape.places, tape.region ? "hist_region" : "hist_sites"),
                      error->what());
     }
-    plan.emplace_back(model, spec, std::move(coverage));
+    if (findings.errors().empty()) plan.emplace_back(model, spec, std::move(coverage), formulas);
   }
   return plan;
 }

@@ -3,8 +3,11 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <memory>
+#include <set>
 #include <vector>
 
+#include "history/plan/formulas.hpp"
 #include "history/plan/product.hpp"
 #include "history/plan/tape_spec.hpp"
 #include "history/plan/timetable.hpp"
@@ -21,13 +24,18 @@ struct Interval {
 /// It needs no MPI, and its parts refer to each other, so it stays where it was made.
 class Stream {
  public:
-  Stream(const Model& its_model, const TapeSpec& spec, Coverage coverage);
+  Stream(const Model& its_model, const TapeSpec& spec, Coverage coverage,
+         std::shared_ptr<const Formulas> its_formulas);
   Stream(const Stream&) = delete;
   Stream& operator=(const Stream&) = delete;
 
   [[nodiscard]] const Selection& selection() const { return footprint.selection(model.hierarchy); }
   /// The local cell that holds a point of a product.
   [[nodiscard]] LocalIndex cell_of(const Product& product, LocalIndex point) const;
+  /// One of the host's, or a range of it.
+  [[nodiscard]] const AxisInfo& axis(const std::string& name) const;
+  /// The terms that a product is computed from, itself included.
+  [[nodiscard]] std::set<std::size_t> terms_of(const Product& product) const;
 
   /// The file whose first record ends with that step.
   [[nodiscard]] std::string file_at(std::int64_t nstep) const;
@@ -37,7 +45,9 @@ class Stream {
   TapeSettings settings;
   Timetable timetable{settings, model.clock, model.settings.elm_conventions};
   Footprint footprint;
+  std::shared_ptr<const Formulas> formulas;
   Space map;
+  std::vector<const Space*> shown;  ///< The spaces whose coordinates its files have.
   std::vector<Product> products;
   std::vector<Product> constants;
   bool has_instant_time = false;  ///< Whether `I` fields among others need `time_instant`.
@@ -45,10 +55,14 @@ class Stream {
 
  private:
   Product product_of(const FieldInfo& field, std::size_t source, Level level, bool on_map);
-  void add_field(const TapeField& field);
+  void lay_out(Product& product, Level finest, std::optional<OverCells> over_cells);
+  Product& add_field(const TapeField& field, std::optional<OverCells> over_cells);
+  void add_type_fraction(Level level);
   void add_constant(std::size_t source);
 
   std::map<Level, Space> vectors_;
+  Space by_type_;
+  Space reduced_;
 };
 
 /// The plan of a run's history, which the run, `landio check` and `landio plan` all read.

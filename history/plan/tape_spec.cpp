@@ -191,6 +191,12 @@ void check_name_clashes(const TapeSpec& tape, const Catalogue& catalogue, Findin
 void check_local_times(const TapeSpec& tape, std::chrono::seconds dt, Findings& findings) {
   const auto field = std::ranges::find(tape.fields, Reduction::Kind::local_time,
                                        [](const TapeField& f) { return f.reduction.kind; });
+  if (field != tape.fields.end() && tape.settings.over_cells) {
+    findings.error(place_of(tape.settings.places, "hist_reduce"),
+                   fmt::format("hist_reduce({}): cells have different local times, so {}:{} of "
+                               "hist_fincl{} needs another tape",
+                               tape.number, field->name, flag_of(field->reduction), tape.number));
+  }
   const Period period = in_seconds_or_months(tape.settings.period, dt);
   const std::int64_t days =
       period.unit == Period::Unit::months ? 31 * period.count : period.count / seconds_per_day;
@@ -278,8 +284,8 @@ std::string weight_field_name(Level level) {
 void add_weight_fields(Catalogue& catalogue) {
   for (const Level level : subgrid_levels) {
     if (level == Level::gridcell || !catalogue.sizes[level]) continue;
-    const std::string name = weight_field_name(level);
-    if (std::ranges::count(catalogue.fields, name, &FieldInfo::name) > 0) continue;
+    std::string name = weight_field_name(level);
+    if (std::ranges::count(catalogue.fields, name, &FieldInfo::name) > 0) name.insert(0, "landio_");
     catalogue.fields.push_back(
         {.name = name,
          .level = level,
@@ -288,6 +294,13 @@ void add_weight_fields(Catalogue& catalogue) {
          .default_on = false,
          .only_by_name = true});
   }
+}
+
+std::size_t weight_field_of(const Catalogue& catalogue, Level level) {
+  const auto is_it = [&](const FieldInfo& info) {
+    return info.only_by_name && info.level == level;
+  };
+  return std::ranges::find_if(catalogue.fields, is_it) - catalogue.fields.begin();
 }
 
 void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& findings) {

@@ -30,8 +30,10 @@ struct TapeSpec {
 };
 
 /// Adds, for each level below the gridcell in `catalogue.sizes`, the field that holds its weights
-/// in the cell, unless the catalogue has a field of that name.
+/// in the cell. Its name begins with landio_ if the catalogue has a field of the usual one.
 void add_weight_fields(Catalogue& catalogue);
+/// The index of such a field.
+std::size_t weight_field_of(const Catalogue& catalogue, Level level);
 
 /// The part of resolve_tapes() that needs no catalogue.
 void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& findings);

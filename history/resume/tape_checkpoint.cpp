@@ -25,6 +25,15 @@ std::string sites_text(const std::vector<Site>& sites) {
   return fmt::format("{} sites with checksum {:016x}", sites.size(), hash_of(all));
 }
 
+std::string types_text(const Stream& stream) {
+  const auto& level = stream.settings.by_type;
+  if (!level) return "none";
+  std::string text = fmt::format("{} with the codes", format_word(*level));
+  for (const auto& type : stream.model.catalogue.types[*level])
+    text += fmt::format(" {}", type.first);
+  return text;
+}
+
 struct FixedSetting {
   std::string key;
   std::string value;
@@ -50,6 +59,9 @@ std::vector<FixedSetting> fixed_settings(const Stream& stream) {
       {"conventions", run.elm_conventions ? "elm" : "landio", "landio"},
       {"hist_layers", run.layers_in_place ? "in_place" : "front", "front"},
       {"hist_keepbits", format_word(tape.keepbits)},
+      {"hist_by_type", types_text(stream), "none"},
+      {"hist_reduce",
+       tape.over_cells ? over_cells_words.at(static_cast<int>(*tape.over_cells)) : "none", "none"},
       {"hist_sites", sites_text(stream.footprint.sites)},
       {"hist_region",
        box ? fmt::format("lat [{}, {}], lon [{}, {}]", box->south, box->north, box->west, box->east)
@@ -58,33 +70,37 @@ std::vector<FixedSetting> fixed_settings(const Stream& stream) {
 }
 
 // Such as "TSOI:A on gridcell levgrnd=15".
-std::string shape_line(const Product& product) {
+std::string shape_line(const Stream& /*stream*/, const Product& product) {
   std::string line = fmt::format("{}:{} on {}", product.variable.name, flag_of(product.reduction),
                                  format_word(product.level));
   for (const auto& axis : product.axes) {
     line += fmt::format(" {}={}", axis.name, axis.length);
   }
   const std::string& mask = product.field.landunit_mask;
-  if (mask != "unity") line += fmt::format(" with landunit_mask {}", mask);
+  if (mask != "unity" && !mask.empty()) line += fmt::format(" with landunit_mask {}", mask);
   return line;
 }
 
 // Its length does not depend on the flags, which `landio plan` does not know.
-std::string meaning_line(const Product& product) {
+std::string meaning_line(const Stream& stream, const Product& product) {
   const FieldInfo& info = product.field;
+  if (product.term) {
+    return fmt::format("{} in '{}' by a definition with checksum {:016x}", product.variable.name,
+                       info.units, stream.formulas->terms[*product.term].checksum);
+  }
   return fmt::format("{} in '{}' column_scale={:d} layers_present={:d} absent_as_zero={:d}",
                      product.variable.name, info.units, info.has_column_scale,
                      info.has_layers_present, info.has_layers_present && info.absent_as_zero);
 }
 
-using LineOf = std::string (*)(const Product&);
+using LineOf = std::string (*)(const Stream&, const Product&);
 constexpr std::array<std::pair<const char*, LineOf>, 2> field_attributes{
     {{fields_attribute, shape_line}, {meanings_attribute, meaning_line}}};
 
 std::string field_lines(const Stream& stream, LineOf line_of) {
   std::vector<std::string> lines;
   lines.reserve(stream.products.size());
-  for (const Product& product : stream.products) lines.push_back(line_of(product));
+  for (const Product& product : stream.products) lines.push_back(line_of(stream, product));
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
@@ -95,9 +111,9 @@ std::set<std::string> lines_in(const std::string& text) {
   return lines;
 }
 
-bool was_saved(const Product& product, const Schema& saved) {
+bool was_saved(const Stream& stream, const Product& product, const Schema& saved) {
   return std::ranges::all_of(field_attributes, [&](const auto& entry) {
-    return lines_in(saved.attributes().text(entry.first)).contains(entry.second(product));
+    return lines_in(saved.attributes().text(entry.first)).contains(entry.second(stream, product));
   });
 }
 
@@ -114,26 +130,28 @@ std::string first_few_missing(const std::set<std::string>& lines,
 }
 
 // Calls visit(variable, placing, array) for each buffer that the next job needs: the sums of an
-// unfinished interval, and the last samples of those local-time fields that `carries` admits.
-template <class AnyAccumulator, class Carries, class Visit>
-void for_each_buffer(const Stream& stream, AnyAccumulator& accumulator, bool has_sums,
-                     const Carries& carries, const Visit& visit) {
-  for (std::size_t p = 0; p < stream.products.size(); ++p) {
-    const Product& product = stream.products[p];
-    const Placing& own = product.space->in_checkpoint;
-    Placing placing{product.axes, own.where};
-    placing.dimensions.insert(placing.dimensions.end(), own.dimensions.begin(),
-                              own.dimensions.end());
-    const auto buffer = [&](const char* suffix, auto& values, std::string_view meaning) {
-      const Array array = layered(values, Axis{-1, product.planes()});
-      Variable variable{
-          product.variable.name + suffix, stored_type(array.type()), {}, described(meaning)};
+// unfinished interval, and what outlives an interval. Of that, only what `saved` has, if given.
+void for_each_buffer(const Stream& stream, auto& accumulator, auto& days, bool has_sums,
+                     const Schema* saved, const auto& visit) {
+  const auto buffers_of = [&](const std::string& name, const std::vector<Dimension>& axes,
+                              const Space& space) {
+    Placing placing{axes, space.in_checkpoint.where};
+    std::ranges::copy(space.in_checkpoint.dimensions, std::back_inserter(placing.dimensions));
+    std::int64_t planes = 1;
+    for (const Dimension& axis : axes) planes *= axis.length;
+    return [=, &visit](const char* suffix, auto& values, std::string_view meaning) {
+      const Array array = layered(values, Axis{-1, planes});
+      Variable variable{name + suffix, stored_type(array.type()), {}, described(meaning)};
       for (const Dimension& dimension : placing.dimensions)
         variable.dimensions.push_back(dimension.name);
       visit(std::move(variable), placing, array);
     };
+  };
+  for (std::size_t p = 0; p < stream.products.size(); ++p) {
+    const Product& product = stream.products[p];
+    const auto buffer = buffers_of(product.variable.name, product.axes, *product.space);
     const Reduction::Kind kind = product.reduction.kind;
-    if (kind == Reduction::Kind::local_time && carries(product)) {
+    if (kind == Reduction::Kind::local_time && (!saved || was_saved(stream, product, *saved))) {
       buffer("@last", accumulator.last_samples[p], "the last step's sample");
     }
     if (kind == Reduction::Kind::instant || !has_sums) continue;
@@ -143,12 +161,24 @@ void for_each_buffer(const Stream& stream, AnyAccumulator& accumulator, bool has
     if (with_reduction(kind, [](auto rule) { return rule.has_squares; }))
       buffer("_squares", sums.squares, "sum of squared deviations");
   }
+  for (auto& [key, day] : days) {
+    const std::string name = fmt::format("day@{:016x}@{}", day.term->checksum, key.second);
+    if (saved && !saved->find_variable(name)) continue;
+    std::vector<Dimension> axes;
+    for (const auto& axis : day.term->axes) axes.push_back({axis, stream.axis(axis).size});
+    const auto buffer = buffers_of(name, axes, *day.space);
+    buffer("", day.sums.value, "partial result of the day");
+    buffer("_acc", day.sums.count, "samples so far");
+    if (stream.settings.over_cells)
+      buffer("_cover", day.cover, "share that the last sample covered");
+  }
 }
 
 }  // namespace
 
 TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator& accumulator,
-                                        const TapeProgress& progress, std::int64_t nstep) {
+                                        const Days& days, const TapeProgress& progress,
+                                        std::int64_t nstep) {
   // Without the host's attributes and unused axes, the same sums always give the same file.
   Dataset dataset;
   Attributes& attributes = dataset.schema.attributes();
@@ -167,12 +197,12 @@ TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator&
   dataset.add_scalar(
       "is_endhist", progress.interval_begin == nstep ? 1 : 0,
       described("whether the interval ended with this step, leaving no sums to keep"));
-  for_each_buffer(
-      stream, accumulator, progress.interval_begin != nstep, [](const Product&) { return true; },
-      [&](Variable variable, const Placing& placing, const Array& array) {
-        for (const Dimension& dimension : placing.dimensions) dataset.schema.define(dimension);
-        dataset.add(std::move(variable), placing.where, packing(array));
-      });
+  for_each_buffer(stream, accumulator, days, progress.interval_begin != nstep, nullptr,
+                  [&](Variable variable, const Placing& placing, const Array& array) {
+                    for (const Dimension& dimension : placing.dimensions)
+                      dataset.schema.define(dimension);
+                    dataset.add(std::move(variable), placing.where, packing(array));
+                  });
   return {stream.number, std::move(dataset), progress.open ? progress.open->path : ""};
 }
 
@@ -216,8 +246,7 @@ void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep) {
   std::vector<Binding> bindings;
   // 1.0.0 kept no last samples, having added them to the sums already.
   for_each_buffer(
-      tape.stream, tape.accumulator, tape.progress.interval_begin != nstep,
-      [&](const Product& product) { return was_saved(product, header); },
+      tape.stream, tape.accumulator, tape.days, tape.progress.interval_begin != nstep, &header,
       [&](const Variable& variable, const Placing& placing, const Array& array) {
         const Variable* found = header.find_variable(variable.name);
         if (found == nullptr || found->dimensions != variable.dimensions ||

@@ -8,7 +8,8 @@ namespace landio {
 /// The file as of step `nstep`. It holds the raw sums unless the interval has just ended.
 /// Needs no MPI. The result is a view of the accumulator.
 TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator& accumulator,
-                                        const TapeProgress& progress, std::int64_t nstep);
+                                        const Days& days, const TapeProgress& progress,
+                                        std::int64_t nstep);
 
 /// Adds an error for each setting or field that differs from those that `saved` was written with.
 /// Other fields are only a warning if the tape has neither sums nor a part-filled file at `nstep`.

@@ -37,7 +37,7 @@ void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use)
 
 }  // namespace
 
-void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+Tile average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
                  std::size_t tile, Tile& out) {
   Tile sum{};
   Tile total{};
@@ -54,6 +54,7 @@ void average_any(const FieldSource& source, std::int64_t plane, const Stencil& s
     }
   });
   for (int t = 0; t < tile_points; ++t) out[t] = total[t] != 0 ? sum[t] / total[t] : missing;
+  return total;
 }
 
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,

@@ -23,8 +23,9 @@ struct FieldSource {
 };
 
 /// The general forms of a tile's samples, for any element type and for layers that come and go.
-/// The first averages as Kernels::average does; the second takes each target's one child as it is.
-void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+/// The first averages as Kernels::average does, and returns the cover; the second takes each
+/// target's one child as it is.
+Tile average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
                  std::size_t tile, Tile& out);
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
               std::size_t tile, Tile& out);

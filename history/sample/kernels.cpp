@@ -84,6 +84,11 @@ struct Means {
       for (int lane = 0; lane < lanes; ++lane) out[v * lanes + lane][target] = mean[lane];
     }
   }
+
+  [[gnu::always_inline]] void store_cover(Tile* out, int target) const {
+#pragma GCC unroll 8
+    for (int p = 0; p < block_planes; ++p) out[p][target] = total[p / lanes][p % lanes];
+  }
 };
 
 template <class Vector, bool adjacent, Scale scaling>
@@ -113,6 +118,8 @@ template <class Vector, bool adjacent, Scale scaling>
     targets[segment.target].assign(means);
   }
   for (int t = 0; t < points; ++t) targets[t].store(out, t);
+  for (int t = 0; stencil.gives_cover && t < points; ++t)
+    targets[t].store_cover(out + block_planes, t);
 }
 
 template <class Vector>

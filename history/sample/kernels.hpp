@@ -15,6 +15,13 @@ inline constexpr int block_planes = 8;
 
 using Tile = std::array<double, tile_points>;
 
+/// The cover of values that are no mean.
+inline constexpr Tile whole_cover = [] {
+  Tile ones{};
+  ones.fill(1);
+  return ones;
+}();
+
 /// Planes of doubles with one stride.
 struct PlaneBlock {
   std::array<const char*, block_planes> data{};
@@ -32,6 +39,7 @@ struct SumsTile {
 
 struct Kernels {
   /// Gives the first `points` targets of a tile, in each plane, their weighted mean, or `missing`.
+  /// If the stencil `gives_cover`, block_planes more tiles get the sums of the weights.
   void (*average)(const Stencil& stencil, const PlaneBlock& planes, std::size_t tile, int points,
                   Tile* out);
   /// Adds the samples that are not `missing`.

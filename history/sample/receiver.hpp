@@ -12,6 +12,8 @@ struct Samples {
   LocalIndex first;
   int count;
   const double* values;
+  /// The share of its point that each valid value is the mean of, if the receiver needs that.
+  const double* cover = nullptr;
 };
 
 /// The next stage. Different planes may arrive on different threads.
@@ -20,6 +22,7 @@ class Receiver {
   virtual ~Receiver() = default;
   /// Whether it needs this step's samples.
   [[nodiscard]] virtual bool is_listening() const = 0;
+  [[nodiscard]] virtual bool needs_cover() const { return false; }
   virtual void take(const Samples& samples) = 0;
 };
 

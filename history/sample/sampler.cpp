@@ -6,15 +6,15 @@
 
 namespace landio {
 
-void Sampler::add(const FieldInfo& info, const FieldSource& source, const Selection& selection,
-                  Level target, Receiver& receiver) {
+void Sampler::add(const FieldInfo& info, const FieldSource& source, const Target& target,
+                  Receiver& receiver) {
   AveragingRule rule{info.level, target, {}, {}};
-  if (target == Level::gridcell) rule.landunit_types = landunit_types_of(info.landunit_mask);
-  if (target < Level::column) rule.column_scale = source.column_scale;
-  const auto found = std::find_if(groups_.begin(), groups_.end(), [&](const Group& group) {
-    return group.selection == &selection && group.rule.same_as(rule);
-  });
-  Group& group = found != groups_.end() ? *found : groups_.emplace_back(Group{rule, &selection});
+  if (target.level == Level::gridcell) rule.landunit_types = landunit_types_of(info.landunit_mask);
+  if (target.level < Level::column) rule.column_scale = source.column_scale;
+  const auto found = std::find_if(groups_.begin(), groups_.end(),
+                                  [&](const Group& group) { return group.rule.same_as(rule); });
+  Group& group = found != groups_.end() ? *found : groups_.emplace_back(Group{rule});
+  group.stencil.gives_cover = group.stencil.gives_cover || receiver.needs_cover();
   group.stencil.scale_first = rule.column_scale.given() && model_.settings.elm_conventions;
   const auto [entry, is_new] = group.input_of.emplace(&source, group.inputs.size());
   if (is_new) group.inputs.push_back({&source});
@@ -53,10 +53,10 @@ void Sampler::sample(const Group& group, const Block& block) const {
   const FieldSource& source = *first_input->source;
   const bool averages = group.rule.averages();
   const bool in_place = group.rule.source == Level::gridcell &&
-                        group.selection == &model_.hierarchy.all && source.is_plain() &&
+                        group.rule.target.selection == &model_.hierarchy.all && source.is_plain() &&
                         block.memory.stride == sizeof(double);
-  alignas(64) std::array<Tile, block_planes> tiles;
-  const auto targets = std::ssize((*group.selection)[group.rule.target]->members);
+  alignas(64) std::array<Tile, 2 * std::size_t{block_planes}> tiles;  // Values, then covers.
+  const auto targets = group.stencil.target_count;
   for (std::int64_t first = 0; first < targets; first += tile_points) {
     const std::size_t tile = first / tile_points;
     const auto points = static_cast<int>(std::min<std::int64_t>(tile_points, targets - first));
@@ -64,13 +64,17 @@ void Sampler::sample(const Group& group, const Block& block) const {
       kernels_.average(group.stencil, block.memory, tile, points, tiles.data());
     } else if (source.is_share) {
       add_shares(source, group.stencil, tile, tiles[0]);
+    } else if (averages) {
+      tiles[block_planes] = average_any(source, first_plane, group.stencil, tile, tiles[0]);
     } else if (!in_place) {
-      (averages ? average_any : pick_any)(source, first_plane, group.stencil, tile, tiles[0]);
+      pick_any(source, first_plane, group.stencil, tile, tiles[0]);
     }
     for (std::size_t p = 0; p < block.planes.size(); ++p) {
-      const Samples samples{block.planes[p].second, static_cast<LocalIndex>(first), points,
-                            in_place ? reinterpret_cast<const double*>(block.memory.data[0]) + first
-                                     : tiles[p].data()};
+      const Samples samples{
+          block.planes[p].second, static_cast<LocalIndex>(first), points,
+          in_place ? reinterpret_cast<const double*>(block.memory.data[0]) + first
+                   : tiles[p].data(),
+          (averages && !source.is_share ? tiles[block_planes + p] : whole_cover).data()};
       for (Receiver* receiver : block.planes[p].first->listening) receiver->take(samples);
     }
   }
@@ -81,7 +85,7 @@ void Sampler::sample() {
     choose_blocks(group);
     if (group.blocks.empty()) continue;
     if (group.weights_version != weights_.version) {
-      group.stencil.rebuild(group.rule, model_.hierarchy, *group.selection, weights_);
+      group.stencil.rebuild(group.rule, model_, weights_);
       group.weights_version = weights_.version;
     }
     if (group.rule.column_scale.given()) group.stencil.rescale(group.rule, model_.hierarchy);

@@ -17,8 +17,8 @@ class Sampler {
   Sampler(const Model& model, const Weights& weights) : model_(model), weights_(weights) {}
 
   /// All but `info` must outlive the sampler.
-  void add(const FieldInfo& info, const FieldSource& source, const Selection& selection,
-           Level target, Receiver& receiver);
+  void add(const FieldInfo& info, const FieldSource& source, const Target& target,
+           Receiver& receiver);
   void sample();
 
  private:
@@ -35,7 +35,6 @@ class Sampler {
   /// The fields that share a stencil.
   struct Group {
     AveragingRule rule;
-    const Selection* selection;
     std::vector<Input> inputs{};
     std::map<const FieldSource*, std::size_t> input_of{};
     std::vector<Block> blocks{};  ///< Of the inputs that are listened to.

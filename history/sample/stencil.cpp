@@ -41,16 +41,24 @@ std::vector<std::int32_t> landunit_types_of(const std::string& mask) {
   return types;
 }
 
-void Stencil::rebuild(const AveragingRule& rule, const Hierarchy& hierarchy,
-                      const Selection& selection, const Weights& weights) {
-  const Points& children = *selection[rule.source];
-  const Points& targets = *selection[rule.target];
+void Stencil::rebuild(const AveragingRule& rule, const Model& model, const Weights& weights) {
+  const Hierarchy& hierarchy = model.hierarchy;
+  const auto& [selection, level, by_type] = rule.target;
+  const Points& children = *(*selection)[rule.source];
+  const Points& targets = *(*selection)[level];
+  std::map<std::int32_t, LocalIndex> type_places;
+  if (by_type) {
+    for (const auto& type : model.catalogue.types[*by_type]) {
+      type_places.emplace(type.first, static_cast<LocalIndex>(type_places.size()));
+    }
+  }
+  const auto types = static_cast<LocalIndex>(by_type ? type_places.size() : 1);
 
   // A target is found by its cell's slot and its order in that cell.
   std::vector<LocalIndex> slot_start(targets.starts.size() + 1);
   for (const LocalIndex slot : targets.slots) ++slot_start[slot + 1];
   std::partial_sum(slot_start.begin(), slot_start.end(), slot_start.begin());
-  const auto& order = hierarchy.levels[rule.target]->order_in_cell;
+  const auto& order = hierarchy.levels[level]->order_in_cell;
   std::vector<LocalIndex> target_at(targets.members.size());
   for (LocalIndex t = 0; t < std::ssize(targets.members); ++t) {
     target_at[slot_start[targets.slots[t]] + order[targets.members[t]]] = t;
@@ -66,12 +74,24 @@ void Stencil::rebuild(const AveragingRule& rule, const Hierarchy& hierarchy,
   for (std::size_t m = 0; m < children.members.size(); ++m) {
     const LocalIndex point = children.members[m];
     if (weights.active[rule.source][point] == 0) continue;
-    const double share = weights.share(hierarchy, rule.source, point, rule.target);
+    const double share = weights.share(hierarchy, rule.source, point, level);
     if (share == 0 || !admitted(point)) continue;
-    const LocalIndex above = hierarchy.ancestor(rule.source, point, rule.target);
-    counted.push_back({point, target_at[slot_start[children.slots[m]] + order[above]], share});
+    const LocalIndex above = hierarchy.ancestor(rule.source, point, level);
+    LocalIndex target = types * target_at[slot_start[children.slots[m]] + order[above]];
+    if (by_type) {
+      const auto code =
+          weights.types(hierarchy, *by_type)[hierarchy.ancestor(rule.source, point, *by_type)];
+      if (!type_places.contains(code)) {
+        fail(ErrorKind::usage,
+             "{} type {} appeared after start, so hist_by_type has no map for it; give name_type "
+             "every code that may appear",
+             name_of(*by_type), code);
+      }
+      target += type_places.at(code);
+    }
+    counted.push_back({point, target, share});
   }
-  assign(counted, targets.members.size());
+  assign(counted, types * targets.members.size());
 }
 
 void Stencil::assign(std::span<const Child> children, std::size_t targets) {
@@ -83,6 +103,7 @@ void Stencil::assign(std::span<const Child> children, std::size_t targets) {
   std::vector<Child> by_tile(children.size());
   for (const Child& child : children) by_tile[next[child.target / tile_points]++] = child;
 
+  target_count = static_cast<std::int64_t>(targets);
   tiles.clear();
   segments.clear();
   weight.clear();

@@ -4,17 +4,28 @@
 #include <vector>
 
 #include "decomp/weights.hpp"
+#include "model/model.hpp"
 
 namespace landio {
+
+/// The points that a field is averaged to.
+struct Target {
+  const Selection* selection = nullptr;
+  Level level = Level::gridcell;
+  /// Makes each cell one point for each type of that level, as [cell][type].
+  std::optional<Level> by_type{};
+
+  friend bool operator==(const Target&, const Target&) = default;
+};
 
 /// What decides which children count in a spatial mean, and by how much.
 struct AveragingRule {
   Level source = Level::gridcell;
-  Level target = Level::gridcell;
+  Target target;
   std::vector<std::int32_t> landunit_types;  ///< Sorted; empty for all.
   Array column_scale;
 
-  [[nodiscard]] bool averages() const { return source != target; }
+  [[nodiscard]] bool averages() const { return source != target.level; }
   [[nodiscard]] bool same_as(const AveragingRule& other) const;
 };
 
@@ -44,12 +55,14 @@ struct Stencil {
     std::size_t child;
   };
 
+  std::int64_t target_count = 0;
   std::vector<TileStart> tiles;  ///< And one for the end.
   std::vector<Segment> segments;
   std::vector<double> weight;  ///< Per child.
   /// If the rule has a column scale s: s * w, or with `scale_first` s alone.
   std::vector<double> scaled;
   bool scale_first = false;  ///< Whether a term is (x * s) * w, as in ELM, or x * (s * w).
+  bool gives_cover = false;
 
   /// What each child's value is multiplied by first.
   [[nodiscard]] const double* factors() const {
@@ -62,8 +75,7 @@ struct Stencil {
 
   /// `children` are in memory order.
   void assign(std::span<const Child> children, std::size_t targets);
-  void rebuild(const AveragingRule& rule, const Hierarchy& hierarchy, const Selection& selection,
-               const Weights& weights);
+  void rebuild(const AveragingRule& rule, const Model& model, const Weights& weights);
   /// Reads the rule's column scale again.
   void rescale(const AveragingRule& rule, const Hierarchy& hierarchy);
 };

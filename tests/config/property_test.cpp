@@ -57,6 +57,7 @@ TEST(Property, DamagedTextIsRefusedOrReadSoundly) {
       "hist_region(2): {lat: [1, 2]}\nrestart_option: ndays\nrestart_n: 2\n",
       "&elm caseid = 'it''s', hist_mfilt(2:4) = 2*3, , hist_dov2xy = T, .false.\n"
       "hist_fincl1 += 'A', \"B:X\" ! note\n finidat(1:3) = 'abc' x%y(1,2) = (1,2) /\n",
+      "where(T > 1e-3, sum(W[1:2] * 2) ^ -b[1], min(integral(W, 0, 1), daily_max('T'), V))",
       "title\nname;lat;lon\n\"a;\"\"b\";1,5;2\nc;3;4\n"};
   const std::vector<std::string> marks{"'", "\"", ",",  "\n",   ":",  "*",   "&", "/",
                                        "(", ")",  "[",  "{",    "!",  "=",   "-", "9999999999",

@@ -6,6 +6,7 @@
 #include "config/namelist/convert_namelist.hpp"
 #include "config/read_settings.hpp"
 #include "config/sites.hpp"
+#include "history/plan/formulas.hpp"
 #include "history/plan/tape_spec.hpp"
 
 namespace landio {
@@ -44,6 +45,28 @@ void try_config(const std::string& text) {
   findings.raise(ErrorKind::config);
 }
 
+void try_expression(const std::string& text) {
+  Catalogue catalogue;
+  catalogue.axes = {{.name = "z", .size = 3, .coordinates = {1, 2, 3}, .bounds = {0, 1, 2, 4}},
+                    {"y", 2}};
+  catalogue.fields = {{.name = "T", .level = Level::pft},
+                      {.name = "W", .axes = {"z"}},
+                      {.name = "V", .axes = {"y", "z"}}};
+  Settings settings;
+  settings.definitions = {{"a", "", parse_expression(text)}, {"b", "", parse_expression("W[2:3]")}};
+  Findings findings;
+  const Formulas formulas = compile_formulas(settings, catalogue, findings);
+  for (std::size_t t = 0; t < formulas.terms.size(); ++t) {
+    const Term& term = formulas.terms[t];
+    promise(std::ssize(term.arguments) == info_of(term.op).arguments, "a term has its arguments");
+    for (const std::size_t argument : term.arguments) {
+      const std::int64_t planes = formulas.terms.at(argument).planes;
+      promise(argument < t && (planes == 1 || term.first_layer + term.planes <= planes),
+              "a term reads only planes that are there");
+    }
+  }
+}
+
 void try_namelist(const std::string& text) {
   Findings findings;
   std::string yaml;
@@ -64,6 +87,7 @@ void try_sites(const std::string& text) {
 
 void check_reader_promises(const std::string& text) {
   is_accepted([&] { try_config(text); });
+  is_accepted([&] { try_expression(text); });
   try_namelist(text);
   is_accepted([&] { try_sites(text); });
 }

@@ -1,4 +1,4 @@
-landio_add_gtest(history SOURCES kernels_test.cpp)
+landio_add_gtest(history SOURCES exact_sums_test.cpp kernels_test.cpp)
 
 # ThreadSanitizer cannot share a program with the other sanitizers, and some systems cannot run it.
 if(LANDIO_SANITIZE)

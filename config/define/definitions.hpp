@@ -1,0 +1,23 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "config/settings.hpp"
+#include "config/text/yaml.hpp"
+#include "core/findings.hpp"
+
+namespace landio {
+
+inline constexpr std::size_t max_definitions = 10'000;
+
+/// Reads the value of `hist_define`, which stands in the file `source`. Faults of single
+/// definitions go to `findings`, and leave them without an expression.
+void read_definitions(const Yaml& value, const std::string& source, Settings& settings,
+                      Findings& findings);
+
+/// If `hist_define` names a file, reads the text that `read_file` gives for it.
+void read_definitions_file(const std::function<std::string(const std::string&)>& read_file,
+                           Settings& settings, Findings& findings);
+
+}  // namespace landio

@@ -1,0 +1,285 @@
+#include "history/plan/formulas.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "config/text/characters.hpp"
+#include "config/text/nearest_name.hpp"
+#include "core/errors.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+
+namespace landio {
+namespace {
+
+// A term, and what its field inherits: all attributes of a mere rename or selection.
+struct Value {
+  std::size_t term;
+  FieldInfo info{};
+};
+
+class FormulaCompiler {
+ public:
+  FormulaCompiler(const Settings& settings, const Catalogue& catalogue, Findings& findings)
+      : settings_(settings), catalogue_(catalogue), findings_(findings) {
+    for (std::size_t f = 0; f < catalogue.fields.size(); ++f)
+      add_name(catalogue.fields[f].name, {Name::Kind::field, f});
+    for (std::size_t c = 0; c < catalogue.constants.size(); ++c)
+      add_name(catalogue.constants[c].name, {Name::Kind::constant, c});
+    for (const Definition& definition : settings.definitions) {
+      if (!add_name(definition.name, {Name::Kind::definition, entries_.size()})) {
+        findings.error(definition.where, "the model has a field of this name; choose another");
+      }
+      entries_.push_back({&definition});
+    }
+  }
+
+  Formulas compile() && {
+    std::set<std::string_view> asked;
+    for (const auto& [number, tape] : settings_.tapes) {
+      for (const FieldRequest& request : tape.include) asked.insert(request.name);
+    }
+    for (Entry& entry : entries_) {
+      if (asked.contains(entry.definition->name)) compile(entry);
+    }
+    forgives_unknown_names_ = !settings_.definitions_file.empty();
+    std::vector<std::string> unusable;
+    for (Entry& entry : entries_) {
+      compile(entry);
+      if (!entry.value) unusable.push_back(entry.definition->name);
+      // A wrong definition keeps its name, so that tapes do not report it again.
+      Value value = entry.value ? *entry.value : Value{intern({}, "")};
+      value.info.name = entry.definition->name;
+      value.info.default_on = false;
+      value.info.only_by_name = true;
+      const auto& expression = entry.definition->expression;
+      result_.fields.push_back({value.info, value.term, expression ? expression->text : ""});
+    }
+    if (!unusable.empty() && findings_.errors().empty()) {
+      findings_.warn(
+          settings_.definitions_file,
+          fmt::format("this model lacks {}, so no tape can have {}",
+                      first_few({unknown_.begin(), unknown_.end()}), first_few(unusable)));
+    }
+    return std::move(result_);
+  }
+
+ private:
+  struct Name {
+    enum class Kind { field, constant, definition };
+    Kind kind;
+    std::size_t index;
+  };
+  struct Entry {
+    const Definition* definition;
+    bool is_begun = false;
+    std::optional<Value> value{};
+  };
+
+  bool add_name(const std::string& text, Name name) {
+    spellings_.push_back(text);
+    return names_.emplace(text, name).second;
+  }
+
+  void compile(Entry& entry) {
+    const Definition& definition = *entry.definition;
+    if (std::exchange(entry.is_begun, true) || !definition.expression) return;
+    under_way_.push_back(definition.name);
+    findings_.check(definition.where, [&] { entry.value = evaluate(*definition.expression); });
+    under_way_.pop_back();
+    if (!entry.value) return;
+    const Term& term = result_.terms[entry.value->term];
+    FieldInfo& info = entry.value->info;
+    info.level = term.coarsest.value_or(Level::gridcell);
+    info.axes = term.axes;
+    info.type = ValueType::float64;
+    info.units = definition.units.value_or(info.units);
+    info.long_name = definition.long_name.value_or(info.long_name);
+    info.standard_name = definition.standard_name.value_or(info.standard_name);
+    info.reduction = definition.reduction.value_or(info.reduction);
+  }
+
+  // Nothing if it rests on a definition whose fault is told elsewhere.
+  std::optional<Value> evaluate(const Expression& expression) {
+    std::vector<Value> stack;
+    for (const Operation& operation : expression.postfix) {
+      const auto first = stack.end() - info_of(operation.op).arguments;
+      std::optional<Value> value;
+      const auto error = attempt([&] {
+        value = operation.op == Op::name ? look_up(operation.name)
+                                         : apply(operation, {first, stack.end()});
+      });
+      if (error) expression.fail_at(operation.place, error->what());
+      if (!value) return std::nullopt;
+      stack.erase(first, stack.end());
+      stack.push_back(std::move(*value));
+    }
+    return stack.back();
+  }
+
+  std::optional<Value> look_up(const std::string& text) {
+    const auto found = names_.find(text);
+    if (found == names_.end()) {
+      unknown_.insert(printable(text));
+      if (forgives_unknown_names_) return std::nullopt;
+      const bool suggest = findings_.errors().size() < max_suggestions;
+      fail(ErrorKind::config, "unknown name {}; {}", printable(text),
+           suggesting("the nearest valid one is ", suggest ? nearest_name(text, spellings_) : "",
+                      "hist_fields_list_file: true lists this model's fields"));
+    }
+    const auto [kind, index] = found->second;
+    if (kind != Name::Kind::definition) return operand(kind == Name::Kind::constant, index);
+    if (const auto loop = std::ranges::find(under_way_, text); loop != under_way_.end()) {
+      fail(ErrorKind::config, "a cycle, {} -> {}; define one of them from the model's fields",
+           joined({loop, under_way_.end()}, " -> "), text);
+    }
+    if (std::ssize(under_way_) >= max_nesting) {
+      fail(ErrorKind::config,
+           "a chain of more than {} definitions that each use a later one; reorder them",
+           max_nesting);
+    }
+    compile(entries_[index]);
+    return entries_[index].value;
+  }
+
+  Value operand(bool is_constant, std::size_t source) {
+    const FieldInfo& info = (is_constant ? catalogue_.constants : catalogue_.fields)[source];
+    Term term{.op = Op::name, .axes = info.axes, .source = source, .is_constant = is_constant};
+    if (info.level != Level::global) term.coarsest = term.finest = info.level;
+    const std::string meaning =
+        fmt::format("{} {} {} {} {:d}{:d}{:d}", info.name, format_word(info.level), info.units,
+                    info.landunit_mask, info.has_column_scale, info.has_layers_present,
+                    info.has_layers_present && info.absent_as_zero);
+    return {intern(std::move(term), meaning), info};
+  }
+
+  Value apply(const Operation& operation, std::span<const Value> arguments) {
+    Term term{.op = operation.op, .number = operation.number};
+    FieldInfo info{.name = "", .landunit_mask = "", .on_grid = true};
+    for (const Value& argument : arguments) {
+      const Term& below = result_.terms[argument.term];
+      if (!term.axes.empty() && !below.axes.empty() && term.axes != below.axes) {
+        fail(ErrorKind::config, "mismatched axes, ({}) and ({}); select a layer of one, or sum it",
+             joined(term.axes, ", "), joined(below.axes, ", "));
+      }
+      if (term.axes.empty()) term.axes = below.axes;
+      term.arguments.push_back(argument.term);
+      if (!below.coarsest) continue;
+      const bool same_mask = !term.coarsest || info.landunit_mask == argument.info.landunit_mask;
+      info.landunit_mask = same_mask ? argument.info.landunit_mask : "";
+      info.on_grid = info.on_grid && argument.info.on_grid;
+      term.coarsest = std::min(term.coarsest.value_or(Level::pft), *below.coarsest);
+      term.finest = std::max(term.finest, below.finest);
+    }
+    if (term.op == Op::layer || term.op == Op::layers) {
+      select_layers(term, operation);
+      info = arguments[0].info;
+    } else if (term.op == Op::sum || term.op == Op::integral) {
+      fold_layers(term);
+    } else if (term.op == Op::power && result_.terms[term.arguments[1]].number == 2) {
+      term.op = Op::multiply;
+      term.arguments[1] = term.arguments[0];
+    }
+    const auto details = fmt::format("{} {} {}", operation.number, operation.first, operation.last);
+    return {intern(std::move(term), details), info};
+  }
+
+  AxisInfo only_axis(const Term& term) const {
+    const auto& axes = result_.terms[term.arguments[0]].axes;
+    if (axes.size() == 1) return result_.axis(catalogue_, axes[0]);
+    fail(ErrorKind::config, "this needs a field with one axis of layers, and that has {}",
+         axes.empty() ? "none" : joined(axes, " and "));
+  }
+
+  void select_layers(Term& term, const Operation& range) {
+    AxisInfo axis = only_axis(term);
+    if (range.first < 1 || range.first > range.last || range.last > axis.size) {
+      fail(ErrorKind::config, "layer out of range; {} runs from 1 up to {}", axis.name, axis.size);
+    }
+    term.first_layer = range.first - 1;
+    const std::int64_t size = range.last - term.first_layer;
+    if (term.op == Op::layer) term.axes.clear();
+    if (term.op == Op::layer || size == axis.size) return;
+    // A range of a range is named by the layers of the host's axis.
+    auto [base, offset] = ranges_.contains(axis.name) ? ranges_.at(axis.name) : Range{axis.name, 0};
+    axis.name = term.axes[0] =
+        fmt::format("{}_{}_{}", base, offset + range.first, offset + range.last);
+    if (std::ranges::count(catalogue_.axes, axis.name, &AxisInfo::name) > 0) {
+      fail(ErrorKind::config, "the model has an axis named {}; select other layers", axis.name);
+    }
+    if (!ranges_.emplace(axis.name, Range{base, offset + term.first_layer}).second) return;
+    for (std::vector<double>* values : {&axis.coordinates, &axis.bounds}) {
+      if (values->empty()) continue;
+      *values = {values->begin() + term.first_layer, values->end() - (axis.size - range.last)};
+    }
+    axis.size = size;
+    result_.axes.push_back(std::move(axis));
+  }
+
+  void fold_layers(Term& term) const {
+    const AxisInfo axis = only_axis(term);
+    term.axes.clear();
+    if (term.op == Op::sum) return;
+    term.edges = axis.bounds;
+    const Term& top = result_.terms[term.arguments[1]];
+    const Term& bottom = result_.terms[term.arguments[2]];
+    if (!top.axes.empty() || !bottom.axes.empty()) {
+      fail(ErrorKind::config, "the depths of an integral can have no axis; give numbers");
+    }
+    if (axis.bounds.empty()) {
+      fail(ErrorKind::config,
+           "the model gives {} no bounds, so its layers have no thickness; use sum", axis.name);
+    }
+    const auto [least, most] = std::ranges::minmax(axis.bounds);
+    if (top.op == Op::number && bottom.op == Op::number &&
+        std::min(bottom.number, most) <= std::max(top.number, least)) {
+      fail(ErrorKind::config, "no layer lies from {} to {}; give rising depths within {:g} to {:g}",
+           top.number, bottom.number, least, most);
+    }
+  }
+
+  std::size_t intern(Term term, std::string text) {
+    text += info_of(term.op).spelling;
+    for (const std::size_t argument : term.arguments) {
+      text += fmt::format(" {:x}", result_.terms[argument].checksum);
+    }
+    for (const auto& axis : term.axes) term.planes *= result_.axis(catalogue_, axis).size;
+    text += fmt::format(" {} {}", term.planes, fmt::join(term.edges, " "));
+    term.checksum = hash_of(text);
+    const auto [found, is_new] = known_.emplace(std::move(text), result_.terms.size());
+    if (is_new) result_.terms.push_back(std::move(term));
+    return found->second;
+  }
+
+  using Range = std::pair<std::string, std::int64_t>;  // The host's axis, and the layers before.
+
+  const Settings& settings_;
+  const Catalogue& catalogue_;
+  Findings& findings_;
+  Formulas result_;
+  std::map<std::string, Name> names_;
+  std::vector<std::string> spellings_;
+  std::vector<Entry> entries_;
+  std::vector<std::string> under_way_;
+  std::map<std::string, std::size_t> known_;
+  std::map<std::string, Range> ranges_;
+  bool forgives_unknown_names_ = false;
+  std::set<std::string> unknown_;
+};
+
+}  // namespace
+
+const AxisInfo& Formulas::axis(const Catalogue& catalogue, const std::string& name) const {
+  const auto found = std::ranges::find(catalogue.axes, name, &AxisInfo::name);
+  return found != catalogue.axes.end() ? *found : *std::ranges::find(axes, name, &AxisInfo::name);
+}
+
+Formulas compile_formulas(const Settings& settings, const Catalogue& catalogue,
+                          Findings& findings) {
+  return FormulaCompiler(settings, catalogue, findings).compile();
+}
+
+}  // namespace landio

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "config/catalogue/catalogue.hpp"
+#include "config/settings.hpp"
+#include "core/findings.hpp"
+
+namespace landio {
+
+/// One operation of the defined fields, with its names looked up and its shape known.
+struct Term {
+  Op op = Op::number;
+  std::vector<std::size_t> arguments{};  ///< Earlier terms.
+  std::vector<std::string> axes{};
+  std::int64_t planes = 1;
+
+  double number = 0;
+  std::size_t source = 0;  ///< For a name: its index among the catalogue's fields, or constants.
+  bool is_constant = false;
+  std::int64_t first_layer = 0;  ///< For a selection, from 0.
+  std::vector<double> edges{};   ///< For an integral.
+
+  /// The levels of the fields below it, leaving out global constants.
+  std::optional<Level> coarsest{};
+  Level finest = Level::gridcell;
+  /// Equal for terms that compute the same, however they were named or spaced. Restarts hold it.
+  std::uint64_t checksum = 0;
+};
+
+/// All definitions as one graph, in which no term occurs twice. It holds for any tape.
+struct Formulas {
+  struct Field {
+    FieldInfo info;
+    std::size_t term;
+    std::string expression;
+  };
+
+  std::vector<Term> terms;
+  std::vector<Field> fields;   ///< The definitions.
+  std::vector<AxisInfo> axes;  ///< Of the ranges of layers.
+
+  /// One of those, or of the catalogue's.
+  [[nodiscard]] const AxisInfo& axis(const Catalogue& catalogue, const std::string& name) const;
+};
+
+/// Wrong definitions go to `findings`. Those of a file of definitions may name fields that this
+/// model lacks, if no tape asks for them.
+Formulas compile_formulas(const Settings& settings, const Catalogue& catalogue, Findings& findings);
+
+}  // namespace landio

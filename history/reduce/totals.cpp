@@ -1,0 +1,167 @@
+#include "history/reduce/totals.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/vectorised.hpp"
+#include "history/sample/land_fraction.hpp"
+
+namespace landio {
+namespace {
+
+// A mean has a second sum, of the areas.
+int sums_per_result(const Product& product) {
+  return product.over_cells == OverCells::total ? 1 : 2;
+}
+
+std::int64_t results_per_plane(const Stream& stream, const Space& sampled) {
+  const bool zonal = stream.settings.over_cells == OverCells::zonal_mean;
+  return sampled.types * (zonal ? std::ssize(stream.footprint.lat_axis) : 1);
+}
+
+std::vector<std::int64_t> first_sums(const Stream& stream) {
+  std::vector<std::int64_t> firsts{0};
+  for (const Product& product : stream.products) {
+    std::int64_t sums = sums_per_result(product) * results_per_plane(stream, *product.sampled);
+    for (const auto& axis : product.field.axes) sums *= stream.axis(axis).size;
+    firsts.push_back(firsts.back() + sums);
+  }
+  return firsts;
+}
+
+std::int64_t steps_per_batch(std::int64_t sums_per_step) {
+  constexpr std::int64_t batch_bytes = 8 << 20;
+  return std::clamp<std::int64_t>(batch_bytes / ExactSums::bytes_per_sum / sums_per_step, 4, 1024);
+}
+
+// Gives each point the area that it covers and its amount there, both 0 if it does not count.
+LANDIO_VECTORISED void weigh(const Samples& samples, const double* __restrict land_area,
+                             double* __restrict areas, double* __restrict amounts) {
+  const double* values = samples.values;
+  const double* cover = samples.cover;
+  for (int i = 0, count = samples.count; i < count; ++i) {
+    const double area = cover[i] * land_area[i];
+    const double amount = values[i] * area;
+    const bool counts = (values[i] != missing) & (area > 0);
+    areas[i] = counts ? area : 0;
+    amounts[i] = counts ? amount : 0;
+  }
+}
+
+}  // namespace
+
+bool Totals::Slot::is_listening() const {
+  return owner.accumulator_.receiver_of(index).is_listening();
+}
+
+void Totals::Slot::take(const Samples& samples) {
+  const Product& product = owner.stream_.products[index];
+  const TileOrder& order = grouping->tiles[samples.first / tile_points];
+  alignas(64) Tile areas;
+  alignas(64) Tile amounts;
+  weigh(samples, &grouping->land_area[samples.first], areas.data(), amounts.data());
+  if (order.runs.size() > 1) {
+    for (Tile* tile : {&areas, &amounts}) {
+      const Tile unsorted = *tile;
+      for (int i = 0; i < samples.count; ++i) (*tile)[i] = unsorted[order.points[i]];
+    }
+  }
+  const int sums = sums_per_result(product);
+  const std::int64_t first =
+      (std::ssize(owner.steps_) - 1) * owner.firsts_.back() + owner.firsts_[index] +
+      samples.plane * results_per_plane(owner.stream_, *product.sampled) * sums;
+  std::size_t at = 0;
+  for (const auto& [result, count] : order.runs) {
+    const auto covered = std::span(areas).subspan(at, count);
+    if (std::ranges::any_of(covered, [](double area) { return area > 0; })) {
+      owner.sums_.add(first + result * sums, std::span(amounts).subspan(at, count));
+      if (sums > 1) owner.sums_.add(first + result * sums + 1, covered);
+    }
+    at += count;
+  }
+}
+
+Totals::Totals(const HistoryContext& context, const Stream& stream, Accumulator& accumulator)
+    : context_(context),
+      stream_(stream),
+      accumulator_(accumulator),
+      firsts_(first_sums(stream)),
+      sums_(firsts_.back() * steps_per_batch(firsts_.back())),
+      results_(firsts_.back()) {
+  for (std::size_t p = 0; p < stream.products.size(); ++p) slots_.emplace_back(*this, p);
+}
+
+std::int64_t Totals::bytes_for(const Stream& stream) {
+  const std::int64_t sums = first_sums(stream).back();
+  return sums * steps_per_batch(sums) * ExactSums::bytes_per_sum;
+}
+
+Totals::Grouping Totals::group(const Space& space, const std::vector<double>& landfrac) const {
+  constexpr double m2_per_km2 = 1e6;
+  const auto& cells = stream_.selection()[Level::gridcell]->members;
+  const Footprint& footprint = stream_.footprint;
+  const std::int64_t zones = results_per_plane(stream_, space) / space.types;
+  Grouping grouping;
+  std::vector<std::int64_t> results;
+  for (std::size_t m = 0; m < cells.size(); ++m) {
+    const double area = (*context_.model.hierarchy.grid.area)[cells[m]] * m2_per_km2;
+    grouping.land_area.insert(grouping.land_area.end(), space.types, area * landfrac[cells[m]]);
+    const std::int64_t zone =
+        zones > 1 ? footprint.map->positions[m] / std::ssize(footprint.lon_axis) : 0;
+    for (std::int64_t type = 0; type < space.types; ++type) results.push_back(type * zones + zone);
+  }
+  for (std::int64_t first = 0; first < space.points; first += tile_points) {
+    auto& [points, runs] = grouping.tiles.emplace_back();
+    points.resize(std::min<std::int64_t>(tile_points, space.points - first));
+    std::iota(points.begin(), points.end(), 0);
+    std::ranges::sort(points, {}, [&](int point) { return results[first + point]; });
+    for (const int point : points) {
+      const std::int64_t result = results[first + point];
+      if (runs.empty() || runs.back().first != result) runs.emplace_back(result, 0);
+      ++runs.back().second;
+    }
+  }
+  return grouping;
+}
+
+void Totals::begin_step(std::int64_t nstep, bool opens, bool closes) {
+  // The host may fill its constant `landfrac` after start.
+  if (groupings_.empty()) {
+    const std::vector<double> landfrac = land_fractions(context_);
+    for (Slot& slot : slots_) {
+      const Space* space = stream_.products[slot.index].sampled;
+      if (!groupings_.contains(space)) groupings_[space] = group(*space, landfrac);
+      slot.grouping = &groupings_.at(space);
+    }
+  }
+  steps_.push_back({nstep, opens, closes});
+}
+
+bool Totals::is_due() const {
+  return !steps_.empty() &&
+         (steps_.back().closes || std::ssize(steps_) == steps_per_batch(firsts_.back()));
+}
+
+void Totals::settle() {
+  if (steps_.empty()) return;
+  sums_.add_over_ranks(context_.comm, steps_.size() * firsts_.back());
+  std::size_t next = 0;
+  for (const Step& step : steps_) {
+    accumulator_.begin_step(step.nstep, step.opens, step.closes);
+    for (std::size_t p = 0; p < slots_.size(); ++p) {
+      const int sums = sums_per_result(stream_.products[p]);
+      const auto count = static_cast<int>((firsts_[p + 1] - firsts_[p]) / sums);
+      for (int r = 0; r < count; ++r) {
+        const auto amount = sums_.take(next++);
+        const auto area = sums > 1 ? sums_.take(next++) : 1.0;
+        results_[r] = amount && area ? *amount / *area : missing;
+      }
+      // The product has one point, so all its planes lie in a row.
+      if (slots_[p].is_listening())
+        accumulator_.receiver_of(p).take({0, 0, count, results_.data()});
+    }
+  }
+  steps_.clear();
+}
+
+}  // namespace landio
