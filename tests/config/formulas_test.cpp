@@ -52,7 +52,7 @@ TEST(Formulas, FollowFortransPrecedence) {
 
 // Restarts hold it.
 TEST(Formulas, AChecksumStaysInEveryRelease) {
-  EXPECT_EQ(checksum_of("daily_max(A) + integral(SOIL[1:3], 0, 1.5)"), 0U);
+  EXPECT_EQ(checksum_of("daily_max(A) + integral(SOIL[1:3], 0, 1.5)"), 14081136238268552414U);
 }
 
 TEST(Formulas, ShareTermsAndInheritOnlyThroughSelections) {
