@@ -2,17 +2,15 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json 3.9 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "/peer\\.cpp$")
+list(FILTER sources EXCLUDE REGEX "/(main|peer)\\.cpp$")
 add_executable(landio-bench ${sources})
-target_link_libraries(landio-bench PRIVATE landio_internal CLI11::CLI11
-                      nlohmann_json::nlohmann_json)
+target_link_libraries(landio-bench PRIVATE landio_internal nlohmann_json::nlohmann_json)
 landio_set_flags(landio-bench)
+landio_add_parser(landio-bench main.cpp)
 
 # The floors and the plain loop must be compiled as well as they can be, whatever the build type.
-# The command line gains nothing from it but a slower build.
 set_source_files_properties(floors.cpp plain_loop.cpp PROPERTIES
   COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)
-set_source_files_properties(main.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The peer is optional. It must have been built with the same MPI, and with PnetCDF.
 find_path(PIO_INCLUDE_DIR pio.h)

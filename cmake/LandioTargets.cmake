@@ -1,5 +1,8 @@
-# Flags for all of landio's own code.
+# landio_set_flags(target [QUICK_BUILD])
+# Flags for all of landio's own code. QUICK_BUILD is for code that takes longer to compile than it
+# ever runs. That is neither optimised nor instrumented, so CI's two builds share its objects.
 function(landio_set_flags target)
+  cmake_parse_arguments(ARG "QUICK_BUILD" "" "" ${ARGN})
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
   # Fused multiply-adds would make sums depend on the processor.
@@ -16,9 +19,15 @@ function(landio_set_flags target)
     # Later ones suspect any function that takes a temporary and returns a reference.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
   endif()
-  if(LANDIO_SANITIZE)
+  if(ARG_QUICK_BUILD)
+    target_compile_options(${target} PRIVATE -O0)
+  elseif(LANDIO_SANITIZE)
     target_compile_options(${target} PRIVATE
       -fsanitize=${LANDIO_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+    # Instrumented code takes several times longer to optimise than to test.
+    target_compile_options(${target} PRIVATE "$<$<CONFIG:Release>:-O0;-g1>")
+  endif()
+  if(LANDIO_SANITIZE)
     target_link_options(${target} PUBLIC -fsanitize=${LANDIO_SANITIZE})
   endif()
 endfunction()
@@ -32,4 +41,16 @@ function(landio_add_layer name)
   target_include_directories(landio_${name} PUBLIC ${PROJECT_SOURCE_DIR})
   target_link_libraries(landio_${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
   landio_set_flags(landio_${name})
+endfunction()
+
+# landio_add_parser(program source)
+# Adds the source that reads a program's command line. CLI11 is large, and runs once.
+function(landio_add_parser program source)
+  add_library(${program}_parser OBJECT ${source})
+  get_target_property(libraries ${program} LINK_LIBRARIES)
+  target_link_libraries(${program}_parser PRIVATE ${libraries} CLI11::CLI11)
+  target_compile_definitions(${program}_parser PRIVATE
+    $<TARGET_PROPERTY:${program},COMPILE_DEFINITIONS>)
+  landio_set_flags(${program}_parser QUICK_BUILD)
+  target_sources(${program} PRIVATE $<TARGET_OBJECTS:${program}_parser>)
 endfunction()

@@ -12,8 +12,15 @@ endif()
 set(LANDIO_TEST_ENVIRONMENT
     OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
     OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_hwloc_base_binding_policy=none
-    OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
     LANDIO_DATA_DIR=${LANDIO_DATA_DIR})
+# Tests start thousands of short processes. These spare each the search for networks and devices,
+# and NumPy its threads.
+list(APPEND LANDIO_TEST_ENVIRONMENT
+     OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_osc=sm,pt2pt PMIX_MCA_gds=hash
+     HWLOC_PLUGINS_PATH=/nonexistent HWLOC_COMPONENTS=-linuxio OPENBLAS_NUM_THREADS=1)
+# A process without mpirun starts no daemon, and mpirun ends a failed job without a second's pause.
+list(APPEND LANDIO_TEST_ENVIRONMENT
+     OMPI_MCA_ess_singleton_isolated=1 OMPI_MCA_odls_base_sigkill_timeout=0)
 
 if(LANDIO_SANITIZE MATCHES "address|leak")
   add_library(keep_plugins MODULE ${PROJECT_SOURCE_DIR}/tests/keep_plugins.c)
@@ -49,15 +56,20 @@ function(landio_add_test name)
   endforeach()
 endfunction()
 
-# landio_add_gtest(name SOURCES files... [RANKS counts...] [LINK targets...] [TIMEOUT seconds])
-# Builds <name>_test. With RANKS it runs under MPI at each count, on each MPI-IO layer.
+# landio_add_gtest(name SOURCES files... [RANKS counts...] [IO_CASES filter] [LINK targets...]
+#                  [TIMEOUT seconds])
+# Builds <name>_test. With RANKS it runs under MPI at each count. The cases that IO_CASES chooses
+# run once more on Open MPI's second MPI-IO layer.
 function(landio_add_gtest name)
-  cmake_parse_arguments(ARG "" "TIMEOUT" "SOURCES;RANKS;LINK" ${ARGN})
+  cmake_parse_arguments(ARG "" "IO_CASES;TIMEOUT" "SOURCES;RANKS;LINK" ${ARGN})
   add_executable(${name}_test ${ARG_SOURCES})
-  landio_set_flags(${name}_test)
+  landio_set_flags(${name}_test QUICK_BUILD)
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  # Tests gain nothing from optimisation but a slower build.
-  target_compile_options(${name}_test PRIVATE -O0)
+  if(LANDIO_SANITIZE AND NOT BUILD_SHARED_LIBS AND CMAKE_EXECUTABLE_FORMAT STREQUAL "ELF")
+    # The linker keeps its first copy of an inline function, which must be the instrumented one.
+    target_link_options(${name}_test PRIVATE
+      LINKER:--whole-archive,$<TARGET_FILE:landio>,--no-whole-archive)
+  endif()
   target_link_libraries(${name}_test PRIVATE landio_internal GTest::gmock ${ARG_LINK})
   if(NOT ARG_RANKS)
     target_link_libraries(${name}_test PRIVATE GTest::gtest_main)
@@ -66,7 +78,11 @@ function(landio_add_gtest name)
   endif()
   target_link_libraries(${name}_test PRIVATE landio_mpi_test_main)
   foreach(ranks ${ARG_RANKS})
-    landio_add_test(${name}.np${ranks} EACH_IO_LAYER TIMEOUT ${ARG_TIMEOUT} COMMAND
-      ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${name}_test>)
+    set(command ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} ${ranks} $<TARGET_FILE:${name}_test>)
+    landio_add_test(${name}.np${ranks} TIMEOUT ${ARG_TIMEOUT} COMMAND ${command})
+    if(ARG_IO_CASES AND "romio321" IN_LIST LANDIO_IO_LAYERS)
+      landio_add_test(${name}.np${ranks}.romio321 TIMEOUT ${ARG_TIMEOUT}
+        ENVIRONMENT OMPI_MCA_io=romio321 COMMAND ${command} --gtest_filter=${ARG_IO_CASES})
+    endif()
   endforeach()
 endfunction()

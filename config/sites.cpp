@@ -67,9 +67,10 @@ std::optional<Columns> columns_of(const CsvRecord& record, const std::string& so
     const auto name =
         column_titled(header, {"name", "sitename", "site", "stationname", "station", "siteid",
                                "stationid", "id", "sitecode", "stationcode", "code"});
+    if (!name) continue;
     const auto lat = column_titled(header, coordinate_titles({"lat", "latitude"}, "north"));
     const auto lon = column_titled(header, coordinate_titles({"lon", "long", "longitude"}, "east"));
-    if (!name || !lat || !lon) continue;
+    if (!lat || !lon) continue;
     for (const std::size_t column : {*name, *lat, *lon}) {
       if (std::ranges::count(header, header[column]) > 1) {
         fail(ErrorKind::config, "{}:{}: two columns are titled {}; rename one", source, record.line,

@@ -320,6 +320,7 @@ std::vector<std::string> Description::summary_of_points() const {
 
 std::vector<std::string> Description::summary() const {
   std::vector<std::string> lines;
+  lines.reserve(catalogue.axes.size());
   for (const AxisInfo& axis : catalogue.axes) {
     lines.push_back(fmt::format("axis '{}' of size {} with contents {:x}", axis.name, axis.size,
                                 hash_of(bytes_of(axis.coordinates.data(), axis.coordinates.size()) +

@@ -62,6 +62,7 @@ std::string declaration(const Side& side) {
                                               "float", "double", "ubyte",  "ushort",
                                               "uint",  "int64",  "uint64", "string"};
   std::vector<std::string> parts;
+  parts.reserve(side.variable.dimensions.size());
   for (const auto& name : side.variable.dimensions) {
     parts.push_back(fmt::format("{}={}", name, side.file.schema().find_dimension(name)->length));
   }

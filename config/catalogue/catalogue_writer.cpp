@@ -80,6 +80,7 @@ std::string catalogue_to_yaml(const Catalogue& catalogue) {
     }
   }
   std::vector<std::string> attributes;
+  attributes.reserve(catalogue.attribute_bytes.size());
   for (const auto& [name, bytes] : catalogue.attribute_bytes) {
     attributes.push_back(fmt::format("{}: {}", yaml_quoted(name), bytes));
   }

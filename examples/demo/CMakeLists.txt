@@ -1,8 +1,8 @@
 find_package(CLI11 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+list(FILTER sources EXCLUDE REGEX "/arguments\\.cpp$")
 add_executable(landio-demo ${sources})
-target_link_libraries(landio-demo PRIVATE landio::landio CLI11::CLI11 fmt::fmt yaml-cpp::yaml-cpp)
+target_link_libraries(landio-demo PRIVATE landio::landio fmt::fmt yaml-cpp::yaml-cpp)
 landio_set_flags(landio-demo)
-# The parser is large and runs once, so optimising it would only lengthen the build.
-set_source_files_properties(arguments.cpp PROPERTIES COMPILE_OPTIONS -O0)
+landio_add_parser(landio-demo arguments.cpp)

@@ -20,6 +20,7 @@ constexpr std::string_view other_grid_remedy =
 std::string shape_text(const std::vector<std::string>& names,
                        const std::vector<std::int64_t>& lengths) {
   std::vector<std::string> parts;
+  parts.reserve(names.size());
   for (std::size_t d = 0; d < names.size(); ++d)
     parts.push_back(fmt::format("{}{}{}", names[d], names[d].empty() ? "" : "=", lengths[d]));
   return fmt::format("({})", joined(parts, ", "));

@@ -55,6 +55,7 @@ void RestartStream::clear_portion() {
 void RestartStream::check_complete() const {
   if (awaited_.empty()) return;
   std::vector<std::string> names;
+  names.reserve(awaited_.size());
   for (const auto& entry : awaited_) names.push_back(entry.first);
   fail(ErrorKind::usage,
        "{} came with shape_only, but never with values; put them between begin_restart and "

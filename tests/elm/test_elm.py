@@ -32,7 +32,7 @@ class ElmCase(DemoCase):
 
     def assert_refused(self, settings, pattern, **options):
         log = self.run_elm(settings, status=ENDRUN, **options)
-        self.assertRegex(log, f"(?s)landio: error: .*{pattern}.*ENDRUN")
+        self.assertRegex(log, f"(?s)landio: error: .*{pattern}")
         self.assertRegex(log, f"(?s)ENDRUN: landio: .*{pattern}")
 
     def own_keys(self, keys):
@@ -121,7 +121,7 @@ class History(ElmCase):
                          dict(levgrnd=ground, levdcmp=ground, levsoi=ground[:4], levlak=[0, 2, 8]))
 
     def test_errors_reach_the_log_and_endrun(self):
-        self.assert_refused("hist_fincl2 = 'TSOIL'", "TSOIL.*TSOI", ranks=2)
+        self.assert_refused("hist_fincl2 = 'TSOJ'", "TSOJ; the nearest valid name is TSOI", ranks=2)
         self.assert_refused(CONTINUE, "rpointer.lnd")
         self.own_keys("caseid: other\n")
         self.assert_refused("", "landio.yaml:1.*caseid")

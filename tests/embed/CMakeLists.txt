@@ -1,7 +1,7 @@
 include(../support/PythonTests.cmake)
 
 landio_add_gtest(embed SOURCES c_interface_test.cpp good_guest_test.cpp RANKS 3
-                 LINK landio_test_support)
+                 IO_CASES GoodGuest.* LINK landio_test_support)
 # C's LANDIO_*_INIT leave most members zero, which C++ compilers warn of.
 target_compile_options(embed_test PRIVATE -Wno-missing-field-initializers)
 

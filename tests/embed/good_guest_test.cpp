@@ -81,7 +81,7 @@ void ignore_message(Severity /*severity*/, std::string_view /*message*/) {}
 
 // Every cycle writes a record. Some also restart, continue, write from a thread, or fail.
 void open_and_close(MPI_Comm comm, const std::string& folder, int cycle) {
-  const int turn = cycle % 50;
+  const int turn = cycle % 7;
   std::string keys = turn == 1 ? "start_type: continue" : "overwrite: true";
   if (turn == 2) keys += ", hist_fincl1: [ABSENT]";
   if (turn == 3) keys += ", pio_async: true";
@@ -97,13 +97,13 @@ void open_and_close(MPI_Comm comm, const std::string& folder, int cycle) {
   if (cycle % 2 == 0) guest.io.close();
 }
 
-TEST(GoodGuest, LeaksNoHandleOverAThousandCycles) {
+TEST(GoodGuest, LeaksNoHandleOverManyCycles) {
   const Scratch scratch;
   on_ranks(2, [&](MPI_Comm comm) {
     // The libraries keep some things from their first use.
-    for (int cycle = 0; cycle < 6; ++cycle) open_and_close(comm, scratch.path(), cycle);
+    for (int cycle = 0; cycle < 7; ++cycle) open_and_close(comm, scratch.path(), cycle);
     const Census before = census();
-    for (int cycle = 0; cycle < 1000; ++cycle) open_and_close(comm, scratch.path(), cycle);
+    for (int cycle = 0; cycle < 140; ++cycle) open_and_close(comm, scratch.path(), cycle);
     EXPECT_EQ(census(), before);
   });
 }

@@ -4,7 +4,7 @@ if(LANDIO_SANITIZE)
 endif()
 
 add_executable(starved_host starved_host.cpp)
-landio_set_flags(starved_host)
+landio_set_flags(starved_host QUICK_BUILD)
 target_link_libraries(starved_host PRIVATE landio)
 set_target_properties(starved_host PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 

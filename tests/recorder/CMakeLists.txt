@@ -1,7 +1,6 @@
 add_library(landio_test_model STATIC host.cpp job.cpp model.cpp reference.cpp)
 target_link_libraries(landio_test_model PUBLIC landio_test_support)
-target_compile_options(landio_test_model PRIVATE -O0)
-landio_set_flags(landio_test_model)
+landio_set_flags(landio_test_model QUICK_BUILD)
 
 # Tests make their own communicators of 1 to 8 ranks.
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
@@ -9,7 +8,8 @@ list(FILTER sources EXCLUDE REGEX "/cost_test.cpp$")
 if(NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
   list(FILTER sources EXCLUDE REGEX "/(last_checkpoint|shared_folder)_test.cpp$")
 endif()
-landio_add_gtest(recorder SOURCES ${sources} RANKS 8 LINK landio_test_model TIMEOUT 600)
+landio_add_gtest(recorder SOURCES ${sources} RANKS 8 LINK landio_test_model TIMEOUT 600
+  IO_CASES Async.*:CompressedTape.*:RaggedState.*:RoundTrip.*:SharedFolder.*:SizeLimit.*:Streaming.*)
 target_compile_definitions(recorder_test PRIVATE
   LANDIO_FIXTURES="${PROJECT_SOURCE_DIR}/tests/fixtures")
 

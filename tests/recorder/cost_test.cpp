@@ -71,15 +71,16 @@ TEST_F(Costs, SmallStreamedVariablesAddNoCollectives) {
       Recorder first = quiet_recorder(comm, folder, "");
       set_row(first, 3, {rank_in(comm)});
       first.start();
-      for_each([&](auto name) { first.put(name, Level::gridcell, value, {.shape_only = true}); });
+      for_each(
+          [&](const auto& name) { first.put(name, Level::gridcell, value, {.shape_only = true}); });
       first.begin_restart();
-      for_each([&](auto name) { first.put(name, Level::gridcell, value); });
+      for_each([&](const auto& name) { first.put(name, Level::gridcell, value); });
       first.write_restart();
       first.close();
       Recorder second = quiet_recorder(comm, folder, resume);
       set_row(second, 3, {rank_in(comm)});
       second.open_restart();
-      for_each([&](auto name) { EXPECT_TRUE(second.get(name, Level::gridcell, value)); });
+      for_each([&](const auto& name) { EXPECT_TRUE(second.get(name, Level::gridcell, value)); });
       cost = counts_since(mark);
     });
     return cost.broadcasts + cost.collectives;
