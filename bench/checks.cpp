@@ -92,20 +92,32 @@ void check_sites(const Bench& bench, const Model& model, const std::string& path
   });
 }
 
-void check_means(const Bench& bench, const Model& model, const std::string& path,
-                 const std::vector<std::vector<double>>& means, double tolerance) {
+void check_means(const Bench& bench, const Model& model, const Fields& fields,
+                 const std::string& path, const std::vector<std::vector<double>>& means,
+                 double tolerance) {
   const std::int64_t points = model.land.grid_points();
   const Points& cells = model.levels[Level::gridcell];
   bench.comm().together([&] {
     const SerialFile file(path);
-    for (std::size_t f = 0; f < model.fields.size(); ++f) {
-      Stored stored(file, model.fields[f], points);
-      for (std::int64_t layer = 0; layer < model.fields[f].layers; ++layer) {
+    for (std::size_t f = 0; f < fields.size(); ++f) {
+      Stored stored(file, fields[f], points);
+      for (std::int64_t layer = 0; layer < fields[f].layers; ++layer) {
         stored.load(layer * points, points);
         for (std::int64_t cell = 0; cell < cells.size(); ++cell) {
           stored.expect(cells.key[cell], means[f][layer * cells.size() + cell], tolerance);
         }
       }
+    }
+  });
+}
+
+void check_totals(const Bench& bench, const Model& model, const std::string& path,
+                  const std::vector<std::vector<double>>& totals, double tolerance) {
+  share_fields(bench, model, path, [&](const SerialFile& file, const Field& field) {
+    Stored stored(file, field, 1);
+    stored.load(0, field.layers);
+    for (std::int64_t layer = 0; layer < field.layers; ++layer) {
+      stored.expect(layer, totals[&field - model.fields.data()][layer], tolerance);
     }
   });
 }

@@ -20,8 +20,13 @@ void check_sites(const Bench& bench, const Model& model, const std::string& path
                  std::span<const std::int64_t> ids);
 
 /// A gridded record against each field's `[layer][cell]` means for this rank's cells.
-void check_means(const Bench& bench, const Model& model, const std::string& path,
-                 const std::vector<std::vector<double>>& means, double tolerance);
+void check_means(const Bench& bench, const Model& model, const Fields& fields,
+                 const std::string& path, const std::vector<std::vector<double>>& means,
+                 double tolerance);
+
+/// A record of totals against each field's, by layer.
+void check_totals(const Bench& bench, const Model& model, const std::string& path,
+                  const std::vector<std::vector<double>>& totals, double tolerance);
 
 /// Every value of the model's fields as state, with layers fastest.
 void check_state(const Bench& bench, const Model& model, const std::string& path);

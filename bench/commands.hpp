@@ -11,6 +11,7 @@ void measure_async(const Bench& bench, Report& report);
 void measure_scale(const Bench& bench, Report& report);
 void measure_compress(const Bench& bench, Report& report);
 void measure_sample(const Bench& bench, Report& report);
+void measure_computed(const Bench& bench, Report& report);
 void measure_restart(const Bench& bench, Report& report);
 void measure_memory(const Bench& bench, Report& report);
 void measure_sites(const Bench& bench, Report& report);

@@ -11,8 +11,10 @@ namespace {
 constexpr int steps_per_hour = 2;
 
 void describe_levels(Recorder& recorder, const Model& model) {
-  recorder.set_grid(
-      {.lat = model.land.lat, .lon = model.land.lon, .ids = model.levels[Level::gridcell].key});
+  recorder.set_grid({.lat = model.land.lat,
+                     .lon = model.land.lon,
+                     .ids = model.levels[Level::gridcell].key,
+                     .area = model.area.empty() ? Array() : Array(model.area)});
   if (model.depth == Depth::cells_only) return;
   for (const Level level : {Level::topounit, Level::landunit, Level::column, Level::pft}) {
     const Points& points = model.levels[level];

@@ -25,6 +25,10 @@ std::vector<Command> all_commands() {
   return {
       {"write", "Write one history record", measure_write, writers},
       {"sample", "Sample one step", measure_sample, {"landio", "floor", "plain_loop"}},
+      {"computed",
+       "What defined fields and totals add to a step",
+       measure_computed,
+       {"landio", "defined", "totals"}},
       {"restart", "Write, verify and read a restart of 500 variables", measure_restart, writers},
       {"memory", "Peak bytes per rank beyond the accumulators", measure_memory},
       {"async", "The host's wait with pio_async; leave a core free per rank", measure_async},

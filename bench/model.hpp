@@ -30,6 +30,7 @@ struct Model {
   Fields fields;
   /// Each field's own array, as `[layer][point]`.
   std::vector<std::vector<double>> values;
+  std::vector<double> area;  ///< Of each cell, in km^2. Only totals need it.
 };
 
 /// The history fields where ELM has them, or on the gridcell level if the grid is large.

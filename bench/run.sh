@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=${LANDIO_BUILD_DIR:-$here/../build}
 data=${LANDIO_DATA_DIR:-}
 repeats=
-all_rows=(write sample restart memory async scale sites compress)
+all_rows=(write sample computed restart memory async scale sites compress)
 rows=()
 
 usage() {
@@ -86,6 +86,7 @@ for row in "${rows[@]}"; do
       on_grid large 2 write 7
       ;;
     sample) on_grid small 2 sample 21 ;;
+    computed) on_grid small 2 computed 21 ;;
     restart)
       on_grid small 2 restart 7
       on_grid large 2 restart 7

@@ -37,7 +37,8 @@ class LandioSampling : public Contender {
     recorder_.step(recorder_.nstep() + 1);
     PlainLoop reference(model_);
     reference.sample();
-    check_means(bench_, model_, folder_.file_named(".h0."), reference.means(), mean_tolerance);
+    check_means(bench_, model_, model_.fields, folder_.file_named(".h0."), reference.means(),
+                mean_tolerance);
   }
 
   void clean() override { folder_.clear(); }
@@ -63,7 +64,8 @@ class PlainSampling : public Contender {
         start_recorder(bench_, model_, Role::history, folder, double_record_every(1));
     recorder.step(1);
     recorder.close();
-    check_means(bench_, model_, folder.file_named(".h0."), loop_.means(), mean_tolerance);
+    check_means(bench_, model_, model_.fields, folder.file_named(".h0."), loop_.means(),
+                mean_tolerance);
   }
 
  private:

@@ -109,6 +109,10 @@ def speed_rows(results: Results) -> Iterator[list[str]]:
         for other, label, target in race.against:
             for contest in contests(results, race.command, race.title, race.part):
                 yield contest.row("landio", other, label, target)
+    for name, title, limit in (("defined", "A step with 50 defined fields", 1.15),
+                               ("totals", "A step with global totals of all fields", 1.3)):
+        for contest in contests(results, "computed", title):
+            yield contest.row(name, "landio", "without", times(limit))
     for contest in contests(results, "async", "Wait with `pio_async`"):
         yield contest.row("landio", "synchronous", "without", Target("%", 100 / 3, 10))
 

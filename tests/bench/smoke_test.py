@@ -59,6 +59,8 @@ class Bench(unittest.TestCase):
         for part in sample, sample["tenth_active"]:
             self.assert_checked(part, "landio", "floor", "plain_loop")
 
+        self.assert_checked(self.measure("computed", *few), "landio", "defined", "totals")
+
         restart = self.measure("restart", grid="3x4")
         self.assertEqual(restart["workload"]["fields"], 500)
         self.assert_checked(restart, "landio", "floor")
@@ -80,7 +82,8 @@ class Bench(unittest.TestCase):
         chart = self.folder / "chart.png"
         table = subprocess.check_output([TABLE, self.folder, "--chart", chart], text=True)
         for row in ("Write a record", "a tenth active", "Restart read", "Memory per rank",
-                    "pio_async", "10x the fields", "50,000 sites", "hist_keepbits"):
+                    "pio_async", "10x the fields", "50,000 sites", "hist_keepbits",
+                    "50 defined fields", "global totals"):
             self.assertIn(row, table)
         self.assertTrue(chart.read_bytes().startswith(b"\x89PNG"))
 

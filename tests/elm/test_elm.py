@@ -120,6 +120,30 @@ class History(ElmCase):
         self.assertEqual({name: axis["bounds"] for name, axis in catalogue["coordinates"].items()},
                          dict(levgrnd=ground, levdcmp=ground, levsoi=ground[:4], levlak=[0, 2, 8]))
 
+    def test_defined_fields_maps_by_type_and_totals_across_a_restart(self):
+        self.own_keys("hist_define: {heat: 'integral(TSOI, 0, 0.35)', peak: daily_max(CELL)}\n"
+                      "hist_by_type(3): landunit\nhist_reduce(4): total\n")
+        settings = ("hist_fincl2 = 'heat', 'peak', hist_fincl3 = 'FLUX', hist_fincl4 = 'FLUX',"
+                    "hist_nhtfrq = 0, 3*8, hist_ndens = 4*1, restart_steps = 6,")
+        self.run_elm(settings + "last_step = 6", ranks=5)
+        self.run_elm(settings + CONTINUE, ranks=2)
+        defined, by_type, total = (self.read(f"case.elm.h{tape}.2000-01-31-00000.nc")
+                                   for tape in (1, 2, 3))
+        steps, land = range(1, 9), (slice(None), slice(2))
+        layers = stand_in.record("TSOI", steps).reshape(4, 2, 3)
+        assert_allclose(defined["heat"][1][land], (0.2 * layers[0] + 0.15 * layers[1])[land])
+        days = [stand_in.record("CELL", range(first, first + 4), "X") for first in (1, 5)]
+        assert_allclose(defined["peak"][1].ravel(), np.mean(days, axis=0))
+        assert_array_equal(defined["peak"][0], FILL)  # Step 0 belongs to no day.
+
+        self.assertEqual(list(netCDF4.chartostring(by_type["landunit_type_name"])),
+                         ["soil", "lake", "urban_1"])
+        shares = by_type["landunit_type_fraction"][1, :, :, :2]
+        assert_allclose(shares.reshape(3, 4).T.ravel(), stand_in.weights("landunit", 0))
+        flux = stand_in.record("FLUX", steps).reshape(2, 3)[land]
+        assert_allclose((shares * by_type["FLUX"][1, :, :, :2]).sum(axis=0), flux)
+        assert_allclose(total["FLUX"][1], flux.sum() * 0.5e6 * 0.5)  # Half of 0.5 km^2 is land.
+
     def test_errors_reach_the_log_and_endrun(self):
         self.assert_refused("hist_fincl2 = 'TSOJ'", "TSOJ; the nearest valid name is TSOI", ranks=2)
         self.assert_refused(CONTINUE, "rpointer.lnd")

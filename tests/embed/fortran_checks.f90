@@ -13,6 +13,7 @@ program fortran_checks
   case ('write'); call write_all()
   case ('read'); call read_all()
   case ('domain'); call write_domain()
+  case ('computed'); call write_computed()
   case ('mistakes'); call make_mistakes()
   case ('no_stat'); call fail_without_stat()
   case default; error stop 'unknown check'

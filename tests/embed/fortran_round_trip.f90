@@ -4,7 +4,7 @@ module fortran_round_trip
   use fortran_fixture
   implicit none
   private
-  public :: write_all, read_all, write_domain
+  public :: write_all, read_all, write_domain, write_computed
 
   type :: record
     integer :: tag
@@ -207,6 +207,29 @@ contains
     call io%get_items('owner', 'item', owners, found)
     call expect(found .and. all(owners == [(spread(ids(i), 1, counts(i)), i=1, size(ids))]), &
                 'get_items')
+    call io%destroy()
+  end subroutine
+
+  !> A quarter of each cell's land is oak, whose value is the cell's id, and half is grass, with 10.
+  subroutine write_computed()
+    type(landio_recorder) :: io
+    integer, allocatable :: ids(:)
+    real(real64), allocatable, target :: weight(:), values(:)
+    integer :: i, n
+    call io%create(MPI_COMM_WORLD, landio_config_from_text( &
+                   '{hist_nhtfrq: 1, hist_define: {twice: 2 * X}, hist_fincl1: [twice], '// &
+                   'hist_by_type: pft, hist_reduce: total}'), clock)
+    ids = io%deal_cells(4)
+    n = size(ids)
+    call io%set_grid([0.0_real64, 1.0_real64], [0.0_real64, 1.0_real64, 2.0_real64], ids, &
+                     area=[(2.0_real64, i=1, n)], landfrac=ids/4.0_real64)
+    weight = [(0.25, 0.5, i=1, n)]
+    values = [(ids(i), 10, i=1, n)]
+    call io%add_level(landio_pft, [(i, i, i=1, n)], weight, type=[(7, 3, i=1, n)])
+    call io%name_type(landio_pft, 7, 'oak   ')
+    call io%add_field('X', landio_pft, values)
+    call io%start()
+    call io%step(1)
     call io%destroy()
   end subroutine
 

@@ -92,6 +92,14 @@ class FortranTest(DemoCase):
         assert_allclose(found["area"][land], source["area"][land] * 6371.22**2, 1e-6)
         self.assertIn("landfrac: true", self.only("*.fields.yaml").read_text())
 
+    def test_totals_by_type_of_a_defined_field(self):
+        self.check("computed", 2)
+        land = 2e6 * IDS / 4
+        with netCDF4.Dataset(self.only("*.h0.*")) as file:
+            self.assertEqual(dict(zip(file["pft_type"][:], file["pft_type_name"][:])),
+                             {3: "", 7: "oak"})
+            assert_allclose(file["twice"][0], [2 * 10 * 0.5 * land.sum(), 2 * 0.25 * IDS @ land])
+
     def test_mistakes_reach_every_rank(self):
         self.check("mistakes", 3)
         for path in self.scratch.glob("component.*.h0.*"):

@@ -148,6 +148,23 @@ TEST_F(Costs, AStepThatWritesNothingTakesTwoSmallCollectives) {
   EXPECT_EQ(step.calls(), step.collectives);
 }
 
+TEST_F(Costs, TotalsAndDefinedFieldsAddNoCollectiveToAStep) {
+  constexpr int steps = 40;
+  const auto cost_with = [&](const std::string& keys, int interval) {
+    const std::string config = fmt::format("hist_nhtfrq: {}\n{}", interval, keys);
+    return cost_of(model_with(100), {new_folder(), config, 3, Layout::dealt, interval});
+  };
+  const std::string computed =
+      "hist_reduce: total\nhist_define: {d: daily_max(V0003 + V0004)}\nhist_fincl1: [d]\n";
+  const Cost plain = cost_with("", steps);
+  const Cost totals = cost_with(computed, steps);
+  for (int step = 2; step < steps; ++step) {
+    EXPECT_EQ(totals.step(step).calls(), plain.step(step).calls()) << step;
+  }
+  // Nor are they only put off until the record.
+  EXPECT_EQ(totals.step(steps).collectives, cost_with(computed, 2).step(2).collectives);
+}
+
 TEST_F(Costs, CollectivesGrowWithBatchesAndNoWriteExceedsOne) {
   const Model model = model_with(64, {.rows = 16, .columns = 32, .cells = 100, .levels = {}});
   constexpr std::int64_t record_bytes = 64LL * 16 * 32 * 4;
