@@ -42,12 +42,20 @@ class Stored {
 
 // Ranks take turns at the fields.
 void share_fields(const Bench& bench, const Model& model, const std::string& path,
-                  const std::function<void(const SerialFile&, const Field&)>& check) {
+                  const std::function<void(const SerialFile&, const Field&)>& check,
+                  bool is_split = false) {
   const Communicator& comm = bench.comm();
   comm.together([&] {
     const SerialFile file(path);
     for (std::size_t f = comm.rank(); f < model.fields.size(); f += comm.size()) {
-      check(file, model.fields[f]);
+      const Field& field = model.fields[f];
+      if (!is_split) {
+        check(file, field);
+        continue;
+      }
+      const std::size_t name_size = model.fields.front().name.size();
+      check(SerialFile(std::string(path).replace(path.rfind(".h0.") + 4, name_size, field.name)),
+            field);
     }
   });
 }
@@ -58,10 +66,10 @@ double as_float(double value) {
 
 }  // namespace
 
-void check_record(const Bench& bench, const Model& model, const std::string& path,
-                  double tolerance) {
+void check_record(const Bench& bench, const Model& model, const std::string& path, double tolerance,
+                  bool is_split) {
   const std::int64_t points = model.land.grid_points();
-  share_fields(bench, model, path, [&](const SerialFile& file, const Field& field) {
+  const auto check = [&](const SerialFile& file, const Field& field) {
     Stored stored(file, field, points);
     for (std::int64_t layer = 0; layer < field.layers; ++layer) {
       stored.load(layer * points, points);
@@ -75,7 +83,8 @@ void check_record(const Bench& bench, const Model& model, const std::string& pat
         }
       }
     }
-  });
+  };
+  share_fields(bench, model, path, check, is_split);
 }
 
 void check_sites(const Bench& bench, const Model& model, const std::string& path,

@@ -11,9 +11,9 @@
 namespace landio::bench {
 
 /// Every value of a gridded record of floats from a model without a subgrid, ocean included.
-/// `tolerance` is relative.
+/// `tolerance` is relative. Of a split record, `path` is the first field's file.
 void check_record(const Bench& bench, const Model& model, const std::string& path,
-                  double tolerance = 0);
+                  double tolerance = 0, bool is_split = false);
 
 /// A site tape of such a model, whose sites lie in the cells `ids`.
 void check_sites(const Bench& bench, const Model& model, const std::string& path,

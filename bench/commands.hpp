@@ -7,6 +7,7 @@
 namespace landio::bench {
 
 void measure_write(const Bench& bench, Report& report);
+void measure_split(const Bench& bench, Report& report);
 void measure_async(const Bench& bench, Report& report);
 void measure_scale(const Bench& bench, Report& report);
 void measure_compress(const Bench& bench, Report& report);

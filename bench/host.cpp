@@ -119,6 +119,10 @@ double Tape::run() {
 
 void Tape::check(Report& details) {
   if (span_ == Span::set_up) take_step();
+  if (settings_.contains("hist_split")) {
+    const std::string& first = model_.fields.front().name;
+    return check_record(bench_, model_, folder_.file_named(".h0." + first + "."), 0, true);
+  }
   const std::string path = folder_.file_named(".h0.");
   if (expected_.site_cells.empty()) {
     check_record(bench_, model_, path, expected_.tolerance);

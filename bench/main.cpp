@@ -24,6 +24,7 @@ std::vector<Command> all_commands() {
 #endif
   return {
       {"write", "Write one history record", measure_write, writers},
+      {"split", "Write one record with a file for each field", measure_split},
       {"sample", "Sample one step", measure_sample, {"landio", "floor", "plain_loop"}},
       {"computed",
        "What defined fields and totals add to a step",

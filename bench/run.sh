@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=${LANDIO_BUILD_DIR:-$here/../build}
 data=${LANDIO_DATA_DIR:-}
 repeats=
-all_rows=(write sample computed restart memory async scale sites compress)
+all_rows=(write split sample computed restart memory async scale sites compress)
 rows=()
 
 usage() {
@@ -84,6 +84,10 @@ for row in "${rows[@]}"; do
     write)
       on_grid small 2 write 21
       on_grid large 2 write 7
+      ;;
+    split)
+      on_grid small 2 split 21
+      on_grid large 2 split 5
       ;;
     sample) on_grid small 2 sample 21 ;;
     computed) on_grid small 2 computed 21 ;;

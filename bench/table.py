@@ -113,6 +113,8 @@ def speed_rows(results: Results) -> Iterator[list[str]]:
                                ("totals", "A step with global totals of all fields", 1.3)):
         for contest in contests(results, "computed", title):
             yield contest.row(name, "landio", "without", times(limit))
+    for contest in contests(results, "split", "Write a split record"):
+        yield contest.row("landio", "unsplit", "an unsplit one", times(2))
     for contest in contests(results, "async", "Wait with `pio_async`"):
         yield contest.row("landio", "synchronous", "without", Target("%", 100 / 3, 10))
 

@@ -31,6 +31,18 @@ void measure_write(const Bench& bench, Report& report) {
   model.describe(report.section("workload"));
 }
 
+void measure_split(const Bench& bench, Report& report) {
+  Model model = gridcell_model(bench);
+  compete(bench,
+          {tape_entry("landio", bench, model, Tape::Span::writing, {{"hist_split", "true"}}),
+           tape_entry("unsplit", bench, model, Tape::Span::writing)},
+          report, model.record_bytes());
+  report.set_text("method",
+                  "Seconds for one record, create to close, less sampling, with hist_split and "
+                  "without.");
+  model.describe(report.section("workload"));
+}
+
 void measure_async(const Bench& bench, Report& report) {
   int level = MPI_THREAD_SINGLE;
   MPI_Query_thread(&level);

@@ -337,6 +337,9 @@ constexpr auto key_table =
              "`{lat: [south, north], lon: [west, east]}`. The tape holds the cells whose "
              "centres lie in it.",
              [](Value v, Target to) { to.tape.region = as_region(v); }},
+            {"hist_split", each_tape, "logical", "`false`",
+             "Gives each field files of its own, `CASE.elm.hN.NAME.DATE.nc`.",
+             [](Value v, Target to) { to.tape.split = as_logical(v); }},
             {"hist_deflate", each_tape, "integer", "`0`",
              "From 1 to 9, turns each finished file into compressed NetCDF-4.",
              [](Value v, Target to) { to.tape.deflate = as_int(v, 0, 9); }},

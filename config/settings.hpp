@@ -76,6 +76,7 @@ struct TapeSettings {
   std::optional<Region> region;
   std::optional<Level> by_type;
   std::optional<OverCells> over_cells;  ///< hist_reduce
+  bool split = false;
   int deflate = 0;
   std::vector<Rounding> keepbits;
   KeyPlaces places;

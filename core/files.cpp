@@ -5,10 +5,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <filesystem>
+#include <utility>
 
 #include "core/errors.hpp"
 
@@ -47,7 +49,14 @@ class Descriptor {
   }
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { ::close(fd_); }
+  ~Descriptor() {
+    if (fd_ >= 0) ::close(fd_);
+  }
+
+  // NFS reports failed writes here.
+  void close() {
+    if (::close(std::exchange(fd_, -1)) != 0) fail_on("close", path_);
+  }
 
   // Stops early at the end of the file. Not pread, so that pipes work.
   [[nodiscard]] std::string read(std::int64_t offset, std::int64_t count) const {
@@ -147,6 +156,30 @@ std::string read_at(const std::string& path, std::int64_t offset, std::int64_t c
 
 void write_at(const std::string& path, std::int64_t offset, std::string_view bytes) {
   Descriptor(path, O_WRONLY).write(offset, bytes);
+}
+
+void write_pieces(const std::string& path, std::vector<FilePiece> pieces, bool is_new) {
+  constexpr std::size_t cheaper_to_copy = 1 << 14;
+  if (is_new) remove_file(path);
+  Descriptor file(path, is_new ? O_WRONLY | O_CREAT | O_EXCL : O_WRONLY);
+  std::ranges::sort(pieces, {}, &FilePiece::offset);
+  std::string run;
+  std::int64_t end = 0;
+  for (const auto& [offset, bytes] : pieces) {
+    const bool is_small = bytes.size() < cheaper_to_copy;
+    if (offset != end || !is_small) {
+      file.write(end - std::ssize(run), run);
+      run.clear();
+    }
+    if (is_small) {
+      run += bytes;
+    } else {
+      file.write(offset, bytes);
+    }
+    end = offset + std::ssize(bytes);
+  }
+  file.write(end - std::ssize(run), run);
+  file.close();
 }
 
 std::int64_t file_size(const std::string& path) {

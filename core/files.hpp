@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <vector>
 
 // File operations of one process. Each throws an `io` error that names the path and the cause.
 namespace landio {
@@ -17,6 +18,12 @@ std::string cause_and_remedy(int code);
 std::string read_text(const std::string& path, std::int64_t limit);
 std::string read_at(const std::string& path, std::int64_t offset, std::int64_t count);
 void write_at(const std::string& path, std::int64_t offset, std::string_view bytes);
+struct FilePiece {
+  std::int64_t offset;
+  std::string_view bytes;
+};
+/// With `is_new`, the file replaces any of that name. Also reports what fails only at closing.
+void write_pieces(const std::string& path, std::vector<FilePiece> pieces, bool is_new);
 std::int64_t file_size(const std::string& path);
 bool file_exists(const std::string& path);
 /// False if either is missing.

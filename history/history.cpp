@@ -18,12 +18,17 @@ namespace {
 void check_writable(const Tape& tape, std::int64_t nstep) {
   const Stream& stream = tape.stream;
   const Settings& settings = stream.model.settings;
-  check_fits(header_of(stream, true), settings.format);
+  for (const Schema& header : headers_of(stream, true)) check_fits(header, settings.format);
   check_fits(describe_tape_checkpoint(stream, tape.accumulator, tape.days, tape.progress, nstep + 1)
                  .buffers.schema,
              settings.format);
   const Date now = date_at(stream.model.clock, nstep);
   check_parallel_path(temporary_name(CaseFiles(settings).history_restart(stream.number, now)));
+  constexpr std::size_t longest_name = 255;
+  for (const std::string& path : stream.files_at(nstep + 1)) {
+    if (base_name(temporary_name(path)).size() <= longest_name) continue;
+    fail(ErrorKind::config, "the name of {} is too long for a file; shorten caseid", path);
+  }
 }
 
 }  // namespace
@@ -66,9 +71,17 @@ void History::take_over(const std::string& restart, std::int64_t nstep) {
 std::vector<std::string> History::files_of_step_zero() const {
   std::vector<std::string> paths;
   for (const Stream& stream : plan_) {
-    if (stream.timetable.ends_record(0)) paths.push_back(stream.file_at(0));
+    if (!stream.timetable.ends_record(0)) continue;
+    for (auto& path : stream.files_at(0)) paths.push_back(std::move(path));
   }
   return paths;
+}
+
+bool History::has_series(const CaseFile& file) const {
+  const auto stream = std::ranges::find(plan_, file.tape, &Stream::number);
+  return stream != plan_.end() && stream->settings.split &&
+         std::ranges::any_of(stream->products,
+                             [&](const Product& p) { return p.variable.name == file.field; });
 }
 
 void History::check_files() const {
@@ -90,7 +103,7 @@ void History::resume_files(std::int64_t nstep) {
     if (tape.progress.open) sink_.resume(tape.stream, *tape.progress.open);
     if (tape.stream.settings.deflate == 0) continue;
     for (const auto& path : comm.list_from_root([&] { return earlier_.uncompressed(tape); })) {
-      sink_.compress_later(tape.stream, path);
+      sink_.compress_later(tape.stream, {path});
     }
   }
 }
@@ -115,13 +128,13 @@ std::vector<std::string> History::step(std::int64_t nstep) {
     for (auto& [tape, frame] : due) {
       frame = tape->take_frame(nstep);
       earlier_.remove_reached(tape->stream.number, date_at(context_.model.clock, nstep),
-                              frame.path);
+                              frame.paths);
     }
   };
   if (!due.empty()) context_.comm.together(take_frames);
   std::vector<std::string> written;
   for (auto& [tape, frame] : due) {
-    written.push_back(frame.path);
+    written.insert(written.end(), frame.paths.begin(), frame.paths.end());
     sink_.submit(tape->stream, std::move(frame), tape->spare);
   }
   if (!due.empty()) context_.comm.together([&] { sink_.collect(); });

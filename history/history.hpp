@@ -29,6 +29,8 @@ class History {
 
   /// The files that step 0 would begin. Local.
   [[nodiscard]] std::vector<std::string> files_of_step_zero() const;
+  /// Whether a split tape has files with that one's tape and field in their names. Local.
+  [[nodiscard]] bool has_series(const CaseFile& file) const;
 
   /// Returns the files that got a record.
   std::vector<std::string> step(std::int64_t nstep);

@@ -78,11 +78,11 @@ Frame Tape::take_frame(std::int64_t nstep) {
     frame.weights = context_.weights;
   }
   if (!open) {
-    open = {stream.file_at(nstep)};
+    open = {stream.files_at(nstep)};
     frame.constants = sample_constants();
   }
   frame.first_file = !std::exchange(progress.has_files, true);
-  frame.path = open->path;
+  frame.paths = open->paths;
   frame.index = open->records++;
   open->last_step = nstep;
   frame.fills_file =

@@ -37,6 +37,12 @@ std::optional<CaseFile> parse_ending(std::string_view text) {
     }
     ++file.tape;
   }
+  // A field's name may hold dots, but a date does not.
+  const std::size_t dot = text.substr(0, text.rfind(".nc")).rfind('.');
+  if (file.kind == CaseFile::Kind::history && dot != std::string_view::npos && dot > 0) {
+    file.field = text.substr(0, dot);
+    text.remove_prefix(dot + 1);
+  }
   Date& date = file.date;
   const auto next = [&](int& part) { return take_prefix(text, "-") && take_digits(text, part); };
   if (!take_digits(text, date.year) || !next(date.month)) return std::nullopt;
@@ -76,12 +82,14 @@ std::string CaseFiles::history_restart(int tape, const Date& date) const {
   return path(fmt::format("rh{}.{}.nc", tape - 1, file_stamp(date)));
 }
 
-std::string CaseFiles::history(int tape, const TapeSettings& settings, const Date& date) const {
+std::string CaseFiles::history(int tape, const TapeSettings& settings, const Date& date,
+                               const std::string& field) const {
+  const std::string series = fmt::format("h{}{}{}", tape - 1, field.empty() ? "" : ".", field);
   if (settings.period == Period{Period::Unit::months, 1} && settings.records_per_file == 1) {
     const Date finished = add_months(Calendar::noleap, date, -1);
-    return path(fmt::format("h{}.{:04}-{:02}.nc", tape - 1, finished.year, finished.month));
+    return path(fmt::format("{}.{:04}-{:02}.nc", series, finished.year, finished.month));
   }
-  return path(fmt::format("h{}.{}.nc", tape - 1, file_stamp(date)));
+  return path(fmt::format("{}.{}.nc", series, file_stamp(date)));
 }
 
 std::string CaseFiles::field_list() const {

@@ -17,6 +17,7 @@ struct CaseFile {
   int tape = 0;  ///< From 1; 0 for a restart.
   Date date{};   ///< From the name. A monthly name stands for the end of that month.
   bool temporary = false;
+  std::string field{};  ///< In a name of a split tape's kind, which users give their files too.
 };
 
 /// ELM's file names for one case. Tapes are numbered from 1.
@@ -31,8 +32,9 @@ class CaseFiles {
   [[nodiscard]] const std::string& pointer() const { return pointer_; }
   [[nodiscard]] std::string restart(const Date& date) const;
   [[nodiscard]] std::string history_restart(int tape, const Date& date) const;
-  /// `date` is the end of the file's first record.
-  [[nodiscard]] std::string history(int tape, const TapeSettings& settings, const Date& date) const;
+  /// `date` is the end of the file's first record. `field` is for a split tape.
+  [[nodiscard]] std::string history(int tape, const TapeSettings& settings, const Date& date,
+                                    const std::string& field = "") const;
   /// What `hist_fields_list_file` writes.
   [[nodiscard]] std::string field_list() const;
 

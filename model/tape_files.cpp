@@ -3,7 +3,7 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
-#include "model/case_files.hpp"
+#include "core/text.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 
 namespace landio {
@@ -12,7 +12,9 @@ void name_open_history(Schema& history_restart, const std::optional<OpenHistory>
   Attributes& attributes = history_restart.attributes();
   attributes.set({"landio_ntimes", static_cast<std::int32_t>(open ? open->records : 0)});
   if (!open) return;
-  attributes.set_text("landio_history_file", base_name(open->path));
+  std::string names;
+  for (const auto& path : open->paths) names += (names.empty() ? "" : "\n") + base_name(path);
+  attributes.set_text("landio_history_file", names);
   attributes.set({"landio_last_record_step", static_cast<double>(open->last_step)});
 }
 
@@ -27,29 +29,46 @@ std::optional<OpenHistory> open_history_of(const Schema& history_restart,
     return static_cast<std::int64_t>(attributes.number(name).value_or(0));
   };
   if (number("landio_ntimes") == 0) return std::nullopt;
-  return OpenHistory{path_in(directory, base_name(attributes.text("landio_history_file"))),
-                     number("landio_ntimes"), number("landio_last_record_step")};
+  OpenHistory open{{}, number("landio_ntimes"), number("landio_last_record_step")};
+  auto names = stream_of(attributes.text("landio_history_file") + "\n");
+  for (std::string name; std::getline(names, name);) {
+    open.paths.push_back(path_in(directory, base_name(name)));
+  }
+  return open;
 }
 
 void check_open_history(const OpenHistory& open) {
   const std::string remedy = "put that file back, or start a branch run, which opens new files";
-  if (!file_exists(open.path)) {
-    fail(ErrorKind::io,
-         "the part-filled history file {} is missing, with the {} records that the "
-         "restart counts on; {}",
-         open.path, open.records, remedy);
+  for (const std::string& path : open.paths) {
+    if (!file_exists(path)) {
+      fail(ErrorKind::io,
+           "the part-filled history file {} is missing, with the {} records that the "
+           "restart counts on; {}",
+           path, open.records, remedy);
+    }
+    // A kill may have cut a later record short, which is no damage.
+    const SerialFile file(path, open.records);
+    const Variable* steps = file.schema().find_variable("nstep");
+    if (steps == nullptr || file.schema().records() < open.records ||
+        file.read_doubles(*steps, open.records - 1, 1).front() !=
+            static_cast<double>(open.last_step)) {
+      fail(ErrorKind::bad_file,
+           "the part-filled history file {} does not hold the {} records, up to "
+           "step {}, that the restart counts on; {}",
+           path, open.records, open.last_step, remedy);
+    }
   }
-  // A kill may have cut a later record short, which is no damage.
-  const SerialFile file(open.path, open.records);
-  const Variable* steps = file.schema().find_variable("nstep");
-  if (steps == nullptr || file.schema().records() < open.records ||
-      file.read_doubles(*steps, open.records - 1, 1).front() !=
-          static_cast<double>(open.last_step)) {
-    fail(ErrorKind::bad_file,
-         "the part-filled history file {} does not hold the {} records, up to "
-         "step {}, that the restart counts on; {}",
-         open.path, open.records, open.last_step, remedy);
-  }
+}
+
+bool is_lookalike(const CaseFile& file) {
+  if (file.field.empty()) return false;
+  bool is_marked = false;
+  attempt([&] {
+    const SerialFile found(file.path, 0);
+    is_marked = found.schema().attributes().find(split_attribute) != nullptr &&
+                found.schema().find_variable(file.field) != nullptr;
+  });
+  return !is_marked;
 }
 
 std::optional<OpenHistory> part_until(const std::string& path, const Date& now) {
@@ -64,7 +83,7 @@ std::optional<OpenHistory> part_until(const std::string& path, const Date& now) 
     const auto seconds = read("mcsec");
     for (std::int64_t r = 0; r < schema.records() && !part; ++r) {
       if (is_before(now, from_ymd(static_cast<int>(dates[r]), static_cast<int>(seconds[r]))))
-        part = {path, r};
+        part = {{path}, r};
     }
   });
   return part;

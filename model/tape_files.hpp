@@ -4,8 +4,9 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <vector>
 
-#include "landio/clock.hpp"
+#include "model/case_files.hpp"
 #include "pio_bridge/schema/dataset.hpp"
 
 // All that `history` and `restart` know of each other: a tape's part of a restart set.
@@ -15,7 +16,7 @@ namespace landio {
 struct TapeCheckpoint {
   int tape = 1;
   Dataset buffers;
-  std::string history_file;  ///< Its part-filled file, if any.
+  std::vector<std::string> history_files;  ///< For each series, its part-filled file or "".
 };
 
 /// The same, when a run continues from the set.
@@ -26,9 +27,9 @@ struct SavedTape {
   std::function<void(std::span<const Binding>)> read;  ///< Collective. It checks the whole file.
 };
 
-/// A history file with room for more records. It belongs to the set.
+/// A history file with room for more records, or those of a split tape. They belong to the set.
 struct OpenHistory {
-  std::string path;
+  std::vector<std::string> paths;
   std::int64_t records = 0;
   std::int64_t last_step = 0;  ///< The step that its last record ends with.
 };
@@ -38,8 +39,13 @@ void name_open_history(Schema& history_restart, const std::optional<OpenHistory>
 bool is_history_restart(const Schema& schema);
 std::optional<OpenHistory> open_history_of(const Schema& history_restart,
                                            const std::string& directory);
-/// Throws unless the file is there and holds those records. It may hold later ones.
+/// Throws unless each file is there and holds those records. It may hold later ones.
 void check_open_history(const OpenHistory& open);
+
+/// The global attribute that marks the files of a split tape.
+inline constexpr const char* split_attribute = "landio_split";
+/// Whether the file only has a name like theirs, as a user's extract from a history file may.
+bool is_lookalike(const CaseFile& file);
 
 /// The records that a history file has until `now`. Nothing if it ends by then, or cannot be read.
 std::optional<OpenHistory> part_until(const std::string& path, const Date& now);

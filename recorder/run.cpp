@@ -58,7 +58,8 @@ void Run::start(Findings findings) {
   std::vector<OpenHistory> overlapping;
   comm.on_root([&] {
     overlapping = check_what_is_replaced(
-        settings, now, start_.moment ? std::vector<std::string>() : history_->files_of_step_zero());
+        settings, now, start_.moment ? std::vector<std::string>() : history_->files_of_step_zero(),
+        [&](const CaseFile& file) { return history_->has_series(file); });
   });
 
   if (!is_open) open_input();

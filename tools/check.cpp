@@ -81,6 +81,7 @@ std::string describe_tape(const TapeSettings& tape) {
   text += tape.double_precision ? ", double" : ", float";
   if (!tape.keepbits.empty())
     text += fmt::format(", rounded to {} bits", format_word(tape.keepbits));
+  if (tape.split) text += ", one field a file";
   if (tape.deflate > 0) text += fmt::format(", deflate {}", tape.deflate);
   return text;
 }

@@ -84,12 +84,12 @@ class Planner {
          max_planned_files);
   }
 
-  // PnetCDF starts the data at the next multiple of 512 bytes.
   [[nodiscard]] std::int64_t file_bytes(const Schema& schema, std::int64_t records) const {
     const FileFormat format = model_.settings.format;
     check_plausible(schema, records);
     check_fits(schema, format);
-    return packed_size(schema, format, records) + (512 - header_size(schema, format) % 512) % 512;
+    const std::int64_t header = header_size(schema, format);
+    return packed_size(schema, format, records) - header + data_start(header);
   }
 
   [[nodiscard]] std::int64_t sealed_bytes(Dataset dataset) const {
@@ -125,23 +125,28 @@ class Planner {
   TapeForecast plan_tape(const Stream& stream) {
     const Timetable& times = stream.timetable;
     TapeForecast tape{&stream, times.count(times.origin(), last_step_), {}, buffer_bytes(stream)};
-    std::map<std::pair<bool, std::int64_t>, std::int64_t> sizes;  // By being first, and records.
-    const auto size_with = [&](std::int64_t count) {
-      std::int64_t& bytes = sizes[{tape.files.empty(), count}];
-      if (bytes == 0) bytes = file_bytes(header_of(stream, tape.files.empty()), count);
+    // Of each series, by being first and by records.
+    std::map<std::pair<bool, std::int64_t>, std::vector<std::int64_t>> sizes;
+    const auto sizes_with = [&](std::int64_t count) -> const auto& {
+      auto& bytes = sizes[{tape.files.empty(), count}];
+      if (!bytes.empty()) return bytes;
+      for (const Schema& header : headers_of(stream, tape.files.empty())) {
+        bytes.push_back(file_bytes(header, count));
+      }
       return bytes;
     };
-    size_with(0);  // A header that the format cannot hold is an error even without records.
+    sizes_with(0);  // A header that the format cannot hold is an error even without records.
     std::vector<std::int64_t>& ends = file_ends_[stream.number] = {times.origin()};
     const std::int64_t last = times.nth(tape.records, times.origin(), last_step_);
     while (ends.back() < last) {
-      count_files(1);
+      count_files(static_cast<std::int64_t>(stream.series()));
       ends.push_back(times.file_end(0, ends.back(), last_step_ + 1));
     }
     for (std::size_t f = 1; f < ends.size(); ++f) {
       const std::int64_t end = std::min(ends[f], last_step_);
-      tape.files.push_back({stream.file_at(times.nth(1, ends[f - 1], end)),
-                            size_with(times.count(ends[f - 1], end))});
+      const auto paths = stream.files_at(times.nth(1, ends[f - 1], end));
+      const auto& bytes = sizes_with(times.count(ends[f - 1], end));
+      for (std::size_t s = 0; s < paths.size(); ++s) tape.files.push_back({paths[s], bytes[s]});
     }
     return tape;
   }
@@ -153,7 +158,7 @@ class Planner {
     const std::int64_t begin = *--std::ranges::upper_bound(file_ends_.at(stream.number), step);
     const std::int64_t in_file = times.count(begin, step);
     TapeProgress progress{times.nth(in_file, begin, step)};
-    if (in_file > 0) progress.open = {stream.file_at(step)};
+    if (in_file > 0) progress.open = {stream.files_at(step)};
     return progress;
   }
 
@@ -175,7 +180,7 @@ class Planner {
             describe_tape_checkpoint(stream, empty, new_days(stream), progress, step).buffers);
       }
       files.push_back({names.history_restart(stream.number, date), bytes});
-      parts.push_back({stream.number, {}, ""});
+      parts.push_back({stream.number, {}, std::vector<std::string>(stream.series())});
       members.push_back({stream.number, files.back().path, std::string(16, '0')});
     }
     if (head_bytes_ > 0) return;

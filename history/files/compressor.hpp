@@ -17,18 +17,22 @@ class Compressor {
  public:
   Compressor(const Communicator& comm, const LogSink& log) : comm_(comm), log_(log) {}
 
-  /// The tape finishes a file every `steps_per_file` steps.
-  void add(const std::string& path, int deflate_level, std::int64_t steps_per_file);
+  /// The tape finishes such files every `steps_per_file` steps.
+  void add(const std::vector<std::string>& paths, int deflate_level, std::int64_t steps_per_file);
   /// These two are collective.
   void advance();
   void finish();
 
  private:
-  struct File {
-    std::string path;
+  /// This rank's share of files that were finished together.
+  struct Job {
+    std::deque<std::string> paths;
     int deflate_level;
     std::int64_t steps;
+    std::int64_t slice_bytes = 0;
   };
+  /// Returns the bytes of work that it did.
+  std::int64_t work_on_file(Job& job, std::int64_t bytes);
   void work(bool to_the_end);
   void report_failures();
 
@@ -36,9 +40,8 @@ class Compressor {
   const LogSink& log_;
   std::vector<std::string> failures_;
   std::int64_t files_seen_ = 0;
-  std::deque<File> files_;
+  std::deque<Job> jobs_;
   std::optional<Replacement> current_;
-  std::int64_t slice_bytes_ = 0;
 };
 
 }  // namespace landio

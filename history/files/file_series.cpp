@@ -15,10 +15,14 @@
 namespace landio {
 namespace {
 
-// Also checks the part-filled file, so that this costs no collective of its own.
-std::int64_t agreed_wall_clock(const Communicator& comm, const std::optional<FileWatch>& watch) {
+void check_all(const std::vector<FileWatch>& watches) {
+  for (const FileWatch& watch : watches) watch.check();
+}
+
+// Also checks the part-filled files, so that this costs no collective of its own.
+std::int64_t agreed_wall_clock(const Communicator& comm, const std::vector<FileWatch>& watches) {
   const char* fixed = std::getenv("SOURCE_DATE_EPOCH");
-  const auto change = watch ? attempt([&] { watch->check(); }) : std::nullopt;
+  const auto change = attempt([&] { check_all(watches); });
   std::array<std::int64_t, 2> least{
       fixed != nullptr ? std::strtoll(fixed, nullptr, 10) : std::time(nullptr), change ? 0 : 1};
   comm.minimum(least);
@@ -53,7 +57,8 @@ class NonfiniteTally {
       lines.push_back(fmt::format(
           "field '{}' has {} NaN or Inf value{} in the record of {} that ends {}{}; look for a "
           "model error, or for overflow of a float tape",
-          stream_.products[f].variable.name, count, count == 1 ? "" : "s", frame.path,
+          stream_.products[f].variable.name, count, count == 1 ? "" : "s",
+          frame.paths[stream_.settings.split ? f : 0],
           to_text(date_at(stream_.model.clock, frame.interval.end)), place_of(first_cells_[f])));
     }
     return lines;
@@ -78,23 +83,36 @@ class NonfiniteTally {
 }  // namespace
 
 void FileSeries::resume(const OpenHistory& open) {
+  const std::string& path = open.paths.front();
+  if (stream_.settings.split) {
+    split_.emplace(bridge_, open.paths, header_of(stream_, false));
+    return watch(path);
+  }
   const std::string header = bridge_.comm().from_root([&] {
-    const SerialFile file(open.path);
+    const SerialFile file(path);
     return static_cast<char>(file.classic_format().value()) + file.schema().serialize();
   });
   format_ = static_cast<FileFormat>(header.front());
   schema_ = Schema::deserialize(std::string_view(header).substr(1));
-  watch(open.path);
+  watch(path);
 }
 
 void FileSeries::watch(const std::string& path) {
   is_part_filled_ = true;
-  if (!bridge_.comm().is_root()) return;
-  watch_.emplace(path, header_size(file_ ? file_->schema() : schema_, format_), file_.has_value());
+  watches_ = split_ ? split_->watches() : std::vector<FileWatch>();
+  if (split_ || !bridge_.comm().is_root()) return;
+  watches_.emplace_back(path, header_size(file_ ? file_->schema() : schema_, format_),
+                        file_.has_value());
 }
 
 // The file gets its name only once its first record is whole.
-void FileSeries::create(const std::string& path, Dataset dataset) {
+void FileSeries::create(const std::vector<std::string>& paths, Dataset dataset) {
+  if (stream_.settings.split) {
+    const auto variables = variables_by_series(stream_, dataset.schema);
+    split_.emplace(bridge_, paths, std::move(dataset), variables);
+    return;
+  }
+  const std::string& path = paths.front();
   const std::string temporary = temporary_name(path);
   or_remove_temporaries(bridge_.comm(), {path}, [&] {
     OutputFile file(bridge_, temporary, std::move(dataset.schema));
@@ -107,27 +125,30 @@ void FileSeries::create(const std::string& path, Dataset dataset) {
 }
 
 std::vector<std::string> FileSeries::write(const Frame& frame) {
-  const std::int64_t wall_clock = agreed_wall_clock(bridge_.comm(), watch_);
+  const std::int64_t wall_clock = agreed_wall_clock(bridge_.comm(), watches_);
   NonfiniteTally tally(stream_);
   Dataset dataset =
       describe_frame(stream_, frame, wall_clock,
                      [&tally](std::size_t field, LocalIndex point) { tally.note(field, point); });
   if (frame.index == 0) {
-    create(frame.path, std::move(dataset));
+    create(frame.paths, std::move(dataset));
+  } else if (split_) {
+    split_->append_record(dataset.bindings, frame.index);
   } else {
-    if (!file_) file_.emplace(bridge_, frame.path, std::move(schema_), format_);
+    if (!file_) file_.emplace(bridge_, frame.paths.front(), std::move(schema_), format_);
     file_->append_record(dataset.bindings, {.variable = "nstep", .whole = bytes_of(missing_int)},
                          frame.index);
   }
   records_ = frame.index + 1;
   is_part_filled_ = false;
-  frame.fills_file ? close() : watch(frame.path);
+  frame.fills_file ? close() : watch(frame.paths.front());
   return tally.report(bridge_.comm(), frame);
 }
 
 void FileSeries::close() {
-  if (std::exchange(is_part_filled_, false)) bridge_.comm().on_root([&] { watch_->check(); });
-  watch_.reset();
+  if (std::exchange(is_part_filled_, false)) bridge_.comm().together([&] { check_all(watches_); });
+  watches_.clear();
+  split_.reset();
   if (file_) file_->close(records_);
   file_.reset();
 }

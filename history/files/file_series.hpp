@@ -7,6 +7,7 @@
 #include "history/files/frame.hpp"
 #include "model/tape_files.hpp"
 #include "pio_bridge/parallel/output_file.hpp"
+#include "pio_bridge/parallel/split_files.hpp"
 #include "pio_bridge/serial/file_watch.hpp"
 
 namespace landio {
@@ -23,7 +24,7 @@ class FileSeries {
   void close();
 
  private:
-  void create(const std::string& path, Dataset dataset);
+  void create(const std::vector<std::string>& paths, Dataset dataset);
   void watch(const std::string& path);
 
   Bridge& bridge_;
@@ -31,9 +32,10 @@ class FileSeries {
   Schema schema_;  ///< Of the part-filled file.
   FileFormat format_ = FileFormat::cdf5;
   std::optional<OutputFile> file_;
+  std::optional<SplitFiles> split_;  ///< In place of those three.
   std::int64_t records_ = 0;
   bool is_part_filled_ = false;
-  std::optional<FileWatch> watch_;  ///< On rank 0.
+  std::vector<FileWatch> watches_;  ///< On the ranks that look after the files.
 };
 
 }  // namespace landio

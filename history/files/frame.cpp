@@ -1,9 +1,12 @@
 #include "history/files/frame.hpp"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "history/files/time_axis.hpp"
 #include "model/subgrid_variables.hpp"
+#include "model/tape_files.hpp"
 
 namespace landio {
 namespace {
@@ -25,6 +28,7 @@ void add_global_attributes(Attributes& attributes, const Stream& stream, std::in
   unless_given("Conventions", settings.keepbits.empty() ? "CF-1.7" : "CF-1.12");
   unless_given("history", "created on " + wall_clock_text(wall_clock, "%m/%d/%y %H:%M:%S"));
   unless_given("time_period_freq", frequency_name(settings.period, stream.model.clock.dt));
+  if (settings.split) attributes.set_text(split_attribute, "one field a file");
   if (stream.footprint.shape == Footprint::Shape::sites && settings.gridded) {
     attributes.set_text("featureType", "timeSeries");
   }
@@ -112,10 +116,52 @@ Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wa
   return dataset;
 }
 
+// A file has its field, and all else that runs over no axis or level which the field lacks.
+std::vector<std::vector<int>> variables_by_series(const Stream& stream, const Schema& all) {
+  const std::vector<Variable>& variables = all.variables();
+  std::set<std::string> optional;
+  for (const AxisInfo& axis : stream.model.catalogue.axes) optional.insert(axis.name);
+  for (const Level level : subgrid_levels) optional.emplace(format_word(level));
+  std::vector<bool> is_field(variables.size());
+  for (const Product& product : stream.products) {
+    is_field[all.variable_id(product.variable.name)] = true;
+    for (const Dimension& axis : product.axes) optional.insert(axis.name);
+  }
+  std::map<std::vector<std::string>, std::vector<int>> companions;  // By a field's dimensions.
+  std::vector<std::vector<int>> lists;
+  for (const Product& product : stream.products) {
+    const std::vector<std::string>& own = product.variable.dimensions;
+    const auto fits = [&](const std::string& name) {
+      return !optional.contains(name) || std::ranges::count(own, name) > 0;
+    };
+    const auto [found, is_new] = companions.try_emplace(own);
+    for (int id = 0; is_new && id < std::ssize(variables); ++id) {
+      if (!is_field[id] && std::ranges::all_of(variables[id].dimensions, fits))
+        found->second.push_back(id);
+    }
+    lists.emplace_back(found->second).push_back(all.variable_id(product.variable.name));
+  }
+  return lists;
+}
+
 Schema header_of(const Stream& stream, bool first_file) {
   Frame frame{.first_file = first_file};
   if (!stream.settings.gridded) frame.weights.emplace(stream.model.hierarchy);
   return describe_frame(stream, frame, 0, {}).schema;
+}
+
+std::vector<Schema> headers_of(const Stream& stream, bool first_file) {
+  const Schema all = header_of(stream, first_file);
+  if (!stream.settings.split) return {all};
+  Schema bare;
+  bare.attributes() = all.attributes();
+  for (const Dimension& dimension : all.dimensions()) bare.define(dimension);
+  std::vector<Schema> headers;
+  for (const auto& ids : variables_by_series(stream, all)) {
+    Schema& header = headers.emplace_back(bare);
+    for (const int id : ids) header.define(all.variables()[id]);
+  }
+  return headers;
 }
 
 }  // namespace landio

@@ -12,8 +12,8 @@ namespace landio {
 /// One record. It owns its values, so the host may go on while it is written.
 struct Frame {
   Interval interval{};
-  std::string path{};
-  std::int64_t index = 0;  ///< Within the file.
+  std::vector<std::string> paths{};  ///< One for each series.
+  std::int64_t index = 0;            ///< Within the file.
   bool fills_file = false;
   bool first_file = true;  ///< Of the tape, over all jobs of the run.
   TapeSums sums{};
@@ -29,7 +29,12 @@ using OnNonfinite = std::function<void(std::size_t, LocalIndex)>;
 Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wall_clock,
                        const OnNonfinite& on_nonfinite);
 
-/// The header of the stream's first file, or of a later one.
+/// For each series of a split stream, the variables of a first record that its file gets.
+std::vector<std::vector<int>> variables_by_series(const Stream& stream, const Schema& all);
+
+/// All that the stream's first files hold, or later ones.
 Schema header_of(const Stream& stream, bool first_file);
+/// The same as the header of each series.
+std::vector<Schema> headers_of(const Stream& stream, bool first_file);
 
 }  // namespace landio

@@ -20,10 +20,10 @@ Sink::Sink(const HistoryContext& context, const Plan& plan, bool in_background)
 
 void Sink::resume(const Stream& stream, const OpenHistory& open) {
   series_.at(stream.number).resume(open);
-  unsynced.insert(open.path);
+  unsynced.insert(open.paths.begin(), open.paths.end());
 }
 
-void Sink::compress_later(const Stream& stream, const std::string& path) {
+void Sink::compress_later(const Stream& stream, const std::vector<std::string>& paths) {
   const TapeSettings& settings = stream.settings;
   if (settings.deflate == 0) return;
   const auto dt = context_.model.clock.dt;
@@ -33,11 +33,11 @@ void Sink::compress_later(const Stream& stream, const std::string& path) {
       period.count * (period.unit == Period::Unit::months ? 28 * seconds_per_day : 1);
   constexpr std::int64_t long_enough = 1 << 20;
   const std::int64_t steps = std::clamp<std::int64_t>(seconds / dt.count(), 1, long_enough);
-  compressor_.add(path, settings.deflate, steps * std::min(periods, long_enough));
+  compressor_.add(paths, settings.deflate, steps * std::min(periods, long_enough));
 }
 
 void Sink::submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spare) {
-  unsynced.insert(frame.path);
+  unsynced.insert(frame.paths.begin(), frame.paths.end());
   const auto job = std::make_shared<Frame>(std::move(frame));
   const auto reports = std::make_shared<std::vector<std::string>>();
   queue_.submit(
@@ -55,10 +55,10 @@ void Sink::submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spar
           context_.log(Severity::warning,
                        fmt::format("the first record of {} covers only {}, because the tape began "
                                    "within that interval; weigh it by time_bounds, or leave it out",
-                                   job->path, part));
+                                   job->paths.front(), part));
         }
         spare.push_back(std::move(job->sums));
-        if (job->fills_file) compress_later(stream, job->path);
+        if (job->fills_file) compress_later(stream, job->paths);
       });
 }
 
@@ -75,7 +75,7 @@ void Sink::flush() {
 
 void Sink::close(const Stream& stream, const std::optional<OpenHistory>& open) {
   series_.at(stream.number).close();
-  if (open) compress_later(stream, open->path);
+  if (open) compress_later(stream, open->paths);
 }
 
 void Sink::finish_compression() {

@@ -20,7 +20,7 @@ class Sink {
   /// Takes up a part-filled file that holds just the restart's records.
   void resume(const Stream& stream, const OpenHistory& open);
   /// Local. Does nothing unless the stream is compressed.
-  void compress_later(const Stream& stream, const std::string& path);
+  void compress_later(const Stream& stream, const std::vector<std::string>& paths);
 
   /// Once the frame is written, collect() moves its sums to `spare`.
   void submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spare);

@@ -191,6 +191,8 @@ void Stream::add_constant(std::size_t source) {
   const bool is_large = field.level != Level::global && field.level != Level::gridcell;
   const bool once = is_large && model.settings.elm_conventions;
   if ((once && number != 1) || (settings.over_cells && field.level != Level::global)) return;
+  // Each file of a split tape would repeat them, so it keeps only what weighs its cells.
+  if (settings.split && (is_large || (field.name != "area" && field.name != "landfrac"))) return;
   const Level level = is_large && (!once || settings.gridded) ? Level::gridcell : field.level;
   Product& product =
       constants.emplace_back(product_of(field, source, level, level == Level::gridcell));
@@ -219,8 +221,15 @@ std::set<std::size_t> Stream::terms_of(const Product& product) const {
   return terms;
 }
 
-std::string Stream::file_at(std::int64_t nstep) const {
-  return CaseFiles(model.settings).history(number, settings, date_at(model.clock, nstep));
+std::vector<std::string> Stream::files_at(std::int64_t nstep) const {
+  const CaseFiles names(model.settings);
+  const Date date = date_at(model.clock, nstep);
+  std::vector<std::string> paths(series());
+  for (std::size_t s = 0; s < paths.size(); ++s) {
+    paths[s] =
+        names.history(number, settings, date, settings.split ? products[s].variable.name : "");
+  }
+  return paths;
 }
 
 Plan compile_plan(const Model& model,

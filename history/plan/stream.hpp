@@ -37,8 +37,10 @@ class Stream {
   /// The terms that a product is computed from, itself included.
   [[nodiscard]] std::set<std::size_t> terms_of(const Product& product) const;
 
-  /// The file whose first record ends with that step.
-  [[nodiscard]] std::string file_at(std::int64_t nstep) const;
+  /// How many files get each record: one, or on a split tape one for each product.
+  [[nodiscard]] std::size_t series() const { return settings.split ? products.size() : 1; }
+  /// The file of each series whose first record ends with that step.
+  [[nodiscard]] std::vector<std::string> files_at(std::int64_t nstep) const;
 
   const Model& model;
   int number;  ///< Its files are named h(number - 1).

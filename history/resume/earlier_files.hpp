@@ -20,7 +20,7 @@ class EarlierFiles {
   /// After that, the tape's finished files that are not yet compressed.
   [[nodiscard]] std::vector<std::string> uncompressed(const Tape& tape) const;
   /// Removes the tape's files from after the restart that the run has reached, but for `current`.
-  void remove_reached(int tape, const Date& now, const std::string& current);
+  void remove_reached(int tape, const Date& now, const std::vector<std::string>& current);
 
  private:
   std::vector<OpenHistory> dropped_;

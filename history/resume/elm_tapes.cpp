@@ -43,7 +43,7 @@ std::vector<OpenHistory> read_elm_tapes(const std::string& restart) {
   std::vector<std::string> unfinished;
   for (const auto& name : file_names_in(head, "locfnhr")) {
     const SerialFile file(path_in(directory_of(restart), name));
-    tapes.push_back({history.at(tapes.size()), integer_in(file, "ntimes")});
+    tapes.push_back({{history.at(tapes.size())}, integer_in(file, "ntimes")});
     if (integer_in(file, "is_endhist") == 0) unfinished.push_back(std::to_string(tapes.size()));
   }
   if (unfinished.empty()) return tapes;
@@ -62,7 +62,7 @@ void take_over_tapes(const HistoryContext& context, const std::string& restart,
   const auto paths = context.comm.list_from_root([&] {
     std::vector<std::string> names;
     for (const OpenHistory& file : read_elm_tapes(restart)) {
-      names.push_back(path_in(context.model.settings.output_dir, file.path));
+      names.push_back(path_in(context.model.settings.output_dir, file.paths[0]));
       counts.push_back(file.records);
     }
     return names;
@@ -72,8 +72,12 @@ void take_over_tapes(const HistoryContext& context, const std::string& restart,
     const std::size_t t = tape.stream.number - 1;
     if (t >= records.size()) continue;
     tape.progress.has_files = true;
-    if (records[t] > 0 && records[t] < tape.stream.settings.records_per_file) {
-      tape.progress.open = {paths[t], records[t], nstep};
+    // ELM's part-filled file cannot take records of a kind that ELM does not have.
+    const TapeSettings& settings = tape.stream.settings;
+    if (settings.split || settings.file_period || settings.dates.from || settings.dates.to)
+      continue;
+    if (records[t] > 0 && records[t] < settings.records_per_file) {
+      tape.progress.open = {{paths[t]}, records[t], nstep};
     }
   }
   context.log(Severity::note, fmt::format("this run takes over from ELM's own {}", restart));

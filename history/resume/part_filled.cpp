@@ -34,28 +34,35 @@ void check_records_match(const Schema& found, const Schema& wanted, const std::s
   }
 }
 
-}  // namespace
-
 // The count goes first, so that a kill leaves no record that is counted but cut off.
-void cut_back(const OpenHistory& open, FileFormat format) {
+void cut_file_back(const std::string& path, std::int64_t records, FileFormat format) {
   std::optional<FileFormat> found;
   Schema schema;
   {
-    const SerialFile file(open.path, open.records);
+    const SerialFile file(path, records);
     found = file.classic_format();
     schema = file.schema();
   }
-  if (!found) return expand_to_classic(open.path, format, open.records);
-  if (schema.records() != open.records) set_record_count(open.path, *found, open.records);
-  const std::int64_t end = padded(data_end(open.path, schema, *found, open.records));
-  if (file_size(open.path) > end) std::filesystem::resize_file(open.path, end);
+  if (!found) return expand_to_classic(path, format, records);
+  if (schema.records() != records) set_record_count(path, *found, records);
+  const std::int64_t end = padded(data_end(path, schema, *found, records));
+  if (file_size(path) > end) std::filesystem::resize_file(path, end);
+}
+
+}  // namespace
+
+void cut_back(const OpenHistory& open, FileFormat format) {
+  for (const std::string& path : open.paths) cut_file_back(path, open.records, format);
 }
 
 void check_resumable(const Stream& stream, const OpenHistory& open) {
   check_open_history(open);
-  const SerialFile file(open.path, open.records);
-  check_records_match(file.schema(), header_of(stream, false), open.path);
-  if (file.classic_format()) check_can_write(open.path);  // A compressed one is replaced.
+  const std::vector<Schema> headers = headers_of(stream, false);
+  for (std::size_t s = 0; s < headers.size(); ++s) {
+    const SerialFile file(open.paths.at(s), open.records);
+    check_records_match(file.schema(), headers[s], file.path());
+    if (file.classic_format()) check_can_write(file.path());  // A compressed one is replaced.
+  }
 }
 
 }  // namespace landio

@@ -53,6 +53,7 @@ std::vector<FixedSetting> fixed_settings(const Stream& stream) {
       {"hist_dates", format_word(tape.dates), "none"},
       {"hist_diurnal", tape.diurnal ? fmt::format("{} bins", stream.timetable.bins()) : "none",
        "none"},
+      {"hist_split", tape.split ? "true" : "false", "false"},
       {"hist_ndens", tape.double_precision ? "1" : "2"},
       {"hist_dov2xy", tape.gridded ? "true" : "false"},
       {"hist_time_stamp", run.stamp_at_end ? "end" : "middle"},
@@ -203,7 +204,8 @@ TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator&
                       dataset.schema.define(dimension);
                     dataset.add(std::move(variable), placing.where, packing(array));
                   });
-  return {stream.number, std::move(dataset), progress.open ? progress.open->path : ""};
+  return {stream.number, std::move(dataset),
+          progress.open ? progress.open->paths : std::vector<std::string>(stream.series())};
 }
 
 void compare_tape(const Stream& stream, const Schema& saved, std::int64_t nstep,

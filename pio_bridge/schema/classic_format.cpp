@@ -9,15 +9,6 @@
 namespace landio {
 namespace {
 
-constexpr std::int64_t tag_width = 4;  // Also the width of the magic number and of a type.
-
-std::int64_t count_width(FileFormat format) {
-  return format == FileFormat::cdf5 ? 8 : 4;
-}
-std::int64_t offset_width(FileFormat format) {
-  return format == FileFormat::cdf1 ? 4 : 8;
-}
-
 std::int64_t bytes_per_record(const Schema& schema, const Variable& variable) {
   return schema.values_per_record(variable) * size_of(variable.type);
 }
@@ -139,13 +130,19 @@ std::int64_t packed_size(const Schema& schema, FileFormat format, std::int64_t r
   return bytes;
 }
 
-std::int64_t data_end(const std::string& path, const Schema& schema, FileFormat format,
-                      std::int64_t records) {
-  const auto offsets = HeaderWalk(path, format).offsets();
+ClassicLayout layout_of(const std::string& path, const Schema& schema, FileFormat format) {
+  auto offsets = HeaderWalk(path, format).offsets();
   if (offsets.size() != schema.variables().size()) {
     throw Error(ErrorKind::bad_file, "its list of variables is incomplete");
   }
-  const std::int64_t stride = record_size(schema);
+  return {format, header_size(schema, format), record_size(schema), std::move(offsets)};
+}
+
+std::int64_t data_end(const std::string& path, const Schema& schema, FileFormat format,
+                      std::int64_t records) {
+  const ClassicLayout layout = layout_of(path, schema, format);
+  const std::vector<std::int64_t>& offsets = layout.offsets;
+  const std::int64_t stride = layout.record_bytes;
   if (stride > 0 && records > (std::int64_t{1} << 56) / stride) {
     throw Error(ErrorKind::bad_file, "its number of records is impossible");
   }

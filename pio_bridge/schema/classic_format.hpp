@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 #include "core/file_format.hpp"
 #include "pio_bridge/schema/schema.hpp"
@@ -14,6 +15,30 @@ namespace landio {
 constexpr std::int64_t padded(std::int64_t bytes) {
   return (bytes + 3) / 4 * 4;
 }
+
+/// The widths of a header's numbers. Tags share theirs with the magic number and with types.
+inline constexpr std::int64_t tag_width = 4;
+constexpr std::int64_t count_width(FileFormat format) {
+  return format == FileFormat::cdf5 ? 8 : 4;
+}
+constexpr std::int64_t offset_width(FileFormat format) {
+  return format == FileFormat::cdf1 ? 4 : 8;
+}
+/// PnetCDF starts the data at the next multiple of 512 bytes after the header.
+constexpr std::int64_t data_start(std::int64_t header_bytes) {
+  return (header_bytes + 511) / 512 * 512;
+}
+
+/// Where a file's values lie.
+struct ClassicLayout {
+  FileFormat format = FileFormat::cdf5;
+  std::int64_t header_bytes = 0;
+  std::int64_t record_bytes = 0;
+  std::vector<std::int64_t> offsets{};  ///< Of each variable, or of its first record.
+};
+
+/// That of the file at `path`, which has this header.
+ClassicLayout layout_of(const std::string& path, const Schema& schema, FileFormat format);
 
 std::int64_t header_size(const Schema& schema, FileFormat format);
 

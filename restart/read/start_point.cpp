@@ -103,8 +103,9 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings) 
   return start;
 }
 
-std::vector<OpenHistory> check_what_is_replaced(const Settings& settings, const Date& now,
-                                                const std::vector<std::string>& dated_now) {
+std::vector<OpenHistory> check_what_is_replaced(
+    const Settings& settings, const Date& now, const std::vector<std::string>& dated_now,
+    const std::function<bool(const CaseFile&)>& has_series) {
   if (settings.start_type == StartType::continue_run) return {};
   const auto guard = [&](const std::string& path, std::string_view danger) {
     if (settings.overwrite) return;
@@ -113,20 +114,21 @@ std::vector<OpenHistory> check_what_is_replaced(const Settings& settings, const 
          "start_type: continue, another caseid or output_dir, or overwrite: true",
          path, danger);
   };
-  std::map<int, std::string> last_begun;  // By tape.
+  std::map<std::pair<int, std::string>, CaseFile> last_begun;  // By tape and field.
   for (const CaseFile& file : CaseFiles(settings).list()) {
     if (file.temporary) continue;
     if (is_before(now, file.date) || std::ranges::count(dated_now, file.path) > 0) {
-      guard(file.path, "replace it");
+      if (!settings.overwrite && (has_series(file) || !is_lookalike(file)))
+        guard(file.path, "replace it");
     } else if (file.kind == CaseFile::Kind::history) {
-      last_begun[file.tape] = file.path;
+      last_begun[{file.tape, file.field}] = file;
     }
   }
   std::vector<OpenHistory> overlapping;
-  for (const auto& [tape, path] : last_begun) {
-    const auto part = part_until(path, now);
-    if (!part) continue;
-    guard(path, "repeat its later records");
+  for (const auto& [series, file] : last_begun) {
+    const auto part = part_until(file.path, now);
+    if (!part || is_lookalike(file)) continue;
+    guard(file.path, "repeat its later records");
     overlapping.push_back(*part);
   }
   return overlapping;

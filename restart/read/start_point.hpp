@@ -32,7 +32,9 @@ void with_advice_on_sets(const Communicator& comm, const Settings& settings,
 /// Throws a config error if a startup or branch from `now` may replace files, and may not.
 /// `dated_now` are the files that it will write without a later date. Serial.
 /// Returns the history files that go on after `now`, each with the records that it has until then.
-std::vector<OpenHistory> check_what_is_replaced(const Settings& settings, const Date& now,
-                                                const std::vector<std::string>& dated_now);
+/// `has_series` says whether this run names the files of a split tape like that one.
+std::vector<OpenHistory> check_what_is_replaced(
+    const Settings& settings, const Date& now, const std::vector<std::string>& dated_now,
+    const std::function<bool(const CaseFile&)>& has_series);
 
 }  // namespace landio

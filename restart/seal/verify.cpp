@@ -66,8 +66,10 @@ std::vector<std::string> verify_pointer(const std::string& pointer) {
     checked.push_back(member.path);
     if (const auto open = open_history_of(file.schema(), directory_of(member.path))) {
       check_open_history(*open);
-      check_no_record_is_empty(SerialFile(open->path, open->records), open->records);
-      checked.push_back(open->path);
+      for (const std::string& path : open->paths) {
+        check_no_record_is_empty(SerialFile(path, open->records), open->records);
+        checked.push_back(path);
+      }
     }
   }
   return checked;

@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "model/tape_files.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 #include "restart/seal/seal.hpp"
 
@@ -21,7 +22,8 @@ void OverwriteGuard::check_set(const std::string& path) const {
 
 void OverwriteGuard::check_lone(const std::string& path, const std::string& origin) const {
   const auto is_of_a_tape = [&](const CaseFile& file) {
-    return file.kind != CaseFile::Kind::restart && same_file(path, file.path);
+    return file.kind != CaseFile::Kind::restart && same_file(path, file.path) &&
+           !is_lookalike(file);
   };
   if (pointers_.name(path) || same_file(path, files_.pointer()) || is_complete_set(path) ||
       std::ranges::any_of(files_.list(), is_of_a_tape)) {

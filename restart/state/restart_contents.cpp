@@ -62,7 +62,14 @@ void add_members(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
   if (tapes.empty()) return;
   std::vector<std::string> history(tapes.back().tape);
   std::vector<std::string> buffers(tapes.back().tape);
-  for (const auto& tape : tapes) history[tape.tape - 1] = base_name(tape.history_file);
+  // CIME's archiver spares the files in this table, so a split tape's get further rows.
+  for (const auto& tape : tapes) {
+    for (const auto& path : tape.history_files) {
+      const bool is_first = &path == tape.history_files.data();
+      (is_first ? history[tape.tape - 1] : history.emplace_back()) = base_name(path);
+    }
+  }
+  buffers.resize(history.size());
   for (const auto& member : members) buffers[member.tape - 1] = base_name(member.path);
   constexpr std::int64_t max_chars = 256;
   const std::vector<std::string> dimensions{"ntapes", "max_chars"};

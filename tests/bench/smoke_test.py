@@ -55,6 +55,8 @@ class Bench(unittest.TestCase):
         self.assert_checked(write, "landio", "floor")
         self.assertEqual(write["details"]["floor"]["file_bytes"], 7 * 6 * 8 * 4)
 
+        self.assert_checked(self.measure("split", *few), "landio", "unsplit")
+
         sample = self.measure("sample", *few, "--repeats", "2")
         for part in sample, sample["tenth_active"]:
             self.assert_checked(part, "landio", "floor", "plain_loop")
@@ -83,7 +85,7 @@ class Bench(unittest.TestCase):
         table = subprocess.check_output([TABLE, self.folder, "--chart", chart], text=True)
         for row in ("Write a record", "a tenth active", "Restart read", "Memory per rank",
                     "pio_async", "10x the fields", "50,000 sites", "hist_keepbits",
-                    "50 defined fields", "global totals"):
+                    "50 defined fields", "global totals", "split"):
             self.assertIn(row, table)
         self.assertTrue(chart.read_bytes().startswith(b"\x89PNG"))
 

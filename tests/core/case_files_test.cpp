@@ -35,6 +35,20 @@ TEST(CaseFiles, OnlyOneMonthPerFileIsNamedForTheMonthJustFinished) {
   EXPECT_EQ(files.history(12, tape, {1, 1, 2}), "c.elm.h11.0001-01-02-00000.nc");
 }
 
+TEST(CaseFiles, ASplitTapesNamesGiveTheirFieldBack) {
+  const Scratch scratch;
+  const CaseFiles files(case_named("c", scratch.path()));
+  for (const char* field : {"TSA", "2000-01", "a.nc.b"}) {
+    write_file(files.history(2, {}, {2001, 1, 1}, field), "");
+  }
+  std::vector<std::string> fields;
+  for (const CaseFile& file : files.list()) {
+    EXPECT_EQ(file.date, (Date{2001, 1, 1}));
+    fields.push_back(file.field);
+  }
+  EXPECT_EQ(fields, (std::vector<std::string>{"2000-01", "TSA", "a.nc.b"}));
+}
+
 TEST(CaseFiles, ListOnlyThisCaseOldestFirst) {
   const Scratch scratch;
   for (const char* name :

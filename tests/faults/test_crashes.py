@@ -98,6 +98,15 @@ class CrashTest(unittest.TestCase):
         for run in self.survive(trials, faults[::STRIDE]):
             self.assertTrue(run.noticed(), f"{run.fault} went unnoticed")
 
+    @unittest.skipIf(LAYER == "romio321", "split files do not pass through MPI-IO")
+    def test_split_tapes(self):
+        trials = self.trials(hist_split=[True, True])
+        calls = only(trials, trials.every_call("once"), "write c.elm.h0.", "rename c.elm.h0.")
+        for run in self.survive(trials, calls[::7 * STRIDE]):
+            self.assertTrue(run.noticed(), f"{run.fault} went unnoticed")
+        kills = [dataclasses.replace(fault, effect="kill") for fault in calls]
+        self.survive(trials, on_one_or_all(kills[3::len(kills) // 4]))
+
     def test_background_writing(self):
         trials = self.trials(pio_async=True)
         faults = [fault for effect in ("kill", "full")

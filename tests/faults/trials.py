@@ -137,19 +137,23 @@ def check_same_files(folder, whole):
 
 
 def check_records(folder, whole):
-    """Every record that a reader sees is right. Returns how many each tape has."""
-    counts = dict.fromkeys(STEPS_PER_RECORD, 0)
+    """Every record that a reader sees is right. Returns how many each tape has in full."""
+    def series_of(path):
+        return tuple(path.name.split(".")[2:-2])
+
+    counts = dict.fromkeys(map(series_of, whole.glob("c.elm.h?.*.nc")), 0)
     for path in folder.glob("c.elm.h?.*.nc"):
         found, wanted = variables(path), variables(whole / path.name)
         records = len(found["time"][1])
         if records and found["nstep"][1][-1] == UNFINISHED:
             records -= 1
-        counts[path.name.split(".")[2]] += records
+        counts[series_of(path)] += records
         for name, (has_records, values) in wanted.items():
             part = slice(records) if has_records else ...
             assert found[name][1][part].tobytes() == values[part].tobytes(), \
                 f"{name} of {path.name} is wrong, with {records} records"
-    return counts
+    return {tape: min(count for series, count in counts.items() if series[0] == tape)
+            for tape in STEPS_PER_RECORD}
 
 
 def checkpoint_step(folder):

@@ -142,6 +142,27 @@ TEST_F(Costs, FiveAndAThousandVariablesTakeTheSameCollectives) {
   EXPECT_LE(written[1].whole.messages, 2 * written[0].whole.messages);
 }
 
+TEST_F(Costs, ASplitRecordTakesNoMoreCollectivesThanAnUnsplitOne) {
+  const auto collectives = [&](int variables, bool split) {
+    const std::string tape =
+        fmt::format("hist_nhtfrq: 1\nhist_mfilt: 3\npio_numiotasks: 2\nhist_split: {}\n", split);
+    const Cost cost = cost_of(model_with(variables), {new_folder(), tape, 4, Layout::dealt, 5});
+    std::vector<std::int64_t> calls;  // To add a record, to fill a file, and to begin one.
+    for (const int n : {2, 3, 4})
+      calls.push_back(cost.step(n).collectives + cost.step(n).broadcasts);
+    if (rank_in(MPI_COMM_WORLD) < 2) {
+      std::cout << fmt::format("rank {}, {} fields, split {}: {}, {} and {} collectives\n",
+                               rank_in(MPI_COMM_WORLD), variables, split, calls[0], calls[1],
+                               calls[2]);
+    }
+    return calls;
+  };
+  const auto split = collectives(100, true);
+  const auto unsplit = collectives(100, false);
+  EXPECT_EQ(split, collectives(5, true));
+  for (std::size_t n = 0; n < split.size(); ++n) EXPECT_LE(split[n], unsplit[n]) << n;
+}
+
 TEST_F(Costs, AStepThatWritesNothingTakesTwoSmallCollectives) {
   const Counts step = cost_of(model_with(100), {new_folder(), "", 3, Layout::dealt, 2}).step(2);
   EXPECT_LE(step.collectives, 2);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <random>
 
 #include "tests/recorder/job.hpp"
@@ -129,18 +130,95 @@ void expect_all_tapes(const Model& model, const std::string& folder) {
   }
 }
 
+// Tape 9 has days that end at midnight, with a random mix of the keys for times and files.
+class DailyTape {
+ public:
+  DailyTape(const Model& model, Dice& dice)
+      : model_(model),
+        bins_(dice.among<int>({1, 2, 4})),
+        first_day_(dice.below(2)),
+        split_(dice.one_in(2)),
+        gridded_(dice.one_in(2)),
+        file_length_(dice.among(Words{"9", "1 month", "season", "10 years"})) {
+    std::erase_if(model_.fields, [&](const Quantity& field) {
+      return bins_ > 1 && (field.flag == "I" || field.flag[0] == 'L');
+    });
+  }
+
+  [[nodiscard]] std::string config() const {
+    return all_fields_on(9, model_) +
+           fmt::format(
+               "hist_nhtfrq(9): daily\nhist_ndens(9): 1\nhist_mfilt(9): {}\nhist_split(9): {}\n"
+               "hist_dov2xy(9): {}\nhist_keepbits(9): {{F00: 9}}\n"
+               "hist_dates(9): [{}, 2000-01-03]\nhist_diurnal(9): {}\n",
+               file_length_, split_, gridded_, first_day_ == 0 ? "null" : "2000-01-01-86399",
+               bins_ == 1 ? "''" : fmt::format("{} hours", 24 / bins_));
+  }
+
+  void expect(const std::string& folder) const {
+    SCOPED_TRACE(config());
+    for (const auto& field : model_.fields) {
+      const NetcdfFile file(only_file(folder, split_ ? ".h8." + field.name + "." : ".h8."));
+      ASSERT_EQ(file.length("time"), 2 - first_day_);
+      for (int day = first_day_; day < 2; ++day) {
+        expect_record(file, field, day - first_day_, record(field, day));
+      }
+    }
+  }
+
+ private:
+  // In hours since the first midnight. Steps have 6.
+  [[nodiscard]] std::int64_t end_of(std::int64_t step) const {
+    return model_.clock.start.second / 3600 + 6 * step;
+  }
+
+  [[nodiscard]] Values record(const Quantity& field, int day) const {
+    Interval interval;
+    while (end_of(interval.first - 1) / 24 < day) ++interval.first;
+    while (end_of(interval.last) / 24 <= day) ++interval.last;
+    Values all;
+    for (int bin = 0; bin < bins_; ++bin) {
+      interval.skips = [&](std::int64_t step) {
+        return bins_ > 1 && (end_of(step) - 3) % 24 * bins_ / 24 != bin;
+      };
+      Values part =
+          expected_record(model_, field, gridded_ ? Level::gridcell : field.level, interval);
+      if (gridded_) part = on_grid(model_, part);
+      all.insert(all.end(), part.begin(), part.end());
+    }
+    for (double& value : all) {
+      if (field.name != "F00" || value == missing) continue;
+      int exponent = 0;
+      const double fraction = std::frexp(value, &exponent);
+      value = std::ldexp(std::nearbyint(1024 * fraction) / 1024, exponent);
+    }
+    return all;
+  }
+
+  Model model_;
+  int bins_;
+  int first_day_;
+  bool split_;
+  bool gridded_;
+  std::string file_length_;
+};
+
 class RandomModel : public testing::TestWithParam<int> {};
 
 TEST_P(RandomModel, HistoryMatchesTheSerialReference) {
   Dice dice(GetParam());
   const Model model = random_model(GetParam(), dice);
+  const DailyTape daily(model, dice);
   const Scratch scratch;
   run(model, {.folder = scratch.path(),
-              .config = property_tapes(model),
+              .config = property_tapes(model) + daily.config(),
               .ranks = dice.among<int>({1, 1, 2, 2, 3, 5}),
               .layout = static_cast<Layout>(dice.below(3)),
               .until = 10});
-  on_root([&] { expect_all_tapes(model, scratch.path()); });
+  on_root([&] {
+    expect_all_tapes(model, scratch.path());
+    daily.expect(scratch.path());
+  });
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, RandomModel, testing::Range(0, 24));

@@ -75,8 +75,8 @@ double reduce(const std::string& flag, std::vector<double> samples) {
 
 // `samples` begin with the step before the interval. Each step that passes the target blends its
 // sample with the one before.
-double at_local_time(const Model& model, int target_second, double longitude, Interval interval,
-                     const std::vector<double>& samples) {
+double at_local_time(const Model& model, int target_second, double longitude,
+                     const Interval& interval, const std::vector<double>& samples) {
   const std::int64_t dt = model.clock.dt.count();
   const std::int64_t origin =
       model.clock.start.second + static_cast<std::int64_t>(std::floor(240 * longitude));
@@ -99,13 +99,14 @@ double at_local_time(const Model& model, int target_second, double longitude, In
 }  // namespace
 
 std::vector<double> expected_record(const Model& model, const Quantity& field, Level target,
-                                    Interval interval) {
+                                    const Interval& interval) {
   std::vector<double> record;
   for (int layer = 0; layer < field.planes(); ++layer) {
     std::vector<std::vector<double>> series(model.size(target));
     const std::int64_t first = interval.first - (field.flag[0] == 'L' ? 1 : 0);
     for (std::int64_t step = first; step <= interval.last; ++step) {
-      const auto plane = step < 1 && step < interval.first
+      const bool is_skipped = interval.skips && interval.skips(step);
+      const auto plane = is_skipped || (step < 1 && step < interval.first)
                              ? std::vector(series.size(), missing)
                              : sample(model, field, target, layer, step);
       for (std::size_t point = 0; point < plane.size(); ++point) {
@@ -160,7 +161,7 @@ void expect_record(const NetcdfFile& file, const Quantity& field, std::size_t re
 }
 
 void expect_gridded_record(const NetcdfFile& file, const Model& model, std::size_t record,
-                           Interval interval) {
+                           const Interval& interval) {
   for (const auto& field : model.fields) {
     expect_record(file, field, record,
                   on_grid(model, expected_record(model, field, Level::gridcell, interval)));

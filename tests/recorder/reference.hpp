@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -13,11 +14,12 @@ namespace landio::test {
 struct Interval {
   std::int64_t first = 1;
   std::int64_t last = 1;
+  std::function<bool(std::int64_t)> skips{};
 };
 
 /// `[layer][point of target]`, with `missing` where no sample counts.
 std::vector<double> expected_record(const Model& model, const Quantity& field, Level target,
-                                    Interval interval);
+                                    const Interval& interval);
 
 /// Spreads planes of land cells over the whole grid, with `missing` in the ocean.
 std::vector<double> on_grid(const Model& model, const std::vector<double>& planes);
@@ -31,6 +33,6 @@ void expect_record(const NetcdfFile& file, const Quantity& field, std::size_t re
 
 /// All of the model's fields, on a gridded tape.
 void expect_gridded_record(const NetcdfFile& file, const Model& model, std::size_t record,
-                           Interval interval);
+                           const Interval& interval);
 
 }  // namespace landio::test

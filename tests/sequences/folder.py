@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import netCDF4
 
-NAME = re.compile(r"(\w+)\.elm\.(r|rh|h)(\d*)\.2000-[-\d]+\.nc")
+NAME = re.compile(r"(\w+)\.elm\.(r|rh|h)(\d*)(?:\.WATER\w*)?\.2000-[-\d]+\.nc")
 LEFTOVER = re.compile(r".*\.(tmp|lock|locktest\..*)")
 
 
@@ -31,7 +31,8 @@ class Record:
     job: int  # The one that made its file.
     begin: int
     end: int
-    water: tuple
+    field: str
+    water: tuple  # The two cells of each part of the day.
 
 
 @lru_cache(maxsize=1000)
@@ -46,9 +47,11 @@ def parse(kind, contents):
             return file[name][...].tolist() if name in file.variables else [None, None]
 
         if kind == "h":
+            field = "WATER" if "WATER" in file.variables else "WATER_max"
             # A record has no nstep in the instant between its creation and its hiding.
-            return [Record(file.job, round(24 * bounds[0]), end, tuple(water[0]))
-                    for end, bounds, water in zip(*map(values, ["nstep", "time_bounds", "WATER"]))
+            return [Record(file.job, round(24 * bounds[0]), end, field, tuple(water.flat))
+                    for end, bounds, water in zip(values("nstep"), values("time_bounds"),
+                                                  file[field][...])
                     if end != -9999]
         day, second = values("timemgr_rst_curr_ymd") % 100, values("timemgr_rst_curr_tod")
         members = re.findall(r"\d+ (\w+) (.+)", getattr(file, "landio_history_restarts", ""))

@@ -1,4 +1,5 @@
 """What must hold after any job, given the folder before it and what the job was asked to do."""
+import itertools
 import math
 from collections import Counter
 from dataclasses import dataclass, field
@@ -7,13 +8,52 @@ from typing import Optional
 from folder import NAME, set_name, stamp_of
 
 
+@dataclass
+class Tape:
+    period: int  # In steps, which are hours.
+    file_length: int
+    file_is_in_hours: bool
+    is_split: bool
+    bins: int
+    span: tuple  # In steps; either may be None.
+
+    @property
+    def fields(self):
+        return ["WATER", "WATER_max"] if self.is_split else ["WATER"]
+
+    @property
+    def origin(self):
+        """The step after which the span's first whole interval begins."""
+        return -(-self.span[0] // self.period) * self.period if self.span[0] else -1
+
+    def ends(self, since, until):
+        return [end for end in range(max(since, self.origin) + 1, until + 1)
+                if end % self.period == 0 and end <= (self.span[1] or end)]
+
+    def has_open_file(self, since, until):
+        edges = [max(since, self.origin), *self.ends(since, until)]
+        if len(edges) == 1 or not self.ends(edges[-1], edges[-1] + self.period):
+            return False
+        if not self.file_is_in_hours:
+            return (len(edges) - 1) % self.file_length != 0
+        last, coming = edges[-2] + edges[-1], 2 * edges[-1] + self.period
+        return last // (2 * self.file_length) == coming // (2 * self.file_length)
+
+    def keys(self):
+        return {"nhtfrq": "daily" if self.period == 24 else self.period, "ndens": 1,
+                "mfilt": f"{self.file_length} hours" if self.file_is_in_hours else self.file_length,
+                "split": self.is_split, "keepbits": {"WATER": 40},
+                "diurnal": f"{24 // self.bins} hours" if self.bins > 1 else "''",
+                "dates": [stamp_of(step) if step else "" for step in self.span]}
+
+
 @dataclass(eq=False)
 class Run:
     """A startup or a branch, with all the jobs that continue it."""
     case: str
     forcing: int
     conventions: str
-    tapes: list  # (steps a record, records a file) of each.
+    tapes: list
     first_step: int = 0
     states: list = field(default_factory=lambda: [[(0, 0), (1, 0)]])
     origin: str = ""
@@ -27,12 +67,13 @@ class Run:
             self.states.append([(water, carbon + water) for water, carbon in wet])
         return self.states[step - self.first_step]
 
-    def mean(self, begin, end):
-        steps = range(begin + 1, end + 1) or [end]
-        return [sum(self.state(step)[cell][0] for step in steps) / len(steps) for cell in (0, 1)]
-
-    def interval_ends(self, tape, since, until):
-        return [end for end in range(since + 1, until + 1) if end % self.tapes[tape][0] == 0]
+    def reduced(self, record):
+        steps = range(record.begin + 1, record.end + 1) or [record.end]
+        bins = len(record.water) // 2
+        for part, cell in itertools.product(range(bins), (0, 1)):
+            samples = [self.state(step)[cell][0] for step in steps
+                       if (step - 1) % 24 * bins // 24 == part] or [1e36]
+            yield max(samples) if record.field == "WATER_max" else sum(samples) / len(samples)
 
 
 @dataclass
@@ -165,7 +206,7 @@ class Verdict:
     def check_records(self):
         records = self.after.records(self.case)
         for path, record in records:
-            wanted = self.run_of(record).mean(record.begin, record.end)
+            wanted = self.run_of(record).reduced(record)
             assert all(map(math.isclose, record.water, wanted)), \
                 f"the record of step {record.end} in {path} is wrong"
         replaces_step_zero = self.job.config.get("overwrite") and self.job.since[0] < 0
@@ -182,11 +223,13 @@ class Verdict:
             reached.append((self.job, self.done[-1].step))
         for job, until in reached:
             for tape, since in job.since.items():
-                found = Counter((max(record.begin, 0), record.end)
+                found = Counter((record.field, max(record.begin, 0), record.end)
                                 for _, record in self.after.records(self.case, tape)
                                 if self.run_of(record) is job.run and since < record.end <= until)
-                ends = job.run.interval_ends(tape, since, until)
-                wanted = Counter(zip([max(since, 0)] + ends, ends))
+                asked = job.run.tapes[tape]
+                edges = [max(since, asked.origin, 0), *asked.ends(since, until)]
+                wanted = Counter((name, *interval) for name in asked.fields
+                                 for interval in zip(edges, edges[1:]))
                 assert found == wanted, f"tape h{tape} lacks {list(wanted - found)} " \
                     f"and has too many of {list(found - wanted)}"
 
@@ -194,7 +237,7 @@ class Verdict:
         if not self.job.continues or not self.done or self.cut_short:
             return
         for tape in self.job.since:
-            ends = self.job.run.interval_ends(tape, self.job.start, self.done[-1].step)
+            ends = self.job.run.tapes[tape].ends(self.job.start, self.done[-1].step)
             for path, record in self.after.records(self.case, tape):
                 reached = self.job.start < self.after.history[path][0].end <= max(ends, default=0)
                 assert not reached or "/" in path or record.job == self.job.number, \

@@ -4,10 +4,10 @@ import random
 from collections import Counter
 
 from folder import NAME, Folder, stamp_of
-from model import Act, Job, Run, Verdict
+from model import Act, Job, Run, Tape, Verdict
 
 BYSTANDERS = ["surface.nc", "a.elm.r.2000-01-01-03600.nc.bak", "a.elm.h0.notes.nc",
-              "ab.elm.r.notes.nc"]
+              "ab.elm.r.notes.nc", "a.elm.h0.mine.2000-01-01-10800.nc"]
 # About how many file operations a lone rank makes, so that most kills strike.
 CALLS_PER_STEP, CALLS_PER_SET = 6, 22
 
@@ -49,16 +49,22 @@ class User:
         if self.maybe(0.3):
             config |= {"restart_option": "nsteps", "restart_n": pick([2, 3])}
         for tape in tapes:
-            period, records = run.tapes[tape]
-            config |= {f"hist_fincl{tape + 1}": ["WATER"], f"hist_nhtfrq({tape + 1})": period,
-                       f"hist_mfilt({tape + 1})": records, f"hist_ndens({tape + 1})": 1,
-                       f"hist_deflate({tape + 1})": int(self.maybe(0.04))}
+            keys = run.tapes[tape].keys() | {"deflate": int(self.maybe(0.04))}
+            config |= {f"hist_{key}({tape + 1})": value for key, value in keys.items()}
+            config[f"hist_fincl{tape + 1}"] = ["WATER", "WATER:X"][:len(run.tapes[tape].fields)]
         return config
+
+    def invent_tape(self):
+        pick = self.chance.choice
+        is_cycle = self.maybe(0.1)
+        span = (pick([None, 1, 2, 4]), pick([None, 5, 9])) if self.maybe(0.25) else (None, None)
+        return Tape(24 if is_cycle else pick([1, 2, 3]), pick([1, 2, 3, 4]), self.maybe(0.3),
+                    self.maybe(0.4), pick([2, 8]) if is_cycle else 1, span)
 
     def start_afresh(self, case, _):
         pick = self.chance.choice
         run = Run(case, self.chance.randrange(1009), pick(["landio", "landio", "elm"]),
-                  [(pick([1, 2, 3]), pick([1, 2, 3, 4])) for _ in range(2)])
+                  [self.invent_tape() for _ in range(2)])
         start = {"start_type": "startup", "overwrite": self.maybe(0.6)}
         if self.folder.restarts and self.maybe(0.6):
             run.origin = pick(sorted(self.folder.restarts))
@@ -108,8 +114,8 @@ class User:
         """The files that the checkpoint still adds to."""
         job = self.jobs[checkpoint.job]
         for tape, since in job.since.items():
-            ends = job.run.interval_ends(tape, since, checkpoint.step)
-            if len(ends) % job.run.tapes[tape][1]:
+            ends = job.run.tapes[tape].ends(since, checkpoint.step)
+            if job.run.tapes[tape].has_open_file(since, checkpoint.step):
                 yield from (path for path, record in self.folder.records(case, tape)
                             if record.end == ends[-1] and self.jobs[record.job].run is job.run)
 

@@ -3,7 +3,6 @@
 import json
 import unittest
 
-import netCDF4
 from demo_case import read_variables, real_input, write_config, write_domain, write_mesh
 from tool_case import ToolCase
 
@@ -12,6 +11,7 @@ EVERY_KIND_OF_TAPE = {
     "hist_nhtfrq": [0, -24, "12 hours", "2 months", -24, -24, 3, "1 year"],
     "hist_mfilt": [1, 30, 50, 2, 100, 100, 40, 1],
     "hist_ndens(2)": 1,
+    "hist_split": [False, True, False, True, True],
     "hist_fincl2": ["TSA", "TSA:X", "TSOI:STD", "GPP:I"],
     "hist_fincl3": ["T*", "PFTS_WTGCELL"],
     "hist_dov2xy(3)": False,
@@ -62,8 +62,10 @@ class Plan(ToolCase):
             self.assertAlmostEqual(planned[path], size, delta=0.01 * size, msg=path)
         self.assertEqual((plan["file_count"], plan["bytes"]), (len(written), sum(planned.values())))
         for tape in (tape for tape in plan["tapes"] if tape["files"]):
-            with netCDF4.Dataset(folder / tape["files"][0]["path"]) as file:
-                self.assertLessEqual({f["name"] for f in tape["fields"]}, file.variables.keys())
+            names = {field["name"] for field in tape["fields"]}
+            for file in tape["files"][:len(names)]:
+                names -= read_variables(folder / file["path"]).keys()
+            self.assertEqual(names, set())
         return plan
 
     def test_an_unstructured_grid_with_corners(self):
