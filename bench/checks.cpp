@@ -87,6 +87,21 @@ void check_record(const Bench& bench, const Model& model, const std::string& pat
   share_fields(bench, model, path, check, is_split);
 }
 
+void check_alike(const Bench& bench, const Model& model, const std::string& path,
+                 const std::string& other, double tolerance) {
+  std::optional<SerialFile> theirs;
+  bench.comm().together([&] { theirs.emplace(other); });
+  share_fields(bench, model, path, [&](const SerialFile& file, const Field& field) {
+    const Variable& variable =
+        theirs->schema().variables()[theirs->schema().variable_id(field.name)];
+    const std::int64_t count = theirs->schema().values(variable);
+    const auto expected = theirs->read_doubles(variable, 0, count, as_float(missing));
+    Stored stored(file, field, count / field.layers);
+    stored.load(0, count);
+    for (std::int64_t i = 0; i < count; ++i) stored.expect(i, expected[i], tolerance);
+  });
+}
+
 void check_sites(const Bench& bench, const Model& model, const std::string& path,
                  std::span<const std::int64_t> ids) {
   const std::int64_t sites = std::ssize(ids);

@@ -15,6 +15,10 @@ namespace landio::bench {
 void check_record(const Bench& bench, const Model& model, const std::string& path,
                   double tolerance = 0, bool is_split = false);
 
+/// Each of the model's fields against the same one in the file `other`.
+void check_alike(const Bench& bench, const Model& model, const std::string& path,
+                 const std::string& other, double tolerance);
+
 /// A site tape of such a model, whose sites lie in the cells `ids`.
 void check_sites(const Bench& bench, const Model& model, const std::string& path,
                  std::span<const std::int64_t> ids);

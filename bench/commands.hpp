@@ -15,6 +15,7 @@ void measure_sample(const Bench& bench, Report& report);
 void measure_computed(const Bench& bench, Report& report);
 void measure_restart(const Bench& bench, Report& report);
 void measure_memory(const Bench& bench, Report& report);
+void measure_map(const Bench& bench, Report& report);
 void measure_sites(const Bench& bench, Report& report);
 
 }  // namespace landio::bench

@@ -62,6 +62,7 @@ Recorder start_recorder(const Bench& bench, Model& model, Role role, const Folde
   Recorder recorder(bench.comm().handle(), Config::from_text(yaml), clock, log_warnings);
   describe_levels(recorder, model);
   describe_arrays(recorder, model, role);
+  if (model.landfrac) recorder.add_constant("landfrac", Level::gridcell, *model.landfrac);
   recorder.start();
   return recorder;
 }
@@ -123,14 +124,14 @@ void Tape::check(Report& details) {
     const std::string& first = model_.fields.front().name;
     return check_record(bench_, model_, folder_.file_named(".h0." + first + "."), 0, true);
   }
-  const std::string path = folder_.file_named(".h0.");
+  const std::string file = path();
   if (expected_.site_cells.empty()) {
-    check_record(bench_, model_, path, expected_.tolerance);
+    check_record(bench_, model_, file, expected_.tolerance);
   } else {
-    check_sites(bench_, model_, path, expected_.site_cells);
+    check_sites(bench_, model_, file, expected_.site_cells);
   }
   bench_.comm().on_root(
-      [&] { details.set_number("file_bytes", static_cast<double>(file_size(path))); });
+      [&] { details.set_number("file_bytes", static_cast<double>(file_size(file))); });
 }
 
 Entry tape_entry(std::string name, const Bench& bench, Model& model, Tape::Span span,

@@ -48,6 +48,8 @@ class Tape : public Contender {
   double run() override;
   void check(Report& details) override;
   void clean() override { folder_.clear(); }
+  /// Collective. The last run's file.
+  [[nodiscard]] std::string path() const { return folder_.file_named(".h0."); }
 
  private:
   void start();

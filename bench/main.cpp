@@ -35,6 +35,7 @@ std::vector<Command> all_commands() {
       {"async", "The host's wait with pio_async; leave a core free per rank", measure_async},
       {"scale", "Set up and write ten times the cells, and the fields", measure_scale},
       {"sites", "Set up and write site tapes", measure_sites},
+      {"map", "Write a remapped record, beside NCO's ncremap", measure_map},
       {"compress", "Size and time of compressed tapes", measure_compress}};
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "bench/report.hpp"
@@ -30,7 +31,8 @@ struct Model {
   Fields fields;
   /// Each field's own array, as `[layer][point]`.
   std::vector<std::vector<double>> values;
-  std::vector<double> area;  ///< Of each cell, in km^2. Only totals need it.
+  std::vector<double> area;                       ///< Of each cell, in km^2. Only totals need it.
+  std::optional<std::vector<double>> landfrac{};  ///< Per cell, if files are to hold it.
 };
 
 /// The history fields where ELM has them, or on the gridcell level if the grid is large.

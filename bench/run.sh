@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=${LANDIO_BUILD_DIR:-$here/../build}
 data=${LANDIO_DATA_DIR:-}
 repeats=
-all_rows=(write split sample computed restart memory async scale sites compress)
+all_rows=(write split sample computed restart memory async scale sites map compress)
 rows=()
 
 usage() {
@@ -110,6 +110,11 @@ for row in "${rows[@]}"; do
       measure memory-many-ranks 8 memory --grid 48x576
       ;;
     sites) on_grid large 2 sites 3 ;;
+    map)
+      # Unbound, so that ncremap may use both cores.
+      OMPI_MCA_hwloc_base_binding_policy=none on_grid small 2 map 5
+      OMPI_MCA_hwloc_base_binding_policy=none on_grid large 2 map 3
+      ;;
     compress) on_grid small 2 compress 3 ;;
   esac
 done

@@ -117,6 +117,8 @@ def speed_rows(results: Results) -> Iterator[list[str]]:
         yield contest.row("landio", "unsplit", "an unsplit one", times(2))
     for contest in contests(results, "async", "Wait with `pio_async`"):
         yield contest.row("landio", "synchronous", "without", Target("%", 100 / 3, 10))
+    for contest in contests(results, "map", "A record with `hist_map`"):
+        yield contest.row("landio", "ncremap", "a native one and `ncremap`", faster(3))
 
 
 def memory_rows(results: Results) -> Iterator[list[str]]:

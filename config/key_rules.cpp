@@ -53,10 +53,15 @@ void check_tape_keys(int number, TapeSettings& tape, Findings& findings) {
         place_of(tape.places, key),
         fmt::format("{}: tape {} has {} too; give each a tape of its own", key, number, other));
   };
+  const bool maps = !tape.map.empty();
   refuse_if(tape.region && !tape.sites.empty(), "hist_region", "hist_sites");
   refuse_if(tape.by_type && !tape.gridded, "hist_by_type", "hist_dov2xy: false");
   refuse_if(tape.over_cells && !tape.gridded, "hist_reduce", "hist_dov2xy: false");
   refuse_if(tape.over_cells && !tape.sites.empty(), "hist_reduce", "hist_sites");
+  refuse_if(maps && !tape.gridded, "hist_map", "hist_dov2xy: false");
+  refuse_if(maps && !tape.sites.empty(), "hist_map", "hist_sites");
+  refuse_if(maps && tape.region, "hist_map", "hist_region");
+  refuse_if(maps && tape.over_cells, "hist_map", "hist_reduce");
   if (tape.gridded && tape.vector_level) {
     warn_unused(
         tape.places, "hist_type1d_pertape",

@@ -337,6 +337,9 @@ constexpr auto key_table =
              "`{lat: [south, north], lon: [west, east]}`. The tape holds the cells whose "
              "centres lie in it.",
              [](Value v, Target to) { to.tape.region = as_region(v); }},
+            {"hist_map", each_tape, "path", "none",
+             "A weights file of ESMF, NCO or TempestRemap. The tape lies on its target grid.",
+             [](Value v, Target to) { to.tape.map = as_text(v, "a path"); }},
             {"hist_split", each_tape, "logical", "`false`",
              "Gives each field files of its own, `CASE.elm.hN.NAME.DATE.nc`.",
              [](Value v, Target to) { to.tape.split = as_logical(v); }},

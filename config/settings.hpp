@@ -77,6 +77,7 @@ struct TapeSettings {
   std::optional<Level> by_type;
   std::optional<OverCells> over_cells;  ///< hist_reduce
   bool split = false;
+  std::string map;  ///< Path of the weights file; empty for none.
   int deflate = 0;
   std::vector<Rounding> keepbits;
   KeyPlaces places;

@@ -35,9 +35,11 @@ void Run::start(Findings findings) {
   const bool is_open = phase_ == Phase::restart_open;
   if (!is_open) adopt_points();
   adopt_description();
+  const HistoryContext context{comm,         services_.bridge,    model_,
+                               *weights_,    description_.fields, description_.constants,
+                               services_.log};
   Plan plan = compile_plan(
-      model_,
-      [&](const TapeSettings& tape) { return find_cells(comm, model_.hierarchy, tape, findings); },
+      model_, [&](const TapeSettings& tape) { return find_cells(context, tape, findings); },
       findings);
   check_dates(plan, findings);
   findings.raise(ErrorKind::config);
@@ -52,9 +54,7 @@ void Run::start(Findings findings) {
                    .schema,
                services_.bridge.options().format);
   });
-  history_.emplace(HistoryContext{comm, services_.bridge, model_, *weights_, description_.fields,
-                                  description_.constants, services_.log},
-                   std::move(plan), nstep_, writes_in_background());
+  history_.emplace(context, std::move(plan), nstep_, writes_in_background());
   std::vector<OpenHistory> overlapping;
   comm.on_root([&] {
     overlapping = check_what_is_replaced(

@@ -39,7 +39,8 @@ CheckedRun::CheckedRun(const CheckOptions& options, const Clock& clock, const Do
       if (!asks_for_fields(model.settings, entry.first)) continue;
       last_tape = entry.first;
       const auto error = attempt([&] { cells(entry.second); });
-      if (error) findings.error(place_of(entry.second.places, "hist_sites"), error->what());
+      if (error)
+        findings.error(place_of(entry.second.places, coverage_key(entry.second)), error->what());
     }
   }
   constexpr int most_archived_tapes = 10;
@@ -74,6 +75,7 @@ std::string describe_tape(const TapeSettings& tape) {
   }
   if (tape.by_type) text += fmt::format(" by {} type", name_of(*tape.by_type));
   if (!tape.sites.empty()) text += " at the sites of " + tape.sites;
+  if (!tape.map.empty()) text += " by the map " + tape.map;
   if (const auto& box = tape.region) {
     text +=
         fmt::format(" in lat {} to {}, lon {} to {}", box->south, box->north, box->west, box->east);

@@ -115,6 +115,11 @@ class Planner {
           static_cast<double>(bytes_per_value(product.reduction.kind, copies) * product.planes()) *
           points_of(*product.space);
       for (const std::size_t term : stream.terms_of(product)) terms.emplace(term, product.sampled);
+      // The record that is being written, on a rank whose stretch of the target grid is all land.
+      if (!stream.footprint.regridding) continue;
+      bytes +=
+          static_cast<double>(bytes_per_value(Reduction::Kind::instant, 1) * product.planes()) *
+          std::ceil(static_cast<double>(product.space->in_history.where->size) / ranks_);
     }
     for (const auto& [term, space] : terms) {
       bytes += static_cast<double>(bytes_per_point(stream, term)) * points_of(*space);

@@ -58,6 +58,20 @@ void assume_types_and_bounds(Catalogue& catalogue) {
   }
 }
 
+Regridding planned_map(const std::string& path, const DomainFile* domain) {
+  const MapFile map(path);
+  if (domain != nullptr) check_source_count(path, map.shape().sources, domain->points());
+  std::vector<MapFile::Source> sources;
+  std::int64_t first = 0;
+  for (std::int64_t block = 0; domain != nullptr && block < domain->blocks(); ++block) {
+    for (const LandCell& cell : domain->land_in(block)) {
+      if (cell.id >= first + std::ssize(sources)) sources = map.sources(first = cell.id);
+      check_source(path, sources[cell.id - first], cell.id, cell.lat, cell.lon);
+    }
+  }
+  return {path, map.shape(), map.lat_axis(), map.lon_axis()};
+}
+
 }  // namespace
 
 void populate(Model& model, const DomainFile* domain) {
@@ -104,6 +118,7 @@ std::vector<State> planned_states(const Model& model) {
 }
 
 Coverage estimate_cells(const Model& model, const DomainFile* domain, const TapeSettings& tape) {
+  if (!tape.map.empty()) return {.regridding = planned_map(tape.map, domain)};
   if (tape.region && domain != nullptr) {
     const std::int64_t cells = cells_in(*tape.region, *domain);
     check_has_cells(*tape.region, cells);

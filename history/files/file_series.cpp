@@ -41,9 +41,12 @@ class NonfiniteTally {
   void note(std::size_t field, LocalIndex point) {
     ++counts_[field];
     if (stream_.settings.over_cells) return;
-    const LocalIndex cell = stream_.cell_of(stream_.products[field], point);
-    first_cells_[field] =
-        std::min(first_cells_[field], stream_.model.hierarchy.grid.ids->positions[cell]);
+    const Product& product = stream_.products[field];
+    const auto& target = stream_.footprint.regridding;
+    const std::int64_t id =
+        target ? product.space->in_history.where->positions[point] % target->shape.targets
+               : stream_.model.hierarchy.grid.ids->positions[stream_.cell_of(product, point)];
+    first_cells_[field] = std::min(first_cells_[field], id);
   }
 
   std::vector<std::string> report(const Communicator& comm, const Frame& frame) {
@@ -67,7 +70,10 @@ class NonfiniteTally {
  private:
   [[nodiscard]] std::string place_of(std::int64_t id) const {
     const GridMap& grid = stream_.model.hierarchy.grid;
-    if (id >= grid.ids->size) return "";
+    if (stream_.settings.over_cells) return "";
+    if (stream_.footprint.regridding) {
+      return fmt::format(", first in cell {} (counting from 0 on the target grid)", id);
+    }
     return fmt::format(
         ", first in cell {} (counting from 0{})", id,
         grid.structured ? fmt::format("; lat {:g}, lon {:g}", grid.lat_axis[id / grid.row_length()],

@@ -7,6 +7,7 @@
 #include "core/text.hpp"
 #include "decomp/last_resort.hpp"
 #include "history/files/time_axis.hpp"
+#include "history/regroup/remap.hpp"
 
 namespace landio {
 
@@ -43,8 +44,12 @@ void Sink::submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spar
   queue_.submit(
       [this, &stream, job, reports] {
         // On the background thread, there is no call of the host's around this.
-        *reports = or_abort(context_.comm.handle(), context_.bridge.options().error_timeout.log,
-                            [&] { return series_.at(stream.number).write(*job); });
+        *reports =
+            or_abort(context_.comm.handle(), context_.bridge.options().error_timeout.log, [&] {
+              FileSeries& series = series_.at(stream.number);
+              if (!stream.footprint.regridding) return series.write(*job);
+              return series.write(remapped(context_.bridge, stream, *job));
+            });
         if (!reports->empty() && context_.model.settings.abort_on_nonfinite) {
           throw Error(ErrorKind::nonfinite, joined(*reports, "\n"));
         }

@@ -62,6 +62,11 @@ void cut_window(Footprint& footprint, const Region& region, const Hierarchy& hie
 
 }  // namespace
 
+const char* coverage_key(const TapeSettings& tape) {
+  if (!tape.map.empty()) return "hist_map";
+  return tape.region ? "hist_region" : "hist_sites";
+}
+
 bool in_region(const Region& region, double lat, double lon) {
   return in_latitudes(region, lat) && in_longitudes(region, lon);
 }

@@ -7,6 +7,7 @@
 #include "config/sites.hpp"
 #include "core/value_type.hpp"
 #include "decomp/hierarchy.hpp"
+#include "history/plan/regridding.hpp"
 
 namespace landio {
 
@@ -15,6 +16,7 @@ struct Coverage {
   std::optional<Selection> subset{};  ///< Nothing for the whole grid.
   std::vector<Site> sites{};
   std::vector<double> distances_km{};  ///< From each site to its cell's centre.
+  std::optional<Regridding> regridding{};
 
   [[nodiscard]] const Selection& selection(const Hierarchy& hierarchy) const {
     return subset ? *subset : hierarchy.all;
@@ -35,6 +37,9 @@ struct Footprint : Coverage {
   ValueType precision;           ///< Of the tape's values.
   ValueType coordinate_type;
 };
+
+/// The key that chooses a tape's cells or its grid.
+const char* coverage_key(const TapeSettings& tape);
 
 bool in_region(const Region& region, double lat, double lon);
 /// Throws a config error unless the region has some land cells.

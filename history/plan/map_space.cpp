@@ -1,17 +1,9 @@
-#include <fmt/core.h>
-
 #include <algorithm>
 
 #include "history/plan/space.hpp"
 
 namespace landio {
 namespace {
-
-Attributes coordinate_attributes(std::string_view name, std::string_view units) {
-  Attributes attributes = described(fmt::format("coordinate {}", name), units);
-  attributes.set_text("standard_name", name);
-  return attributes;
-}
 
 void add_site_list(Dataset& dataset, const Footprint& footprint) {
   std::vector<std::string> names;
@@ -85,8 +77,8 @@ void add_map(Dataset& dataset, const Model& model, const Footprint& footprint, c
   };
 
   const ValueType type = footprint.coordinate_type;
-  const Attributes lon = coordinate_attributes("longitude", "degrees_east");
-  const Attributes lat = coordinate_attributes("latitude", "degrees_north");
+  const Attributes lon = coordinate_attributes("longitude");
+  const Attributes lat = coordinate_attributes("latitude");
   if (footprint.shape == Footprint::Shape::lat_lon) {
     dataset.add_reals({"lon", type, {"lon"}, lon}, footprint.lon_axis);
     dataset.add_reals({"lat", type, {"lat"}, lat}, footprint.lat_axis);
@@ -111,15 +103,14 @@ Space reduced_space(const Footprint& footprint, OverCells how) {
   if (how != OverCells::zonal_mean) return {};
   return {.add_coordinates = [&footprint](Dataset& dataset) {
     dataset.schema.define(Dimension{"lat", std::ssize(footprint.lat_axis)});
-    dataset.add_reals({"lat",
-                       footprint.coordinate_type,
-                       {"lat"},
-                       coordinate_attributes("latitude", "degrees_north")},
-                      footprint.lat_axis);
+    dataset.add_reals(
+        {"lat", footprint.coordinate_type, {"lat"}, coordinate_attributes("latitude")},
+        footprint.lat_axis);
   }};
 }
 
 Space map_space(const Model& model, const Footprint& footprint) {
+  if (footprint.regridding) return target_space(model, footprint);
   Space space = level_space(model, footprint, Level::gridcell);
   const bool sites = footprint.shape == Footprint::Shape::sites;
   space.in_history = {{{sites ? "site" : "lndgrid", footprint.map->size}}, footprint.map};

@@ -8,6 +8,13 @@ Space level_space(const Model& model, const Footprint& footprint, Level level) {
   return {std::ssize(points.members), vector, vector};
 }
 
+Attributes coordinate_attributes(std::string_view name) {
+  Attributes attributes = described("coordinate " + std::string(name),
+                                    name == "latitude" ? "degrees_north" : "degrees_east");
+  attributes.set_text("standard_name", name);
+  return attributes;
+}
+
 Variable placed_in(const Space& space, Variable variable) {
   for (const Dimension& dimension : space.in_history.dimensions) {
     variable.dimensions.push_back(dimension.name);

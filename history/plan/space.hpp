@@ -29,6 +29,11 @@ struct Space {
 
 /// The footprint's cells, on its map or list.
 Space map_space(const Model& model, const Footprint& footprint);
+/// The same cells, which files show on the footprint's other grid. So `in_history` places that
+/// grid's points, and a frame must be remapped before it is written.
+Space target_space(const Model& model, const Footprint& footprint);
+/// False for a constant that such a grid has itself, and for codes, which have no mean.
+bool suits_target_grid(const FieldInfo& constant);
 /// A vector of the footprint's points of one level.
 Space level_space(const Model& model, const Footprint& footprint, Level level);
 /// A copy of the space `cells` for each type of a level.
@@ -40,6 +45,8 @@ Space reduced_space(const Footprint& footprint, OverCells how);
 Dimension type_dimension(const Model& model, Level level);
 void add_types(Dataset& dataset, const Model& model, Level level);
 
+/// For "latitude" or "longitude".
+Attributes coordinate_attributes(std::string_view name);
 /// Gives a variable the space's dimensions and attributes.
 Variable placed_in(const Space& space, Variable variable);
 

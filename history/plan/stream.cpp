@@ -191,6 +191,7 @@ void Stream::add_constant(std::size_t source) {
   const bool is_large = field.level != Level::global && field.level != Level::gridcell;
   const bool once = is_large && model.settings.elm_conventions;
   if ((once && number != 1) || (settings.over_cells && field.level != Level::global)) return;
+  if (footprint.regridding && !suits_target_grid(field)) return;
   // Each file of a split tape would repeat them, so it keeps only what weighs its cells.
   if (settings.split && (is_large || (field.name != "area" && field.name != "landfrac"))) return;
   const Level level = is_large && (!once || settings.gridded) ? Level::gridcell : field.level;
@@ -245,8 +246,7 @@ Plan compile_plan(const Model& model,
     check_can_compute(model, tape, findings);
     Coverage coverage;
     if (const auto error = attempt([&] { coverage = find_cells(tape); })) {
-      findings.error(place_of(tape.places, tape.region ? "hist_region" : "hist_sites"),
-                     error->what());
+      findings.error(place_of(tape.places, coverage_key(tape)), error->what());
     }
     if (findings.errors().empty()) plan.emplace_back(model, spec, std::move(coverage), formulas);
   }

@@ -34,6 +34,10 @@ std::string types_text(const Stream& stream) {
   return text;
 }
 
+std::string map_text(const std::optional<Regridding>& grid) {
+  return grid ? fmt::format("a map with checksum {:016x}", grid->shape.checksum) : "none";
+}
+
 struct FixedSetting {
   std::string key;
   std::string value;
@@ -64,6 +68,7 @@ std::vector<FixedSetting> fixed_settings(const Stream& stream) {
       {"hist_reduce",
        tape.over_cells ? over_cells_words.at(static_cast<int>(*tape.over_cells)) : "none", "none"},
       {"hist_sites", sites_text(stream.footprint.sites)},
+      {"hist_map", map_text(stream.footprint.regridding), "none"},
       {"hist_region",
        box ? fmt::format("lat [{}, {}], lon [{}, {}]", box->south, box->north, box->west, box->east)
            : "none"},

@@ -5,6 +5,7 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "history/regroup/read_map.hpp"
 #include "history/select/nearest_cell.hpp"
 
 namespace landio {
@@ -88,8 +89,11 @@ void report_far_sites(const Coverage& found, double limit_km, const std::string&
 
 }  // namespace
 
-Coverage find_cells(const Communicator& comm, const Hierarchy& hierarchy,
-                    const TapeSettings& settings, Findings& findings) {
+Coverage find_cells(const HistoryContext& context, const TapeSettings& settings,
+                    Findings& findings) {
+  const Communicator& comm = context.comm;
+  const Hierarchy& hierarchy = context.model.hierarchy;
+  if (!settings.map.empty()) return {.regridding = read_map(context, settings, findings)};
   if (settings.region) return cells_of_region(comm, hierarchy, *settings.region);
   if (settings.sites.empty()) return {};
   Coverage found = cells_of_sites(comm, hierarchy, settings.sites);

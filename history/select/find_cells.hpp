@@ -1,13 +1,14 @@
 #pragma once
 
 #include "core/findings.hpp"
+#include "history/context.hpp"
 #include "history/plan/footprint.hpp"
 
 namespace landio {
 
-/// Collective. The cells of the tape's region or sites. Throws if the site list is unreadable or
+/// Collective. The cells of the tape's region or sites, or its map. Throws if a file is unfit or
 /// the region empty. Sites far from land are a warning.
-Coverage find_cells(const Communicator& comm, const Hierarchy& hierarchy,
-                    const TapeSettings& settings, Findings& findings);
+Coverage find_cells(const HistoryContext& context, const TapeSettings& settings,
+                    Findings& findings);
 
 }  // namespace landio

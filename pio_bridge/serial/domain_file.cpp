@@ -7,13 +7,13 @@
 #include <numbers>
 
 #include "core/errors.hpp"
+#include "core/sphere.hpp"
 #include "core/text.hpp"
 
 namespace landio {
 namespace {
 
 constexpr std::int64_t points_per_block = 1 << 16;
-constexpr double earth_radius_km = 6371.22;  // CIME's.
 // Grid generators leave rounding noise along rows and columns. This is about 10 cm.
 constexpr double same_degrees = 1e-6;
 // NetCDF's default fill value and ELM's are both above this, declared or not.

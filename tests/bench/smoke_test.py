@@ -72,6 +72,7 @@ class Bench(unittest.TestCase):
         self.assertIs(self.measure("memory", *few)["details"]["landio"]["checked"], True)
         self.assert_checked(self.measure("async", *few, ranks=1), "landio", "synchronous")
         self.assert_checked(self.measure("compress", *few), "landio", "lossless", "rounded")
+        self.assert_checked(self.measure("map", *few), "landio", "ncremap")
 
         scale = self.measure("scale", *few)
         for part in scale, scale["set_up"]:
@@ -85,7 +86,7 @@ class Bench(unittest.TestCase):
         table = subprocess.check_output([TABLE, self.folder, "--chart", chart], text=True)
         for row in ("Write a record", "a tenth active", "Restart read", "Memory per rank",
                     "pio_async", "10x the fields", "50,000 sites", "hist_keepbits",
-                    "50 defined fields", "global totals", "split"):
+                    "50 defined fields", "global totals", "split", "hist_map"):
             self.assertIn(row, table)
         self.assertTrue(chart.read_bytes().startswith(b"\x89PNG"))
 

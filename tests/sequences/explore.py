@@ -12,8 +12,9 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from hosts import Host
-from user import User
+sys.path.append(str(Path(__file__).parents[1] / "support"))
+from hosts import Host  # noqa: E402
+from user import User  # noqa: E402
 
 OPERATIONS_PER_SEQUENCE = 25
 

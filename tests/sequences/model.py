@@ -7,6 +7,8 @@ from typing import Optional
 
 from folder import NAME, set_name, stamp_of
 
+MAP = [[0.25, 0.75], [1.0, 0.0]]  # The weights of hist_map, by target.
+
 
 @dataclass
 class Tape:
@@ -57,6 +59,7 @@ class Run:
     first_step: int = 0
     states: list = field(default_factory=lambda: [[(0, 0), (1, 0)]])
     origin: str = ""
+    is_mapped: bool = False
 
     def state(self, step):
         """That of the unbroken run, as in host.cpp."""
@@ -70,10 +73,12 @@ class Run:
     def reduced(self, record):
         steps = range(record.begin + 1, record.end + 1) or [record.end]
         bins = len(record.water) // 2
-        for part, cell in itertools.product(range(bins), (0, 1)):
-            samples = [self.state(step)[cell][0] for step in steps
-                       if (step - 1) % 24 * bins // 24 == part] or [1e36]
-            yield max(samples) if record.field == "WATER_max" else sum(samples) / len(samples)
+        for part in range(bins):
+            states = [self.state(step) for step in steps if (step - 1) % 24 * bins // 24 == part]
+            cells = [[state[cell][0] for state in states] or [1e36] for cell in (0, 1)]
+            x, y = (max(samples) if record.field == "WATER_max" else sum(samples) / len(samples)
+                    for samples in cells)
+            yield from [a * x + b * y for a, b in MAP] if self.is_mapped and states else (x, y)
 
 
 @dataclass

@@ -3,8 +3,10 @@ import os
 import random
 from collections import Counter
 
+import numpy as np
 from folder import NAME, Folder, stamp_of
-from model import Act, Job, Run, Tape, Verdict
+from maps import globe, write_map
+from model import MAP, Act, Job, Run, Tape, Verdict
 
 BYSTANDERS = ["surface.nc", "a.elm.r.2000-01-01-03600.nc.bak", "a.elm.h0.notes.nc",
               "ab.elm.r.notes.nc", "a.elm.h0.mine.2000-01-01-10800.nc"]
@@ -21,6 +23,7 @@ class User:
         root.mkdir()
         for name in BYSTANDERS:
             (root / name).write_text("precious")
+        write_map(root / "map.nc", globe(1, 2), globe(1, 2), np.array(MAP))
         self.folder = Folder(root)
 
     def maybe(self, odds):
@@ -50,6 +53,8 @@ class User:
             config |= {"restart_option": "nsteps", "restart_n": pick([2, 3])}
         for tape in tapes:
             keys = run.tapes[tape].keys() | {"deflate": int(self.maybe(0.04))}
+            if run.is_mapped:
+                keys["map"] = self.root / "map.nc"
             config |= {f"hist_{key}({tape + 1})": value for key, value in keys.items()}
             config[f"hist_fincl{tape + 1}"] = ["WATER", "WATER:X"][:len(run.tapes[tape].fields)]
         return config
@@ -64,7 +69,7 @@ class User:
     def start_afresh(self, case, _):
         pick = self.chance.choice
         run = Run(case, self.chance.randrange(1009), pick(["landio", "landio", "elm"]),
-                  [self.invent_tape() for _ in range(2)])
+                  [self.invent_tape() for _ in range(2)], is_mapped=self.maybe(0.25))
         start = {"start_type": "startup", "overwrite": self.maybe(0.6)}
         if self.folder.restarts and self.maybe(0.6):
             run.origin = pick(sorted(self.folder.restarts))
@@ -125,11 +130,12 @@ class User:
                                                            start_type="continue"),
                   last.since, [Act("start", checkpoint.step, False), Act("close", checkpoint.step)])
         needed = list(self.part_filled(case, checkpoint))
-        mistake = self.chance.choice(["date"] + ["period", "conventions", "units", "file"]
+        mistake = self.chance.choice(["date"] + ["period", "conventions", "units", "file", "map"]
                                      * bool(needed and ".h0." in needed[0]))
         job.config |= {
             "date": {"resume_date": stamp_of(600)}, "period": {"hist_nhtfrq(1)": 5},
             "conventions": {"conventions": "elm" if last.run.conventions != "elm" else "landio"},
+            "map": {"hist_map(1)": "''" if last.run.is_mapped else self.root / "map.nc"},
         }.get(mistake, {})
         job.units = "m" if mistake == "units" else job.units
         self.counts["continue that must be refused"] += 1

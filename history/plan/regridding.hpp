@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "decomp/hierarchy.hpp"
+#include "pio_bridge/serial/map_file.hpp"
+
+namespace landio {
+
+/// A rank's rows of a map's matrix, and how their sources' values get here.
+struct MatrixPart {
+  struct Peer {
+    int rank;
+    std::int64_t cells;
+  };
+  struct Term {
+    std::int64_t place;  ///< Among the cells that arrive.
+    double weight;       ///< The map's, times the source's land fraction.
+  };
+
+  std::vector<Peer> sends;
+  std::vector<LocalIndex> sent_cells;  ///< For one peer after another.
+  std::vector<Peer> receives;
+  std::int64_t most_cells = 0;  ///< That any rank sends or receives.
+  std::vector<Term> terms;      ///< Target by target, in the order of their sources' ids.
+  std::vector<std::size_t> starts{0};
+};
+
+/// The target grid of `hist_map`. Each rank has one stretch of its points; a tool has none.
+struct Regridding {
+  std::string path;
+  MapFile::Shape shape;
+  std::vector<MapFile::Band> lat_axis;  ///< Both are empty unless the grid is rectangular.
+  std::vector<MapFile::Band> lon_axis;
+  DistributionPtr stretch = make_distribution(shape.targets, {});
+  std::vector<double> targets{};   ///< Of the stretch, as MapFile gives them.
+  std::vector<double> landfrac{};  ///< Likewise.
+  DistributionPtr land = stretch;  ///< Those of its points that have sources: the matrix's rows.
+  MatrixPart matrix{};
+};
+
+}  // namespace landio

@@ -1,0 +1,107 @@
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "history/plan/space.hpp"
+
+namespace landio {
+namespace {
+
+std::vector<Dimension> dimensions_of(const Regridding& grid) {
+  const std::int64_t row = grid.shape.row_length;
+  if (row == 0) return {{"lndgrid", grid.shape.targets}};
+  const bool has_axes = !grid.lat_axis.empty();
+  return {{has_axes ? "lat" : "nj", grid.shape.targets / row}, {has_axes ? "lon" : "ni", row}};
+}
+
+// Plane p of a point is `values[point * width + first + p]`.
+PlaneCopy columns_of(const std::vector<double>& values, std::int64_t width, std::int64_t first,
+                     ValueType type) {
+  return [&values, width, first, type](std::int64_t plane, const PointList& list, void* packed) {
+    with_one_of<float, double>(type, [&](auto zero) {
+      auto* out = static_cast<decltype(zero)*>(packed);
+      for (const LocalIndex point : list.points) {
+        *out++ = static_cast<decltype(zero)>(values[point * width + first + plane]);
+      }
+    });
+  };
+}
+
+void add_coordinate(Dataset& dataset, const Regridding& grid, const Space& space,
+                    Variable centres) {
+  const bool is_lat = centres.name == "lat";
+  const std::int64_t corners = grid.shape.corners;
+  Variable bounds{centres.name + "_bnds", centres.type};  // ncremap fails on other names.
+  if (corners > 0) centres.attributes.set_text("bounds", bounds.name);
+  if (const auto& axis = is_lat ? grid.lat_axis : grid.lon_axis; !axis.empty()) {
+    std::vector<double> middles;
+    std::vector<double> edges;
+    for (const MapFile::Band& band : axis) {
+      middles.push_back(band.centre);
+      edges.insert(edges.end(), band.edges.begin(), band.edges.end());
+    }
+    centres.dimensions = {centres.name};
+    bounds.dimensions = {centres.name, "cell_edge"};
+    dataset.add_reals(std::move(centres), middles);
+    if (corners == 0) return;
+    dataset.schema.define(Dimension{"cell_edge", 2});
+    return dataset.add_reals(std::move(bounds), edges);
+  }
+  const auto from = [&, type = centres.type](std::int64_t column) {
+    return columns_of(grid.targets, grid.shape.columns(), column, type);
+  };
+  centres = placed_in(space, std::move(centres));
+  bounds.dimensions = centres.dimensions;
+  bounds.dimensions.emplace_back("cell_corner");
+  dataset.add(std::move(centres), grid.stretch, from(is_lat ? MapFile::lat : MapFile::lon));
+  if (corners == 0) return;
+  dataset.schema.define(Dimension{"cell_corner", corners});
+  dataset.add(std::move(bounds), grid.stretch, from(MapFile::first_corner + (is_lat ? 0 : corners)),
+              true);
+}
+
+void add_target_grid(Dataset& dataset, const Footprint& footprint, const Space& space) {
+  const Regridding& grid = *footprint.regridding;
+  dataset.schema.attributes().set_text("map_file",
+                                       std::filesystem::path(grid.path).filename().string());
+  add_coordinate(dataset, grid, space,
+                 {"lon", footprint.coordinate_type, {}, coordinate_attributes("longitude")});
+  add_coordinate(dataset, grid, space,
+                 {"lat", footprint.coordinate_type, {}, coordinate_attributes("latitude")});
+  const auto add = [&](const char* name, ValueType type, Attributes attributes, PlaneCopy copy) {
+    dataset.add(placed_in(space, {name, type, {}, std::move(attributes)}), grid.stretch,
+                std::move(copy));
+  };
+  const ValueType type = footprint.precision;
+  if (grid.shape.has_area) {
+    add("area", type, described("grid cell areas", "km^2"),
+        columns_of(grid.targets, grid.shape.columns(), MapFile::area, type));
+  }
+  add("landfrac", type, described("land fraction", "1"), columns_of(grid.landfrac, 1, 0, type));
+  add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
+      computed<std::int32_t>([&grid](LocalIndex t) { return grid.landfrac[t] != 0 ? 1 : 0; }));
+}
+
+}  // namespace
+
+Space target_space(const Model& model, const Footprint& footprint) {
+  const Regridding& grid = *footprint.regridding;
+  Space space = level_space(model, footprint, Level::gridcell);
+  space.in_history = {dimensions_of(grid), grid.land};
+  if (grid.lat_axis.empty()) {
+    space.attributes.set_text("coordinates", "lat lon");
+    if (grid.shape.has_area) space.attributes.set_text("cell_measures", "area: area");
+  }
+  space.add_coordinates = [&footprint, space](Dataset& dataset) {
+    add_target_grid(dataset, footprint, space);
+  };
+  return space;
+}
+
+bool suits_target_grid(const FieldInfo& constant) {
+  constexpr std::array<std::string_view, 5> its_own{"lat", "lon", "area", "landfrac", "landmask"};
+  const bool holds_codes = constant.level == Level::gridcell && !is_real(constant.type);
+  return !holds_codes && std::ranges::count(its_own, constant.name) == 0;
+}
+
+}  // namespace landio

@@ -1,0 +1,166 @@
+#include "history/regroup/read_map.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <unordered_map>
+
+#include "history/sample/land_fraction.hpp"
+
+namespace landio {
+namespace {
+
+class MapReader {
+ public:
+  MapReader(const HistoryContext& context, const std::string& path)
+      : comm_(context.comm),
+        grid_(context.model.hierarchy.grid),
+        result_{path, comm_.values_from_root<MapFile::Shape>([&] {
+                  return std::vector{file_.emplace(path).shape()};
+                })[0],
+                comm_.values_from_root<MapFile::Band>([&] { return file_->lat_axis(); }),
+                comm_.values_from_root<MapFile::Band>([&] { return file_->lon_axis(); })},
+        stretch_length_((result_.shape.targets + comm_.size() - 1) / comm_.size()) {
+    for (LocalIndex cell = 0; cell < std::ssize(grid_.ids->positions); ++cell) {
+      cell_with_id_[grid_.ids->positions[cell]] = cell;
+    }
+  }
+
+  // Returns how many land cells the map masks out.
+  [[nodiscard]] std::int64_t check_sources() const {
+    check_source_count(result_.path, result_.shape.sources, grid_.ids->size);
+    std::int64_t masked = 0;
+    for (std::int64_t first = 0; first < result_.shape.sources; first += MapFile::block) {
+      const auto sources =
+          comm_.values_from_root<MapFile::Source>([&] { return file_->sources(first); });
+      comm_.together([&] {
+        for (std::int64_t s = 0; s < std::ssize(sources); ++s) {
+          const auto own = cell_with_id_.find(first + s);
+          if (own == cell_with_id_.end()) continue;
+          check_source(result_.path, sources[s], first + s, grid_.lat[own->second],
+                       grid_.lon[own->second]);
+          masked += sources[s].is_masked ? 1 : 0;
+        }
+      });
+    }
+    comm_.sum({&masked, 1});
+    return masked;
+  }
+
+  Regridding read(const std::vector<double>& land_fraction) && {
+    read_targets();
+    build_rows(comm_.deliver(links_by_keeper(land_fraction)));
+    MatrixPart& matrix = result_.matrix;
+    std::int64_t negated = -std::max(std::ssize(matrix.sent_cells), arriving_);
+    comm_.minimum({&negated, 1});
+    matrix.most_cells = -negated;
+    if (matrix.most_cells == 0) {
+      fail(ErrorKind::config,
+           "hist_map: {} gives no weight to any land cell; check its masks and its target grid",
+           result_.path);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  // What travels of a link: its target, its source's id and place in the message, its weight.
+  static constexpr std::size_t link_words = 4;
+
+  void read_targets() {
+    const MapFile::Shape& shape = result_.shape;
+    std::vector<std::int64_t> own;
+    for (std::int64_t first = 0; first < shape.targets; first += MapFile::block) {
+      const auto all = comm_.values_from_root<double>([&] { return file_->targets(first); });
+      for (std::int64_t t = 0; t * shape.columns() < std::ssize(all); ++t) {
+        if ((first + t) / stretch_length_ != comm_.rank()) continue;
+        own.push_back(first + t);
+        const auto values = std::span(all).subspan(t * shape.columns(), shape.columns());
+        result_.targets.insert(result_.targets.end(), values.begin(), values.end());
+      }
+    }
+    result_.landfrac.resize(own.size());
+    result_.stretch = make_distribution(shape.targets, std::move(own));
+  }
+
+  // Each rank picks out the links of its own cells, for the ranks that have their targets.
+  Communicator::ListsByRank links_by_keeper(const std::vector<double>& land_fraction) {
+    Communicator::ListsByRank mail;
+    std::map<int, std::map<LocalIndex, std::int64_t>> places;
+    for (std::int64_t first = 0; first < result_.shape.links; first += MapFile::block) {
+      for (const auto& [source, target, share] :
+           comm_.values_from_root<MapFile::Link>([&] { return file_->links(first); })) {
+        const auto own = cell_with_id_.find(source);
+        const double weight = own == cell_with_id_.end() ? 0 : share * land_fraction[own->second];
+        if (weight == 0) continue;
+        const auto keeper = static_cast<int>(target / stretch_length_);
+        auto& sent = places[keeper];
+        const std::int64_t place = sent.try_emplace(own->second, std::ssize(sent)).first->second;
+        auto& list = mail[keeper];
+        list.insert(list.end(), {target, source, place, std::bit_cast<std::int64_t>(weight)});
+      }
+    }
+    MatrixPart& matrix = result_.matrix;
+    for (const auto& [keeper, sent] : places) {
+      matrix.sends.push_back({keeper, std::ssize(sent)});
+      const std::size_t before = matrix.sent_cells.size();
+      matrix.sent_cells.resize(before + sent.size());
+      for (const auto& [cell, place] : sent) matrix.sent_cells[before + place] = cell;
+    }
+    return mail;
+  }
+
+  void build_rows(const Communicator::ListsByRank& mail) {
+    MatrixPart& matrix = result_.matrix;
+    using Entry = std::pair<std::pair<std::int64_t, std::int64_t>, MatrixPart::Term>;
+    std::vector<Entry> entries;
+    for (const auto& [owner, list] : mail) {
+      std::int64_t cells = 0;
+      for (std::size_t at = 0; at < list.size(); at += link_words) {
+        entries.push_back({{list[at], list[at + 1]},
+                           {arriving_ + list[at + 2], std::bit_cast<double>(list[at + 3])}});
+        cells = std::max(cells, list[at + 2] + 1);
+      }
+      matrix.receives.push_back({owner, cells});
+      arriving_ += cells;
+    }
+    // A pair that the file repeats comes from one owner, and so keeps the file's order.
+    std::ranges::stable_sort(entries, {}, &Entry::first);
+    std::vector<std::int64_t> rows;
+    for (const auto& [link, term] : entries) {
+      if (rows.empty() || rows.back() != link.first) {
+        rows.push_back(link.first);
+        matrix.starts.push_back(matrix.terms.size());
+      }
+      matrix.terms.push_back(term);
+      ++matrix.starts.back();
+      const std::int64_t t = link.first % stretch_length_;
+      result_.landfrac[t] +=
+          term.weight * result_.targets[t * result_.shape.columns() + MapFile::scale];
+    }
+    result_.land = make_distribution(result_.shape.targets, std::move(rows));
+  }
+
+  const Communicator& comm_;
+  const GridMap& grid_;
+  std::optional<MapFile> file_;  ///< On rank 0.
+  Regridding result_;
+  std::int64_t stretch_length_;
+  std::unordered_map<std::int64_t, LocalIndex> cell_with_id_;
+  std::int64_t arriving_ = 0;
+};
+
+}  // namespace
+
+Regridding read_map(const HistoryContext& context, const TapeSettings& tape, Findings& findings) {
+  MapReader reader(context, tape.map);
+  if (const std::int64_t masked = reader.check_sources(); masked > 0) {
+    findings.warn(place_of(tape.places, "hist_map"),
+                  fmt::format("hist_map: mask_a of {} leaves out {} of the land cells, so totals "
+                              "will be too small; make the map without a mask",
+                              tape.map, masked));
+  }
+  std::vector<double> land_fraction;
+  context.comm.together([&] { land_fraction = land_fractions(context); });
+  return std::move(reader).read(land_fraction);
+}
+
+}  // namespace landio
