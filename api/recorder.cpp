@@ -182,10 +182,7 @@ bool Recorder::get_counts(std::string_view items, Level level, const Array& coun
         return on_level(
             run, describe_target(run.description().catalogue, counts_name(items), level, counts));
       },
-      [&](Run& run, const State&) {
-        return run.input()->restore_counts(run.model().hierarchy, std::string(items), level,
-                                           counts);
-      });
+      [&](Run& run, const State&) { return run.get_counts(std::string(items), level, counts); });
 }
 
 bool Recorder::get_items(std::string_view name, std::string_view items, const Array& values) {

@@ -34,6 +34,32 @@ void check_start_keys(Settings& settings, bool nrevsn_failed, Findings& findings
   }
 }
 
+// A continue run keeps the first job's configuration, so it ignores these without a warning.
+void check_interpolation_keys(Settings& settings, bool path_failed, Findings& findings) {
+  const KeyPlaces& places = settings.places;
+  if (settings.start_type != StartType::startup) {
+    if (settings.start_type == StartType::branch && !settings.finidat_interp_source.empty())
+      warn_unused(places, "finidat_interp_source", "on a branch run", findings);
+    if (settings.start_type == StartType::branch && settings.use_init_interp)
+      warn_unused(places, "use_init_interp", "on a branch run", findings);
+    settings.use_init_interp = false;
+  } else if (!settings.finidat_interp_source.empty()) {
+    if (!settings.finidat.empty()) {
+      findings.error(place_of(places, "finidat_interp_source"),
+                     "finidat_interp_source: finidat names a file to start from too; keep one");
+    }
+    settings.finidat = settings.finidat_interp_source;
+    settings.use_init_interp = true;
+  } else if (settings.use_init_interp && settings.finidat.empty() && !path_failed) {
+    findings.error(place_of(places, "use_init_interp"),
+                   "use_init_interp: it needs finidat; set that to the restart to interpolate");
+  } else if (!settings.use_init_interp && !settings.finidat_interp_dest.empty()) {
+    warn_unused(places, "finidat_interp_dest", "without use_init_interp or finidat_interp_source",
+                findings);
+  }
+  if (!settings.use_init_interp) settings.finidat_interp_dest.clear();
+}
+
 void check_restart_keys(Settings& settings, std::int64_t restart_n, Findings& findings) {
   if (settings.restart.kind != RestartSchedule::Kind::every) {
     warn_unused(settings.places, "restart_n",
@@ -88,8 +114,11 @@ void check_tape_keys(int number, TapeSettings& tape, Findings& findings) {
 
 void apply_key_rules(Settings& settings, std::int64_t restart_n,
                      const std::set<std::string>& failed, Findings& findings) {
-  if (!failed.contains("start_type"))
+  if (!failed.contains("start_type")) {
     check_start_keys(settings, failed.contains("nrevsn"), findings);
+    check_interpolation_keys(
+        settings, failed.contains("finidat") || failed.contains("finidat_interp_source"), findings);
+  }
   if (!failed.contains("restart_option") && !failed.contains("restart_n")) {
     check_restart_keys(settings, restart_n, findings);
   }

@@ -59,9 +59,4 @@ std::string nearest_key(std::string_view typed) {
                               : fmt::format("{}({})", name, tape);
 }
 
-bool is_interpolation_key(std::string_view typed) {
-  const std::string lower = to_lower(typed);
-  return lower == "use_init_interp" || lower == "finidat_interp_source";
-}
-
 }  // namespace landio

@@ -48,7 +48,5 @@ struct KeyName {
 KeyName find_key(std::string_view typed);
 /// The valid key that is spelt most like `typed`; empty if none is close.
 std::string nearest_key(std::string_view typed);
-/// Whether this is one of the land models' keys that ask for `finidat` to be interpolated.
-bool is_interpolation_key(std::string_view typed);
 
 }  // namespace landio

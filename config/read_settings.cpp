@@ -17,8 +17,9 @@ namespace {
 // A host that sets these acts on them itself, so no file may tell landio otherwise.
 bool is_hosts_to_decide(std::string_view key) {
   constexpr auto keys = std::to_array<std::string_view>(
-      {"caseid", "component", "inst_suffix", "start_type", "finidat", "nrevsn",
-       "brnch_retain_casename", "restart_option", "restart_at_end", "rpntdir", "rpntfil"});
+      {"caseid", "component", "inst_suffix", "start_type", "finidat", "use_init_interp",
+       "finidat_interp_source", "finidat_interp_dest", "nrevsn", "brnch_retain_casename",
+       "restart_option", "restart_at_end", "rpntdir", "rpntfil"});
   return std::ranges::count(keys, key) > 0;
 }
 
@@ -78,11 +79,6 @@ class SettingsReader {
   KeyName identify(const Yaml& key) {
     const std::string typed = as_text(key, "a key");
     if (typed == "<<") fail(ErrorKind::config, "YAML merges are not supported; write the keys out");
-    if (is_interpolation_key(typed)) {
-      fail(ErrorKind::config,
-           "landio does not interpolate finidat; remove this key and give a restart file of this "
-           "grid");
-    }
     const KeyName name = find_key(typed);
     if (name.key == nullptr) {
       if (typed.find(no_break_space) != std::string::npos) reject(key, "a key");

@@ -107,8 +107,11 @@ struct Settings {
   std::string inst_suffix;
   std::string output_dir = ".";
   StartType start_type = StartType::startup;
-  std::string finidat;
-  std::string nrevsn;  ///< With ".nc" added if it was missing.
+  std::string finidat;  ///< Or finidat_interp_source, which also sets `use_init_interp`.
+  bool use_init_interp = false;
+  std::string finidat_interp_source;
+  std::string finidat_interp_dest;  ///< Empty unless the run interpolates.
+  std::string nrevsn;               ///< With ".nc" added if it was missing.
   bool brnch_retain_casename = false;
   bool overwrite = false;
   bool elm_conventions = false;  ///< conventions

@@ -192,6 +192,10 @@ void Communicator::minimum(std::span<double> values) const {
   reduce_in_place(values, MPI_DOUBLE, MPI_MIN, comm_);
 }
 
+void Communicator::maximum(std::span<double> values) const {
+  reduce_in_place(values, MPI_DOUBLE, MPI_MAX, comm_);
+}
+
 void Communicator::sum_over_lower_ranks(std::span<std::int64_t> values) const {
   MPI_Exscan(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT64_T, MPI_SUM,
              comm_);

@@ -80,6 +80,7 @@ class Communicator {
   void sum(std::span<std::int64_t> values) const;
   void minimum(std::span<std::int64_t> values) const;
   void minimum(std::span<double> values) const;
+  void maximum(std::span<double> values) const;
   void sum_over_lower_ranks(std::span<std::int64_t> values) const;
   [[nodiscard]] std::vector<std::int64_t> gather_to_all(std::int64_t value) const;
 

@@ -13,6 +13,7 @@ namespace landio {
 struct Distribution {
   std::int64_t size = 1;
   std::vector<std::int64_t> positions{};
+  std::int64_t readers = 1;  ///< How many ranks have a position, on average. Only reads may share.
 };
 
 using DistributionPtr = std::shared_ptr<const Distribution>;

@@ -29,8 +29,9 @@ contains
   end function
 
   !> `restart` is the file that a startup or branch run begins from, or blank.
-  function elm_settings(restart) result(yaml)
+  function elm_settings(restart, interpolates) result(yaml)
     character(*), intent(in) :: restart
+    logical, intent(in) :: interpolates
     character(:), allocatable :: yaml
 
     yaml = ''
@@ -47,6 +48,9 @@ contains
     call set('start_type', trim(merge('branch  ', merge('continue', 'startup ', &
                                       nsrest == nsrContinue), nsrest == nsrBranch)))
     call set('finidat', quoted(restart(:merge(0, len(restart), nsrest == nsrBranch))))
+    call set('use_init_interp', logicals([interpolates]))
+    call set('finidat_interp_source', quoted(''))
+    call set('finidat_interp_dest', quoted(''))
     call set('nrevsn', quoted(restart(:merge(len(restart), 0, nsrest == nsrBranch))))
 
     call set('hist_empty_htapes', logicals([hist_empty_htapes]))

@@ -6,6 +6,7 @@ module landio_elm_ncdio
   use landio_elm_recorder
   use landio_elm_subgrid, only: level_named
   use elm_varcon, only: nameCohort
+  use elm_varctl, only: finidat_interp_source
   use fileutils, only: getavu, relavu, open_file => opnfil
   use ncdio_pio, only: file_desc_t, var_desc_t, ncd_global, ncd_double, ncd_int, ncd_log
   use shr_kind_mod, only: r8 => shr_kind_r8
@@ -43,7 +44,7 @@ contains
   subroutine opnfil(locfn, iun, form)
     character(*), intent(in) :: locfn, form
     integer, intent(in) :: iun
-    if (is_started) then
+    if (is_started .or. is_interpolating) then
       open (iun, status='scratch')
     else
       call create_recorder('')
@@ -63,17 +64,23 @@ contains
     is_open = .true.
   end subroutine
 
+  !> Before the start, ELM writes only its cold values, for initInterp. landio keeps copies of them.
   subroutine ncd_pio_createfile(file, fname)
     class(file_desc_t), intent(inout) :: file
     character(*), intent(in) :: fname
-    if (.not. is_started) call refuse('finidat_interp_source is not supported; let an ELM '// &
-      'without landio write finidat_interp_dest, and give that file as finidat')
     known_axes = [named_axis ::]
-    is_writing = .true.
+    is_writing = is_started
+    if (is_started) return
+    if (fname == '') call refuse('finidat_interp_dest is blank; name a file for the result')
+    is_interpolating = .true.
+    call create_recorder(finidat_interp_source)
+    call io%open_restart(stat, errmsg)
+    call check()
   end subroutine
 
   subroutine ncd_enddef(ncid)
     class(file_desc_t), intent(inout) :: ncid
+    if (is_interpolating) return
     call io%begin_restart(stat, errmsg)
     call check()
   end subroutine
@@ -116,6 +123,7 @@ contains
     type(landio_axis) :: axis
     axis = axis_of(dim1name)
     known_axes = [known_axes, named_axis(varname, axis)]
+    call io%set_attribute(trim(varname)//':interpinic_flag', 'skip')
     call io%put(varname, landio_global, spread(0.0_r8, 1, axis%size), [axis], units=units, &
                 long_name=long_name, shape_only=.true.)
   end subroutine

@@ -15,6 +15,8 @@ module landio_elm_recorder
   type(landio_recorder), public :: io
   logical :: is_created = .false.
   logical, public :: is_started = .false.
+  !> While the recorder serves initInterp, and not yet the run.
+  logical, public :: is_interpolating = .false.
   logical, public :: closes_after_restart = .false.
 
   !> Pass these to each collective call, and then call `check`.
@@ -37,7 +39,7 @@ module landio_elm_recorder
 
 contains
 
-  !> Does nothing after the first call. `restart` is finidat or nrevsn.
+  !> Does nothing while there is one. `restart` is finidat, finidat_interp_source or nrevsn.
   subroutine create_recorder(restart)
     character(*), intent(in) :: restart
     type(landio_config) :: config
@@ -49,9 +51,9 @@ contains
     found = .false.
     if (masterproc) inquire (file=users_settings, exist=found)
     if (found) then
-      config = landio_config_from_file(users_settings, defaults=elm_settings(restart))
+      config = landio_config_from_file(users_settings, defaults=elm_settings(restart, is_interpolating))
     else if (masterproc) then
-      config = landio_config_from_text('', defaults=elm_settings(restart))
+      config = landio_config_from_text('', defaults=elm_settings(restart, is_interpolating))
     end if
     if (nsrest == nsrStartup) then
       call landio_elm_clock(clock)
@@ -63,13 +65,16 @@ contains
     call check()
     call describe_subgrid(io)
     is_created = .true.
-    if (masterproc) write (iulog, '(3a)') 'landio ', landio_version(), ' writes history and restarts'
+    if (masterproc .and. .not. is_interpolating) &
+      write (iulog, '(3a)') 'landio ', landio_version(), ' writes history and restarts'
   end subroutine
 
   subroutine close_recorder()
     call io%close(stat, errmsg)
     call check()
     call io%destroy()
+    if (is_interpolating) is_created = .false.
+    is_interpolating = .false.
   end subroutine
 
   subroutine check()

@@ -191,14 +191,8 @@ contains
     character(*), intent(in), optional :: comment
     real(r8), intent(in), optional :: missing_value, fill_value
     integer, intent(in), optional :: imissing_value, ifill_value
-    select case (interpinic_flag)
-    case ('interp')
-      call io%set_attribute(trim(name)//':interpinic_flag', iflag_interp)
-    case ('copy')
-      call io%set_attribute(trim(name)//':interpinic_flag', iflag_copy)
-    case ('skip')
-      call io%set_attribute(trim(name)//':interpinic_flag', iflag_skip)
-    end select
+    if (any(interpinic_flag == [character(6) :: 'interp', 'copy', 'skip'])) &
+      call io%set_attribute(trim(name)//':interpinic_flag', interpinic_flag)
     if (present(comment)) call io%set_attribute(trim(name)//':comment', comment)
     if (present(fill_value)) call io%set_attribute(trim(name)//':_FillValue', fill_value)
     if (present(ifill_value)) call io%set_attribute(trim(name)//':_FillValue', ifill_value)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace landio {
@@ -21,15 +22,28 @@ struct LevelNames {
   Spellings index;   // Of an ancestor on this level.
   Spellings weight;  // Within an ancestor on this level.
   Spellings type;    // Of the point itself.
+  Spellings ancestors_type{};
 };
 
 constexpr PerLevel<LevelNames> level_names{{{
     {"grid", {"gi", "gridcell_index"}, {"wtgcell", "wtxy"}, {}},
     {"topo", {"topounit", "topounit_index"}, {"wttopounit", "wttopounit"}, {"itype", "ityp"}},
-    {"land", {"li", "landunit_index"}, {"wtlunit", "wtlnd"}, {"ityplunit", "ityplun"}},
-    {"cols", {"ci", "column_index"}, {"wtcol", "wtcol"}, {"itype_col", "ityp"}},
+    {"land",
+     {"li", "landunit_index"},
+     {"wtlunit", "wtlnd"},
+     {"ityplunit", "ityplun"},
+     {"itype_lunit", "ityplun"}},
+    {"cols",
+     {"ci", "column_index"},
+     {"wtcol", "wtcol"},
+     {"itype_col", "ityp"},
+     {"itype_col", "itypcol"}},
     {"pfts", {}, {}, {"itype_veg", "itypveg"}},
 }}};
+
+std::string_view type_suffix(Level level, Level upper, Naming naming) {
+  return (upper == level ? level_names[upper].type : level_names[upper].ancestors_type).in(naming);
+}
 
 bool elm_writes(Level level, std::string_view suffix) {
   if (level == Level::topounit && (suffix == "active" || suffix == "wtxy")) return false;
@@ -45,7 +59,7 @@ class LevelVariables {
   template <class T, class Value>
   void add(std::string_view suffix, std::string_view meaning, std::string_view units,
            const Value& value) {
-    const std::string name = fmt::format("{}1d_{}", level_names[level_].prefix, suffix);
+    const std::string name = subgrid_name(level_, suffix);
     if (dataset_.schema.find_variable(name) != nullptr) return;
     if (naming_.only_elms && !elm_writes(level_, suffix)) return;
     const Attributes attributes =
@@ -93,26 +107,35 @@ void add_location(LevelVariables& variables, const GridMap& grid, const LevelMap
 // With `weights` it adds the types that change, and without them the others.
 void add_types(LevelVariables& variables, const Hierarchy& hierarchy, Level level,
                const Points& points, Naming naming, const Weights* weights) {
-  const auto add_type = [&](Level upper, std::string_view suffix, std::string_view meaning) {
+  const auto add_type = [&](Level upper, std::string_view meaning) {
     if (!hierarchy.has(upper)) return;
     const LevelMap& map = *hierarchy.levels[upper];
     if (!map.type || map.changing_type.has_value() != (weights != nullptr)) return;
     const auto& type = weights != nullptr ? weights->types(hierarchy, upper) : *map.type;
-    variables.add<std::int32_t>(suffix, meaning, "",
+    variables.add<std::int32_t>(type_suffix(level, upper, naming), meaning, "",
                                 [&hierarchy, &points, &type, level, upper](LocalIndex m) {
                                   return type[hierarchy.ancestor(level, points.members[m], upper)];
                                 });
   };
-  add_type(level, level_names[level].type.in(naming), "type");
-  if (level > Level::landunit) {
-    add_type(Level::landunit, Spellings{"itype_lunit", "ityplun"}.in(naming), "landunit type");
-  }
-  if (level > Level::column) {
-    add_type(Level::column, Spellings{"itype_col", "itypcol"}.in(naming), "column type");
-  }
+  add_type(level, "type");
+  if (level > Level::landunit) add_type(Level::landunit, "landunit type");
+  if (level > Level::column) add_type(Level::column, "column type");
 }
 
 }  // namespace
+
+std::string subgrid_name(Level level, std::string_view suffix) {
+  return fmt::format("{}1d_{}", level_names[level].prefix, suffix);
+}
+
+std::string restart_type_name(Level level, Level upper) {
+  return subgrid_name(level, type_suffix(level, upper, {}));
+}
+
+bool is_subgrid_name(const std::string& name) {
+  return std::ranges::any_of(
+      subgrid_levels, [&](Level level) { return name.starts_with(subgrid_name(level, "")); });
+}
 
 void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,
                            Naming naming) {

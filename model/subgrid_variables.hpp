@@ -12,6 +12,13 @@ struct Naming {
   bool only_elms = false;  ///< Leaves out those that ELM does not write.
 };
 
+/// Such as `cols1d_lat`.
+std::string subgrid_name(Level level, std::string_view suffix);
+/// A restart's variable on `level` with the type of each point, or of its ancestor on `upper`.
+std::string restart_type_name(Level level, Level upper);
+/// Whether it begins like one of those.
+bool is_subgrid_name(const std::string& name);
+
 /// Adds the `*1d_*` variables that say where each point is, whose child it is, and of what type.
 /// A name that the dataset has already is left to it. The arguments must outlive the dataset.
 void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,

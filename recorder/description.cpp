@@ -307,6 +307,8 @@ void Description::set_attribute(Attribute attribute) {
   attribute.name.erase(0, colon + 1);
   check_name(variable);
   if (attribute.name != "_FillValue") check_name(attribute.name);
+  if (attribute.name == interpinic_attribute && attribute.type == ValueType::text)
+    attribute = interpinic_from(attribute.bytes);
   restart_extras.attributes_of_variables[variable].set(std::move(attribute));
 }
 

@@ -25,7 +25,7 @@ void Run::open_restart(const Findings& findings) {
   findings.raise(ErrorKind::config);
   find_start();
   open_input();
-  reads_ahead_ = true;
+  reads_ahead_ = !interpolation_;
   phase_ = Phase::restart_open;
 }
 
@@ -35,6 +35,7 @@ void Run::start(Findings findings) {
   const bool is_open = phase_ == Phase::restart_open;
   if (!is_open) adopt_points();
   adopt_description();
+  complete_catalogue();
   const HistoryContext context{comm,         services_.bridge,    model_,
                                *weights_,    description_.fields, description_.constants,
                                services_.log};
@@ -65,7 +66,7 @@ void Run::start(Findings findings) {
   if (!is_open) open_input();
   const bool continues = settings.start_type == StartType::continue_run;
   with_advice_on_sets(comm, settings, start_.restart, [&] {
-    if (input_) restore_state();
+    if (input_) restore_state(description_.states);
     if (start_.takes_over) {
       history_->take_over(start_.restart, nstep_);
     } else if (continues) {
@@ -113,6 +114,10 @@ void Run::adopt_description() {
     model_.catalogue = description_.catalogue;
     model_.attributes = description_.attributes;
   });
+}
+
+void Run::complete_catalogue() {
+  const Hierarchy& hierarchy = model_.hierarchy;
   for (auto* sources : {&description_.fields, &description_.constants}) {
     for (FieldSource& source : *sources) source.layers_in_place = model_.settings.layers_in_place;
   }
@@ -164,6 +169,7 @@ void Run::open_input() {
     check_is_restart(input_->schema(), start_.restart);
     if (continues && !start_.takes_over) expected_.resume(input_->schema(), nstep_);
     input_->know_items(fixed_items_);
+    if (model_.settings.use_init_interp) return find_donors();
     if (input_->check_subgrid(model_.hierarchy)) return;
     services_.log(
         Severity::warning,
@@ -172,10 +178,40 @@ void Run::open_input() {
   });
 }
 
-void Run::restore_state() {
+void Run::find_donors() {
+  if (const std::string& dest = model_.settings.finidat_interp_dest; !dest.empty()) {
+    checkpoints_.check_alone(dest);
+    services_.comm.on_root([&] {
+      check_parallel_path(temporary_name(dest));
+      check_can_write(directory_of(dest));
+    });
+  }
+  interpolation_.emplace(
+      services_.comm, *input_,
+      Interpolation::Host{model_, description_.catalogue, description_.restart_extras},
+      services_.log);
+  for (const auto& [items, set] : description_.item_sets)
+    interpolation_->add_fixed_items(items, set.level, set.counts, *fixed_items_.at(items));
+}
+
+// Only now is it known that the host will get no more.
+void Run::close_input() {
+  const std::string& dest = model_.settings.finidat_interp_dest;
+  if (interpolation_ && !dest.empty()) {
+    Dataset result;
+    services_.comm.together([&] { result = interpolation_->result(); });
+    checkpoints_.write_alone(dest, std::move(result));
+    remember(dest);
+  }
+  interpolation_.reset();
+  input_.reset();
+}
+
+void Run::restore_state(std::span<const State> states) {
   const std::string& path = start_.restart;
   std::vector<std::string> absent;
-  for (const State* state : input_->restore(model_.hierarchy, description_.states)) {
+  for (const State* state : interpolation_ ? interpolation_->restore(states)
+                                           : input_->restore(model_.hierarchy, states)) {
     if (!state->optional) absent.push_back(state->info.name);
   }
   input_->verify_the_rest();
@@ -214,8 +250,13 @@ RestartInput* Run::input() {
 bool Run::get(const State& state) {
   bool found = false;
   const auto read = [&] {
-    found = reads_ahead_ ? input_->restore_and_read_ahead(model_.hierarchy, state)
-                         : input_->restore(model_.hierarchy, {&state, 1}).empty();
+    if (interpolation_) {
+      found = interpolation_->get(state);
+    } else if (reads_ahead_) {
+      found = input_->restore_and_read_ahead(model_.hierarchy, state);
+    } else {
+      found = input_->restore(model_.hierarchy, {&state, 1}).empty();
+    }
   };
   if (phase_ == Phase::running || input_->has_at_hand(state.info.name)) {
     read();
@@ -224,6 +265,11 @@ bool Run::get(const State& state) {
   }
   if (found) expected_.note_got(state.info.name);
   return found;
+}
+
+bool Run::get_counts(const std::string& items, Level level, const Array& counts) {
+  return interpolation_ ? interpolation_->get_counts(items, level, counts)
+                        : input_->restore_counts(model_.hierarchy, items, level, counts);
 }
 
 void Run::put(State state) {
@@ -236,6 +282,9 @@ void Run::put_counts(const FieldInfo& stored, const std::string& items, const Ar
   if (stream_) {
     fail(ErrorKind::usage, "the counts of '{}' shape the file; put them before begin_restart",
          items);
+  }
+  if (phase_ != Phase::running) {
+    fail(ErrorKind::usage, "the counts of '{}' were put before start; call start first", items);
   }
   check_can_hold(model_, description_.states, stored);
   puts_.put_counts(items, stored.level, counts);
@@ -282,9 +331,14 @@ bool Run::check_step(std::int64_t n) {
 void Run::advance(std::int64_t n) {
   has_stepped_ = true;
   nstep_ = n;
-  input_.reset();
+  close_input();
   puts_.drop_written();
   for (const auto& path : history_->step(n)) remember(path);
+}
+
+void Run::close_history() {
+  history_->close();
+  close_input();
 }
 
 void Run::remember(const std::string& path) {
@@ -335,8 +389,13 @@ void Run::commit_restart() {
 }
 
 void Run::write_restart_alone(const std::string& path) {
+  if (phase_ != Phase::running) adopt_description();
   Dataset restart = gather_restart(path);
   stream_->check_complete();
+  if (phase_ != Phase::running) {
+    restore_state(states_);
+    restart = describe_restart(model_, *weights_, states_, nstep_, description_.restart_extras);
+  }
   checkpoints_.write_alone(path, std::move(restart));
   remember(path);
   note_restart_written();
@@ -351,7 +410,8 @@ void Run::note_restart_written() {
   stream_.reset();
   const std::vector<State> states = std::exchange(states_, {});
   // What the host puts is not known at start-up.
-  if (model_.settings.hist_fields_list_file && states.size() > description_.states.size()) {
+  if (model_.settings.hist_fields_list_file && phase_ == Phase::running &&
+      states.size() > description_.states.size()) {
     services_.comm.on_root(
         [&] { write_field_list(model_, states, description_.restart_extras.axes); });
   }

@@ -7,6 +7,7 @@
 
 #include "history/history.hpp"
 #include "recorder/description.hpp"
+#include "restart/interpolate/interpolation.hpp"
 #include "restart/read/restart_input.hpp"
 #include "restart/read/start_point.hpp"
 #include "restart/sets/checkpoints.hpp"
@@ -45,6 +46,7 @@ class Run {
   [[nodiscard]] bool reads_ahead() const { return reads_ahead_; }
   /// Collective, unless the input has it at hand. False if the restart lacks it.
   bool get(const State& state);
+  bool get_counts(const std::string& items, Level level, const Array& counts);
 
   /// Local. Throws if a restart could not hold that variable.
   void put(State state);
@@ -59,12 +61,13 @@ class Run {
   /// These are collective. A failure in one leaves the history unusable.
   void advance(std::int64_t n);
   void flush() { history_->flush(); }
-  void close_history() { history_->close(); }
+  void close_history();
 
   /// These are collective. After a failure, abandon the restart.
   void begin_restart();
   void write_portion();
   void commit_restart();
+  /// Before the start, which only a run that interpolates may do, it interpolates what it writes.
   void write_restart_alone(const std::string& path);
   void abandon_restart();
   /// The puts so far are for a restart of this step. Even if it is refused, no later one gets them.
@@ -79,9 +82,12 @@ class Run {
  private:
   void adopt_points();
   void adopt_description();
+  void complete_catalogue();
   void find_start();
   void open_input();
-  void restore_state();
+  void find_donors();
+  void close_input();
+  void restore_state(std::span<const State> states);
   void restore_tapes();
   [[nodiscard]] bool writes_in_background() const;
   Dataset gather_restart(const std::optional<std::string>& path);
@@ -107,6 +113,7 @@ class Run {
   std::vector<std::string> files_;
   std::set<std::string> known_files_;
   std::optional<RestartInput> input_;
+  std::optional<Interpolation> interpolation_;  ///< Of `input_`.
   bool reads_ahead_ = false;
   Checkpoints checkpoints_;  ///< Before the history, so that its lock outlasts the files.
   std::optional<History> history_;

@@ -102,7 +102,7 @@ void Session::put(std::string_view name, const std::function<void(Run&)>& action
   if (stream_error_) return;
   RestartStream* stream = run_ ? run_->stream() : nullptr;
   const bool is_full = stream != nullptr && stream->fills_portion(std::string(name));
-  keep_mistake(attempt_alone([&] { action(running("put")); }));
+  keep_mistake(attempt_alone([&] { action(running("put", first_phase_of_puts())); }));
   if (!is_full) return;
   stream_error_ = attempt([&] {
     raise_mistakes();
@@ -218,8 +218,13 @@ void Session::step(std::int64_t n) {
   if (restart_due) write_restart(std::nullopt);
 }
 
-Run& Session::prepare_restart(std::string_view call, const std::function<void(Run&)>& check) {
-  Run& run = running(call);
+Run::Phase Session::first_phase_of_puts() const {
+  return settings_.use_init_interp ? Run::Phase::restart_open : Run::Phase::running;
+}
+
+Run& Session::prepare_restart(std::string_view call, Run::Phase earliest,
+                              const std::function<void(Run&)>& check) {
+  Run& run = running(call, earliest);
   run.claim_puts();
   if (state_in_doubt_ == after_refused_step) {
     fail(ErrorKind::usage,
@@ -230,18 +235,19 @@ Run& Session::prepare_restart(std::string_view call, const std::function<void(Ru
       std::exchange(state_in_doubt_, "the last restart was refused, so a put may be missing");
   raise_mistakes([&] { check(run); });
   state_in_doubt_ = earlier_doubt;
-  if (run.stream() == nullptr) flush();
+  if (run.stream() == nullptr && is_running()) flush();
   return run;
 }
 
 void Session::begin_restart() {
-  Run& run = prepare_restart("begin_restart",
+  Run& run = prepare_restart("begin_restart", Run::Phase::running,
                              [](Run& begun) { refuse_if_streaming(begun, "begin_restart"); });
   or_abandon_restart([&] { run.begin_restart(); });
 }
 
 void Session::write_restart(const std::optional<std::string>& path) {
-  Run& run = prepare_restart("write_restart", [&](Run& begun) {
+  const auto earliest = path ? first_phase_of_puts() : Run::Phase::running;
+  Run& run = prepare_restart("write_restart", earliest, [&](Run& begun) {
     if (path) refuse_if_streaming(begun, "write_restart with a path");
     if (begun.stream() != nullptr) begun.stream()->check_complete();
   });

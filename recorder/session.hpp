@@ -67,8 +67,11 @@ class Session {
   void end_run();
   /// Runs a collective action. If that fails, a restart that was begun is given up.
   void or_abandon_restart(const std::function<void()>& action);
+  /// A run that interpolates may put its cold values before it starts, to have them interpolated.
+  [[nodiscard]] Run::Phase first_phase_of_puts() const;
   /// What comes before any restart. `check` is local.
-  Run& prepare_restart(std::string_view call, const std::function<void(Run&)>& check);
+  Run& prepare_restart(std::string_view call, Run::Phase earliest,
+                       const std::function<void(Run&)>& check);
 
   LogSink host_log_;
   LogSink root_log_;

@@ -54,6 +54,7 @@ CheckedRun::CheckedRun(const CheckOptions& options, const Clock& clock, const Do
   const CaseFiles names(model.settings);
   const auto error = attempt([&] {
     check_parallel_path(temporary_name(names.restart({})));
+    check_parallel_path(temporary_name(model.settings.finidat_interp_dest));
     if (last_tape > 0) check_parallel_path(temporary_name(names.history_restart(last_tape, {})));
   });
   if (error) findings.error("", error->what());
@@ -92,6 +93,11 @@ int check_config(const CheckOptions& options) {
   Findings findings;
   const CheckedRun run(options, {.dt = std::chrono::seconds(options.dt)}, nullptr, findings);
   if (const int status = print_findings(findings); status != 0) return status;
+  if (const Settings& settings = run.model.settings; settings.use_init_interp) {
+    const std::string& dest = settings.finidat_interp_dest;
+    fmt::print("state: interpolated from {}{}\n", settings.finidat,
+               dest.empty() ? "" : ", and saved as " + dest);
+  }
   for (const Stream& tape : run.plan) {
     fmt::print("tape {} (h{}): {} field{}, {}\n", tape.number, tape.number - 1,
                tape.products.size(), tape.products.size() == 1 ? "" : "s",

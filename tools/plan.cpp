@@ -67,6 +67,11 @@ class Planner {
     plan.ranks = ranks_;
     for (const Stream& stream : streams_) plan.tapes.push_back(plan_tape(stream));
     plan_restarts(plan);
+    if (const std::string& dest = model_.settings.finidat_interp_dest; !dest.empty()) {
+      const Weights weights(model_.hierarchy);
+      plan.interpolated.push_back(
+          {dest, sealed_bytes(describe_restart(model_, weights, planned_states(model_), 0))});
+    }
     // A batch as it lies in the file, as it arrives, and as the writer's own points.
     plan.writer_buffer_bytes =
         3 * static_cast<double>(

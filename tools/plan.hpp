@@ -41,6 +41,7 @@ struct Forecast {
   std::int64_t restart_sets_written = 0;
   std::int64_t restart_sets_kept = 0;
   std::vector<PlannedFile> restart_files;  ///< Of the kept sets; in each, the `.r.` file is first.
+  std::vector<PlannedFile> interpolated;   ///< `finidat_interp_dest`, if it is written.
   double writer_buffer_bytes = 0;
   std::vector<std::string> notes;  ///< What was assumed.
 };

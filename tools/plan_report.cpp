@@ -25,7 +25,8 @@ struct Overall {
 };
 
 Overall totals_of(const Forecast& plan) {
-  Overall totals{plan.restart_files.size(), bytes_in(plan.restart_files)};
+  Overall totals{plan.restart_files.size() + plan.interpolated.size(),
+                 bytes_in(plan.restart_files) + bytes_in(plan.interpolated)};
   for (const TapeForecast& tape : plan.tapes) {
     totals.files += tape.files.size();
     totals.bytes += bytes_in(tape.files);
@@ -112,6 +113,8 @@ void print_plan(const Forecast& plan) {
   fmt::print("\nRestart sets: {} written, {} kept, size: {}\n", plan.restart_sets_written,
              plan.restart_sets_kept, size_text(bytes_in(plan.restart_files)));
   print_file_sample(plan.restart_files, 1 + plan.tapes.size());
+  if (!plan.interpolated.empty()) fmt::print("\nThe interpolated state:\n");
+  print_file_sample(plan.interpolated, 1);
   const Overall totals = totals_of(plan);
   fmt::print("\nOn disk: {}, files: {}\n", size_text(totals.bytes), totals.files);
   fmt::print("Buffers per rank: {}, and on a writer rank up to {} more\n",
@@ -136,7 +139,8 @@ void print_plan_as_json(const Forecast& plan) {
                     {"writer_buffer_bytes", json_bytes(plan.writer_buffer_bytes)},
                     {"notes", plan.notes},
                     {"tapes", std::move(tapes)},
-                    {"restarts", with_files(sets, plan.restart_files)}};
+                    {"restarts", with_files(sets, plan.restart_files)},
+                    {"interpolated", with_files(Json::object(), plan.interpolated)}};
   // A path need not be UTF-8, which JSON must be.
   fmt::print("{}\n", report.dump(-1, ' ', false, Json::error_handler_t::replace));
 }

@@ -84,7 +84,7 @@ class Converter {
 
  private:
   struct Variable {
-    const Key* key;  // Null for a key that asks for interpolation.
+    const Key* key;
     NamelistArray array;
   };
 
@@ -101,11 +101,11 @@ class Converter {
     }
     const std::string name = assignment.name == "compname" ? "component" : assignment.name;
     const Key* key = find_key(name).key;
-    if (key == nullptr && !is_interpolation_key(assignment.name)) {
+    if (key == nullptr) {
       leave_out(assignment);
       return;
     }
-    const bool is_scalar = key == nullptr || key->scope == Key::Scope::run;
+    const bool is_scalar = key->scope == Key::Scope::run;
     const auto [found, is_new] =
         variables_.try_emplace(name, Variable{key, NamelistArray(is_scalar)});
     if (is_new) order_.push_back(name);
@@ -149,12 +149,7 @@ class Converter {
   void emit(const std::string& name, const Variable& variable) {
     const auto elements = variable.array.elements();
     if (elements.empty()) return;
-    if (variable.key == nullptr) {
-      // It stays in the YAML, so that no run can start without the interpolation that was asked
-      // for.
-      const Yaml value = scalar_of(elements.at(1), "logical");
-      if (!value.text.empty() && value.text != "false") add(name, value.line, value);
-    } else if (variable.key->scope == Key::Scope::run) {
+    if (variable.key->scope == Key::Scope::run) {
       emit_scalar(*variable.key, scalar_of(elements.at(1), variable.key->type));
     } else {
       emit_list(name, *variable.key, elements);

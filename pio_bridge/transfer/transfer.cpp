@@ -238,7 +238,10 @@ class Round {
 void move_variables(Bridge& bridge, std::span<const DistributedVariable> variables,
                     Direction direction, const BatchHandler& handle) {
   const ExchangePlan& plan = bridge.plan_for(variables.front().binding->where);
-  for (BatchCutter cutter(variables, plan.band_length, bridge.batch_bytes()); !cutter.done();) {
+  // A writer holds a copy of a value for each rank that reads it.
+  const std::int64_t readers = variables.front().binding->where->readers;
+  const std::int64_t batch_bytes = std::max<std::int64_t>(bridge.batch_bytes() / readers, 8);
+  for (BatchCutter cutter(variables, plan.band_length, batch_bytes); !cutter.done();) {
     Round round(bridge, plan, cutter);
     if (direction == Direction::to_file) round.to_file();
     if (bridge.writers()) handle(round.extents());

@@ -15,7 +15,8 @@ namespace landio {
 namespace {
 
 constexpr std::string_view other_grid_remedy =
-    "use a restart of this grid and surface data, since landio does not interpolate";
+    "use a restart of this grid and surface data, or interpolate this one in a startup run, as "
+    "its finidat_interp_source";
 
 std::string shape_text(const std::vector<std::string>& names,
                        const std::vector<std::int64_t>& lengths) {
@@ -96,6 +97,18 @@ void RestartInput::read(std::span<const Binding> bindings) {
   }
 }
 
+// States may share a former name, and each pass sums one checksum of a variable.
+void RestartInput::read_in_passes(std::vector<Binding> bindings) {
+  std::vector<std::vector<Binding>> passes;
+  std::map<std::string, std::size_t> uses;
+  for (Binding& binding : bindings) {
+    const std::size_t pass = uses[binding.variable]++;
+    if (pass == passes.size()) passes.emplace_back();
+    passes[pass].push_back(std::move(binding));
+  }
+  for (const auto& pass : passes) read(pass);
+}
+
 void RestartInput::verify_the_rest() {
   std::vector<int> rest;
   for (int id = 0; id < std::ssize(checked_); ++id) {
@@ -146,10 +159,9 @@ bool RestartInput::check_subgrid(const Hierarchy& hierarchy) {
   return !comparisons.empty();
 }
 
-Binding RestartInput::bind(const Hierarchy& hierarchy, const State& state,
+Binding RestartInput::bind(DistributionPtr where, const State& state,
                            const Variable& variable) const {
-  Binding binding{variable.name, distribution_of(state, hierarchy),
-                  unpacking(state.values, variable.type), true};
+  Binding binding{variable.name, std::move(where), unpacking(state.values, variable.type), true};
   std::vector<std::string> names = state.info.axes;
   std::vector<std::int64_t> lengths;
   lengths.reserve(names.size() + 1);
@@ -195,26 +207,26 @@ Binding RestartInput::bind(const Hierarchy& hierarchy, const State& state,
   return binding;
 }
 
+const Variable* RestartInput::variable_of(const State& state) const {
+  const Variable* variable = schema().find_variable(state.info.name);
+  for (const auto& name : state.former_names) {
+    if (variable == nullptr) variable = schema().find_variable(name);
+  }
+  return variable;
+}
+
 std::vector<const State*> RestartInput::restore(const Hierarchy& hierarchy,
                                                 std::span<const State> states) {
   std::vector<const State*> absent;
-  // States that share a former name are read in separate passes, as each pass sums one checksum.
-  std::vector<std::vector<Binding>> passes;
-  std::map<std::string, std::size_t> uses;
+  std::vector<Binding> bindings;
   for (const State& state : states) {
-    const Variable* variable = schema().find_variable(state.info.name);
-    for (const auto& name : state.former_names) {
-      if (variable == nullptr) variable = schema().find_variable(name);
-    }
-    if (variable == nullptr) {
+    if (const Variable* variable = variable_of(state)) {
+      bindings.push_back(bind(distribution_of(state, hierarchy), state, *variable));
+    } else {
       absent.push_back(&state);
-      continue;
     }
-    const std::size_t pass = uses[variable->name]++;
-    if (pass == passes.size()) passes.emplace_back();
-    passes[pass].push_back(bind(hierarchy, state, *variable));
   }
-  for (const auto& bindings : passes) read(bindings);
+  read_in_passes(std::move(bindings));
   return absent;
 }
 
@@ -225,7 +237,7 @@ bool RestartInput::has_at_hand(const std::string& name) const {
 bool RestartInput::restore_and_read_ahead(const Hierarchy& hierarchy, const State& state) {
   const Variable* variable = schema().find_variable(state.info.name);
   if (variable == nullptr) return false;
-  const Binding asked = bind(hierarchy, state, *variable);
+  const Binding asked = bind(distribution_of(state, hierarchy), state, *variable);
   if (ahead_.holds(variable->name)) {
     ahead_.deliver(asked);
     return true;
@@ -254,11 +266,18 @@ bool RestartInput::restore_counts(const Hierarchy& hierarchy, const std::string&
   const State state{
       {.name = counts_name(items), .level = level, .type = stored_type(counts.type())}, counts};
   if (!restore(hierarchy, {&state, 1}).empty()) return false;
-  const auto values = to_vector<std::int64_t>(counts);
+  place_items(hierarchy, items, level, counts);
+  return true;
+}
+
+std::vector<std::int64_t> RestartInput::place_items(const Hierarchy& hierarchy,
+                                                    const std::string& items, Level level,
+                                                    const Array& counts) {
+  auto values = to_vector<std::int64_t>(counts);
   bridge_.comm().together([&] { total_items(items, values); });
   ahead_.clear();
   item_places_[items] = distribute_items(bridge_.comm(), *hierarchy.all[level]->where, values);
-  return true;
+  return values;
 }
 
 DistributionPtr RestartInput::item_places(const std::string& items) const {

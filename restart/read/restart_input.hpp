@@ -19,6 +19,9 @@ class RestartInput {
   [[nodiscard]] const Schema& schema() const { return file_.schema(); }
   [[nodiscard]] const std::string& path() const { return file_.path(); }
 
+  /// By its name or a former one. Null if the file lacks it.
+  [[nodiscard]] const Variable* variable_of(const State& state) const;
+
   /// Refuses a file whose cells, coordinates, parents or types differ from the model's.
   /// Returns false if the file describes none of these, so that only sizes could be compared.
   bool check_subgrid(const Hierarchy& hierarchy);
@@ -35,16 +38,22 @@ class RestartInput {
   /// Reads a ragged set's counts. False if the file lacks it.
   bool restore_counts(const Hierarchy& hierarchy, const std::string& items, Level level,
                       const Array& counts);
+  /// Lays out a ragged set with these counts, and returns them.
+  std::vector<std::int64_t> place_items(const Hierarchy& hierarchy, const std::string& items,
+                                        Level level, const Array& counts);
   /// Where this rank's items lie. Throws a usage error, locally, before restore_counts.
   [[nodiscard]] DistributionPtr item_places(const std::string& items) const;
 
+  /// Local. What fills `state` from `variable` at `where`. Throws if their shapes or types differ.
+  [[nodiscard]] Binding bind(DistributionPtr where, const State& state,
+                             const Variable& variable) const;
   void read(std::span<const Binding> bindings);
+  /// The same for bindings that may share a variable.
+  void read_in_passes(std::vector<Binding> bindings);
   /// Checks the variables that nothing has read, so that damage anywhere is noticed.
   void verify_the_rest();
 
  private:
-  [[nodiscard]] Binding bind(const Hierarchy& hierarchy, const State& state,
-                             const Variable& variable) const;
   void check_read(int id, std::uint64_t checksum);
 
   Bridge& bridge_;

@@ -97,8 +97,12 @@ std::vector<std::string> Checkpoints::commit() {
   return std::exchange(paths_, {});
 }
 
-void Checkpoints::write_alone(const std::string& path, Dataset restart) {
+void Checkpoints::check_alone(const std::string& path) const {
   bridge_.comm().on_root([&] { guard_.check_lone(path, origin_); });
+}
+
+void Checkpoints::write_alone(const std::string& path, Dataset restart) {
+  check_alone(path);
   or_remove_temporaries(bridge_.comm(), {path}, [&] {
     write_sealed(path, std::move(restart));
     guard_.note_written(path);

@@ -36,6 +36,8 @@ class Checkpoints {
   void abandon();
   /// Removes the sets that `restart_keep` no longer covers, and returns their files.
   std::vector<std::string> prune(const Date& now) { return kept_.prune(now, origin_); }
+  /// Throws unless write_alone() may write there.
+  void check_alone(const std::string& path) const;
   /// Commits one file, and leaves the pointer alone.
   void write_alone(const std::string& path, Dataset restart);
 

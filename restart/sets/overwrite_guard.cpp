@@ -8,6 +8,7 @@
 #include "model/tape_files.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 #include "restart/seal/seal.hpp"
+#include "restart/state/stored_clock.hpp"
 
 namespace landio {
 
@@ -30,13 +31,19 @@ void OverwriteGuard::check_lone(const std::string& path, const std::string& orig
     fail(ErrorKind::usage,
          "a restart at {} would replace a checkpoint or a tape's file; choose another name", path);
   }
-  // A host may write the same named restart in every job.
+  if (settings_.use_init_interp && same_file(path, settings_.finidat)) {
+    fail(ErrorKind::config, "{} is the file that this run interpolates; choose another name", path);
+  }
+  // A host may write the same named restart in every job, and interpolate again in a new attempt.
+  const bool continues = settings_.start_type == StartType::continue_run;
   bool is_earlier_jobs = false;
   attempt([&] {
-    if (settings_.start_type != StartType::continue_run) return;
-    const Schema old = SerialFile(path).schema();
-    is_earlier_jobs = is_sealed(old) && old.attributes().text("case") == settings_.caseid &&
-                      std::filesystem::canonical(path).filename() != origin;
+    if (!continues && !settings_.use_init_interp) return;
+    const SerialFile old(path);
+    is_earlier_jobs = is_sealed(old.schema()) &&
+                      old.schema().attributes().text("case") == settings_.caseid &&
+                      (continues ? std::filesystem::canonical(path).filename() != origin
+                                 : read_clock(old).nstep == 0);
   });
   if (!is_earlier_jobs) check_absent(path);
 }

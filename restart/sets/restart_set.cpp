@@ -32,7 +32,9 @@ bool is_host_state(const std::string& name) {
 std::set<std::string> host_state_of(const Schema& restart) {
   std::set<std::string> names;
   for (const Variable& variable : restart.variables()) {
-    if (is_host_state(variable.name)) names.insert(variable.name);
+    const bool is_coordinate = variable.dimensions == std::vector{variable.name} &&
+                               variable.attributes.find("_FillValue") == nullptr;
+    if (is_host_state(variable.name) && !is_coordinate) names.insert(variable.name);
   }
   return names;
 }

@@ -1,5 +1,6 @@
 #include "restart/state/restart_contents.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 
@@ -34,6 +35,22 @@ Attribute suited_to(const Variable& variable, Attribute attribute) {
   });
   attribute.type = variable.type;
   return attribute;
+}
+
+// With these, a run with other layers can interpolate the state.
+void add_layer_coordinates(Dataset& dataset, std::span<const AxisInfo> axes,
+                           std::span<const State> states) {
+  for (const AxisInfo& axis : axes) {
+    const auto is_on_it = [&](const State& state) {
+      return std::ranges::count(state.info.axes, axis.name) > 0;
+    };
+    if (axis.coordinates.empty() || dataset.schema.find_variable(axis.name) != nullptr ||
+        std::ranges::none_of(states, is_on_it))
+      continue;
+    dataset.add_reals(
+        {axis.name, ValueType::float64, {axis.name}, described(axis.long_name, axis.units)},
+        axis.coordinates);
+  }
 }
 
 void add_attributes(Schema& schema, const RestartExtras& extras) {
@@ -90,6 +107,10 @@ Dataset describe_restart(const Model& model, const Weights& weights, std::span<c
   const Naming naming{Naming::File::restart, model.settings.elm_conventions};
   add_subgrid_structure(dataset, hierarchy, hierarchy.all, naming);
   add_subgrid_weights(dataset, hierarchy, hierarchy.all, weights, naming);
+  if (!model.settings.elm_conventions) {
+    add_layer_coordinates(dataset, model.catalogue.axes, states);
+    add_layer_coordinates(dataset, extras.axes, states);
+  }
   for (const Dimension& dimension : dataset.schema.dimensions())
     check_not_own(hierarchy, dimension.name);
   for (const State& state : states) check_not_own(hierarchy, state.info.name);

@@ -2,7 +2,20 @@
 
 #include <numeric>
 
+#include "core/errors.hpp"
+#include "model/subgrid_variables.hpp"
+
 namespace landio {
+
+Attribute interpinic_from(const std::string& word) {
+  const auto flag = [](Interpinic value) {
+    return Attribute{interpinic_attribute, static_cast<int>(value)};
+  };
+  if (word == "interp") return flag(Interpinic::interp);
+  if (word == "copy") return flag(Interpinic::copy);
+  if (word == "skip") return flag(Interpinic::skip);
+  fail(ErrorKind::usage, "'{}' is no interpinic_flag; use interp, copy or skip", word);
+}
 
 std::int64_t mean_bytes_per_rank(const DistributionPtr& where, std::int64_t planes, ValueType type,
                                  int ranks) {
@@ -53,7 +66,10 @@ void add_state(Dataset& dataset, const Hierarchy& hierarchy, const State& state)
         {"flag_values", ValueType::int32, bytes_of(flags.data(), flags.size())});
     variable.attributes.set_text("flag_meanings", "FALSE TRUE");
   }
-  if (const DistributionPtr where = distribution_of(state, hierarchy)) {
+  const DistributionPtr where = distribution_of(state, hierarchy);
+  variable.attributes.set(
+      interpinic_from(is_subgrid_name(info.name) ? "skip" : (where ? "interp" : "copy")));
+  if (where) {
     if (!info.axes.empty()) variable.attributes.set({"switchdim_flag", state.points_last ? 0 : 1});
     dataset.schema.define(Dimension{point_dimension(state), where->size});
     auto& dimensions = variable.dimensions;

@@ -19,6 +19,12 @@ struct State {
   bool points_last = false;  ///< It is stored as (axes, point).
 };
 
+/// ELM's attribute for what an interpolation does with a variable, and its values.
+inline constexpr const char* interpinic_attribute = "interpinic_flag";
+enum class Interpinic { interp = 1, copy = 2, skip = 3 };
+/// That attribute with the number for its word. Throws a usage error for any other text.
+Attribute interpinic_from(const std::string& word);
+
 /// About how much of a streamed restart each rank holds at once, whether it writes or reads.
 inline constexpr std::int64_t portion_bytes = 4 << 20;
 

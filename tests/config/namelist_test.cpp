@@ -25,7 +25,7 @@ TEST(Namelist, BecomesYaml) {
             "component: \"clm2\"\nnrevsn: \"a.nc\"\nstart_type: branch\n"},
            {"nrevsn = ' '", "nrevsn: \"\"\n"},
            {"hist_nhtfrq = '3 hours'", "hist_nhtfrq: [\"3 hours\"]\n"},
-           {"use_init_interp = .false.\nfinidat_interp_source = ' '\nnsegspc = 1", "nsegspc: 1\n"},
+           {"use_init_interp = T\nfinidat = 'a.nc'", "use_init_interp: true\nfinidat: \"a.nc\"\n"},
        }) {
     Findings findings;
     EXPECT_EQ(converted(text, findings), yaml);
@@ -68,7 +68,7 @@ TEST(Namelist, MistakesAreNamedWithTheirLines) {
            {"caseid = \u2018a\u2019", "typographic quote"},
            {"nsegspc\u00A0= 3", "no-break space"},
            {std::string("n\0s\0", 4), "save it as UTF-8"},
-           {"use_init_interp = .true.", "use_init_interp: landio does not interpolate"},
+           {"use_init_interp = .true.", "use_init_interp: it needs finidat"},
        }) {
     Findings findings;
     const std::string& namelist = text;

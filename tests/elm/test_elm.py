@@ -202,6 +202,23 @@ class Restarts(ElmCase):
         self.run_elm(f"finidat = '../parent/{STEP_5}', restart_steps = 5", ranks=2)
         self.assertEqual(self.read(STEP_5)["steps_taken"], 12)
 
+    def test_init_interp_is_replaced(self):
+        self.run_elm("use_fates = T, restart_steps = 5, lon1d = 110, 230, 350", "parent")
+        source = read_variables(self.scratch / "parent" / STEP_5)
+        settings = f"use_fates = T, finidat_interp_source = '../parent/{STEP_5}',"
+        self.assertIn("pft: 36 points had a like donor", self.run_elm(settings + "last_step = 0"))
+        self.assertEqual(names_in(self.scratch / "run", "rpointer*"), [])
+        self.run_elm(settings + "last_step = 1, restart_steps = 1", ranks=5)
+        result = self.read("finidat_interp_dest.nc")
+        donors = [0, 0, 2, 2]
+        assert_array_equal(result["heat"][::7], source["heat"][::7][donors])
+        assert_array_equal(result["heat"][1::7], source["heat"][1::7][[0, 0, 3, 3]])
+        assert_array_equal(result["albedo"][:, ::9], source["albedo"][:, ::9][:, donors])
+        assert_array_equal(result["fates_height"].reshape(4, 2),
+                           source["fates_height"].reshape(4, 2)[donors])
+        assert_array_equal([*result["ages"], *result["budg_fluxG"]], 0)
+        self.assertEqual(self.read("case.elm.r.2000-01-31-21600.nc")["steps_taken"], 6 + 2)
+
     def test_a_damaged_restart_is_refused_and_an_incomplete_one_cannot_continue(self):
         self.run_elm("restart_steps = 5, last_step = 5")
         path = self.scratch / "run" / STEP_5

@@ -1,5 +1,4 @@
 """What must hold after any job, given the folder before it and what the job was asked to do."""
-import itertools
 import math
 from collections import Counter
 from dataclasses import dataclass, field

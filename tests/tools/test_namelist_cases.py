@@ -128,12 +128,9 @@ class NamelistCases(ToolCase):
                 for _, name, method in (entry for entry in methods if entry[0] == tape):
                     self.assertIn(method, file[name].cell_methods)
 
-    def test_interpolation_is_refused_by_name_in_both_forms(self):
-        result = self.convert(16, status=1)
-        self.assertIn("$DIN_LOC_ROOT/lnd/clm2/initdata_esmf", result.stdout)
-        again = self.landio("check", self.write("land.yaml", result.stdout), status=1)
-        for message in (result.stderr, again.stderr):
-            self.assertIn("use_init_interp: landio does not interpolate finidat", message)
+    def test_interpolation_is_carried_over(self):
+        checked = self.landio("check", self.write("land.yaml", self.convert(16).stdout))
+        self.assertIn("interpolated from $DIN_LOC_ROOT/lnd/clm2/initdata_esmf", checked.stdout)
 
     def test_other_keys_are_listed_and_left_out(self):
         result = self.convert(9)

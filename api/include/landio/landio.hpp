@@ -83,6 +83,7 @@ class Recorder {
                  const StateOptions& options = {});
   /// A global attribute of history and `.r.` files; after start(), of `.r.` files only.
   /// "VARIABLE:NAME" is an attribute of that variable of `.r.` files, such as "H2OSNO:_FillValue".
+  /// "VARIABLE:interpinic_flag" may be "skip", for state that an interpolation must leave alone.
   /// A later value replaces an earlier one.
   void set_attribute(std::string_view name, std::string_view text);
   void set_attribute(std::string_view name, int value);
@@ -97,7 +98,7 @@ class Recorder {
 
   // Reading from the restart being resumed, between start() or open_restart() and the first step,
   // in any order. Each `get` is collective, and returns false, changing nothing, if the name is not
-  // there.
+  // there, or if the run interpolates and that state is to be left alone.
 
   /// The lengths of a variable's dimensions, slowest first, or the length of a dimension.
   [[nodiscard]] std::optional<std::vector<std::int64_t>> restart_shape(std::string_view name) const;
@@ -133,7 +134,9 @@ class Recorder {
   /// refused after a refused step, or if state of the last set is missing and the attribute
   /// "NAME:dropped" is not set.
   void write_restart();
-  /// Collective. Writes the state alone to `path`, for use as `finidat` or `nrevsn`.
+  /// Collective. Writes the state alone to `path`, for use as `finidat` or `nrevsn`. A run that
+  /// interpolates may also put and call this between open_restart() and start(): the state and the
+  /// copies are then interpolated first.
   void write_restart(const std::string& path);
   /// Collective. Waits for records that `pio_async` is still writing.
   void flush();

@@ -1,12 +1,13 @@
 !> Calls history and restarts in the order of ELM's initialisation and time step.
 program driver
   use mpi
-  use domainMod, only: ldomain
+  use domainMod, only: ldomain, lon1d
   use elm_time_manager, only: nstep
   use elm_varctl
   use elm_varpar, only: nlevgrnd, nlevdecomp_full
   use fields, only: register_early_fields, register_fields, compute_fields
   use histFileMod
+  use initInterpMod, only: initInterp
   use restFileMod, only: restFile_getfile, restFile_read_clock, restFile_read, restFile_write, &
     step_that_dies
   use spmdMod
@@ -19,6 +20,7 @@ program driver
   character(256) :: restart
   double precision, allocatable :: soil(:, :)
   namelist /elm_inparm/ last_step, restart_steps, instances, step_that_dies, ldomain_is_2d, &
+    lon1d, finidat_interp_dest, &
     caseid, nsrest, finidat, finidat_interp_source, nrevsn, use_fates, use_extrasnowlayers, &
     nlevdecomp_full, hist_empty_htapes, hist_nhtfrq, hist_mfilt, hist_ndens, hist_dov2xy, &
     hist_avgflag_pertape, hist_type1d_pertape, hist_fincl1, hist_fincl2, hist_fincl3, &
@@ -49,6 +51,11 @@ program driver
   call hist_printflds()
   if (nsrest == nsrContinue) call htapes_fieldlist()
   if (restart /= '') call restFile_read(restart)
+  if (nsrest == nsrStartup .and. finidat_interp_source /= '') then
+    call restFile_write(finidat_interp_dest)
+    call initInterp(filei=finidat_interp_source, fileo=finidat_interp_dest, bounds=bounds)
+    call restFile_read(finidat_interp_dest)
+  end if
   if (nsrest /= nsrContinue) call hist_htapes_build()
 
   first = nstep
@@ -60,7 +67,7 @@ program driver
     call hist_update_hbuf(bounds)
     call hist_htapes_wrapup(any(restart_steps == step), step == last_step, bounds, soil, 2*soil, &
                             3*soil, 4*soil)
-    if (any(restart_steps == step)) call restFile_write()
+    if (any(restart_steps == step)) call restFile_write('the name is left to landio')
   end do
   call mpi_finalize(error)
 end program

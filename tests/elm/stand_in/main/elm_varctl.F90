@@ -3,6 +3,7 @@ module elm_varctl
   integer, parameter :: nsrStartup = 0, nsrContinue = 1, nsrBranch = 2
   integer :: nsrest = nsrStartup, iulog = 6
   character(256) :: caseid = 'case', finidat = '', finidat_interp_source = '', nrevsn = ''
+  character(256) :: finidat_interp_dest = 'finidat_interp_dest.nc'
   character(256) :: rpntdir = '.', rpntfil = 'rpointer.lnd'
   character(256) :: source = 'stand-in', version = '1', username = 'user', hostname = 'host'
   character(256) :: fsurdat = 'inputs/surface.nc', paramfile = 'inputs/parameters.nc'

@@ -52,11 +52,12 @@ contains
     call ncd_pio_closefile(ncid)
   end subroutine
 
-  subroutine restFile_write()
+  subroutine restFile_write(file)
     use fileutils, only: getavu, opnfil, relavu
+    character(*), intent(in) :: file
     type(file_desc_t) :: ncid
     integer :: dimid
-    call ncd_pio_createfile(ncid, 'the name is left to landio')
+    call ncd_pio_createfile(ncid, trim(file))
     call ncd_defdim(ncid, 'column', size(land_cells)*columns_in_cell, dimid)
     call ncd_defdim(ncid, 'levurb', nlevurb, dimid)
     call ncd_defdim(ncid, 'levsno', nlevsno, dimid)
