@@ -25,7 +25,8 @@ void measure_memory(const Bench& bench, Report& report) {
 
   PlainLoop reference(model);
   reference.sample();
-  check_means(bench, model, folder.file_named(".h0."), reference.means(), float_tolerance);
+  check_means(bench, model, model.fields, folder.file_named(".h0."), reference.means(),
+              float_tolerance);
 
   const double accumulators =
       accumulator_bytes *

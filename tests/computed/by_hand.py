@@ -1,4 +1,4 @@
-"""What a scientist computes from every-step tapes. Arrays are (time, layer, ...); NaN is missing."""
+"""What numpy computes from every-step tapes. Arrays are (time, layer, ...); NaN is missing."""
 
 import netCDF4
 import numpy as np

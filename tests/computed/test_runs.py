@@ -68,7 +68,8 @@ class Mistakes(DemoCase):
         config = dict(hist_define=dict(inner="TSA - 273", outer="2 * inner"), restart_option="end",
                       hist_fincl1=["outer"], hist_reduce="mean", hist_by_type="pft")
         self.demo(config)
-        for change, word in [(dict(hist_define=dict(inner="TSA - 274", outer="2 * inner")), "outer"),
+        redefined = dict(inner="TSA - 274", outer="2 * inner")
+        for change, word in [(dict(hist_define=redefined), "outer"),
                              (dict(hist_reduce="total"), "hist_reduce"),
                              (dict(hist_by_type="column"), "hist_by_type")]:
             self.assertIn(word, self.demo(config | CONTINUE | change, status=1).stderr)
@@ -107,7 +108,8 @@ class Mistakes(DemoCase):
                 (dict(hist_reduce="total", hist_sites="sites.csv"), "hist_reduce.*hist_sites"),
                 (dict(hist_reduce="mean", hist_dov2xy=False), "hist_reduce.*hist_dov2xy"),
                 (dict(hist_by_type="pft", hist_dov2xy=False), "hist_by_type.*hist_dov2xy"),
-                (dict(hist_reduce="mean", hist_fincl1=["TSA:L0"]), "hist_reduce.*L|L0.*hist_reduce"),
+                (dict(hist_reduce="mean", hist_fincl1=["TSA:L0"]),
+                 "hist_reduce.*L|L0.*hist_reduce"),
                 (dict(hist_reduce="sum"), "total.*mean.*zonal_mean")]:
             write_config(self.scratch / "land.yaml", keys)
             self.assertRegex(self.check(status=1).stderr, pattern)

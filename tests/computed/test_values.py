@@ -74,7 +74,8 @@ def at(places, values):
 
 def assert_agree(written, expected, name):
     assert written.shape == expected.shape, (name, written.shape, expected.shape)
-    assert_allclose(written, expected, 1e-11, 1e-12 * np.nan_to_num(abs(expected)).max(), err_msg=name)
+    largest = np.nan_to_num(abs(expected)).max()
+    assert_allclose(written, expected, 1e-11, 1e-12 * largest, err_msg=name)
 
 
 class Scenario(unittest.TestCase):

@@ -85,7 +85,8 @@ class Interpolation(DemoCase):
         cls.addClassCleanup(folder.cleanup)
         case = cls()
         case.scratch = Path(folder.name)
-        cls.coarse = write_grid(case.scratch / "coarse.nc", range(-90, 91, 30), range(-180, 180, 40))
+        cls.coarse = write_grid(case.scratch / "coarse.nc", range(-90, 91, 30),
+                                range(-180, 180, 40))
         # Some of its cells lie on those, and many halfway between two.
         cls.fine = write_grid(case.scratch / "fine.nc", [-90, -75, -30, -2, 0, 15, 61, 89, 90],
                               [0, 20, 40, 95, 160, 179, 181, 200, 260, 300, 340, 359])
@@ -112,14 +113,16 @@ class Interpolation(DemoCase):
         """A copy with nothing of landio's, and like CTSM's no topounits. None drops a variable."""
         path = self.scratch / "foreign.nc"
         values = read_variables(self.source) | changes
-        with netCDF4.Dataset(self.source) as old, netCDF4.Dataset(path, "w", format=data_model) as new:
+        with (netCDF4.Dataset(self.source) as old,
+              netCDF4.Dataset(path, "w", format=data_model) as new):
             for name, dimension in old.dimensions.items():
                 if name != "topounit":
                     new.createDimension(name, (sizes or {}).get(name, len(dimension)))
             for name, variable in old.variables.items():
                 if "topo" in name or values[name] is None:
                     continue
-                new.createVariable(name, values[name].dtype, variable.dimensions)[...] = values[name]
+                new.createVariable(name, values[name].dtype, variable.dimensions)
+                new[name][...] = values[name]
             for name, flag in (flags or {}).items():
                 new[name].interpinic_flag = np.int32(flag)
         return path

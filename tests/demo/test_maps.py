@@ -156,6 +156,19 @@ class Maps(DemoCase):
         self.run_steps({**later, "hist_map(2)": moved}, 10, ranks=2)
         self.assert_same_files(self.scratch / "whole", self.folder, "*.h?.*")
 
+    def test_with_defined_fields_types_daily_cycles_and_split_compressed_files(self):
+        config = tapes(by(self.map, hist_split=True, hist_deflate=1), hist_fincl=["lai2", "TSOI"],
+                       hist_by_type="column", hist_diurnal="12 hours", hist_nhtfrq="daily")
+        config |= {"hist_define": {"lai2": "2 * TLAI"}, "restart_option": "end"}
+        self.run_steps(config, 11, ranks=3)
+        self.run_steps({**config, "start_type": "continue"}, 13, ranks=2)
+        native = self.tape(1)
+        self.assertEqual(native.lai2.dims, ("time", "hour", "column_type", "lat", "lon"))
+        for name in "lai2", "TSOI", "column_type_fraction":
+            [path] = self.folder.glob(f"*.h1.{name}.*")
+            self.assertTrue(path.read_bytes().startswith(b"\x89HDF"))
+            self.assert_formula(xr.load_dataset(path, use_cftime=True), native, self.map, [name])
+
     def landio(self, command, config, *arguments, **options):
         path = write_config(self.scratch / "land.yaml", config)
         return self.run_command([BIN / "landio", command, path, *arguments], **options)
@@ -218,7 +231,7 @@ class Maps(DemoCase):
 
     def test_keys_that_have_no_meaning_with_it(self):
         others = {"hist_sites": "sites.csv", "hist_region": {"lat": [0, 9], "lon": [0, 9]},
-                  "hist_dov2xy": False}
+                  "hist_dov2xy": False, "hist_reduce": "mean"}
         config = tapes(*(by(self.map, **{key: value}) for key, value in others.items()))
         result = self.landio("check", config, status=1)
         for number, key in enumerate(others, 2):
