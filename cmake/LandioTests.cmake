@@ -50,6 +50,8 @@ function(landio_add_test name)
       set(test ${name}.${layer})
       list(APPEND environment OMPI_MCA_io=${layer})
     endif()
+    # Processes without mpirun would all share one folder, which the first to end removes.
+    list(APPEND environment OMPI_MCA_orte_tmpdir_base=${PROJECT_BINARY_DIR}/tests/mpi/${test})
     add_test(NAME ${test} COMMAND ${ARG_COMMAND})
     set_tests_properties(${test} PROPERTIES
       TIMEOUT ${ARG_TIMEOUT} COST ${ARG_TIMEOUT} SKIP_RETURN_CODE 77 ENVIRONMENT "${environment}")

@@ -8,6 +8,8 @@ module landio_elm_fields
   use column_varcon, only: icol_sunwall, icol_shadewall, icol_road_perv, icol_road_imperv
   use elm_varpar, only: nlevdecomp_full
   use shr_kind_mod, only: r8 => shr_kind_r8
+  use shr_mpi_mod, only: shr_mpi_min
+  use spmdMod, only: mpicom
   use LandunitType, only: lun_pp
   use ColumnType, only: col_pp
   use VegetationType, only: veg_pp
@@ -21,6 +23,7 @@ module landio_elm_fields
     character(128) :: name, units, standard_name = '', avgflag, axis = '', mask = '', scale = ''
     character(512) :: long_name
     integer :: level = landio_gridcell, no_snow_behavior = 0
+    logical :: fits(landio_gridcell:landio_pft) = .false.  ! Levels with its array's length.
     logical :: default_on = .true., on_grid = .false.
     real(r8), pointer :: values(:) => null(), layers(:, :) => null()
   end type
@@ -57,8 +60,8 @@ contains
     call take(ptr_gcell, landio_gridcell)
     call take(ptr_lnd, landio_gridcell)
     if (.not. associated(it%values)) return
-    call preset(it%values, it%level, set_lake, set_nolake, set_urb, set_nourb, set_spec, &
-                set_noglcmec)
+    call preset(it%values, level_of_array(it%level, it%fits), set_lake, set_nolake, set_urb, &
+                set_nourb, set_spec, set_noglcmec)
     call keep(it)
 
   contains
@@ -67,8 +70,9 @@ contains
       real(r8), intent(in), target, optional :: given(:)  ! A null pointer is absent.
       integer, intent(in) :: level
       if (.not. present(given)) return
-      it%level = level_of_array(level, size(given))
-      it%values => given(:min(size(given), points_on(it%level)))
+      it%level = level
+      it%fits = points_on == size(given)
+      it%values => given
     end subroutine
 
   end subroutine
@@ -99,7 +103,8 @@ contains
     call take(ptr_lnd, landio_gridcell)
     if (.not. associated(it%layers)) return
     do layer = 1, size(it%layers, 2)
-      call preset(it%layers(:, layer), it%level, set_lake, set_nolake, set_urb, set_nourb, set_spec)
+      call preset(it%layers(:, layer), level_of_array(it%level, it%fits), set_lake, set_nolake, &
+                  set_urb, set_nourb, set_spec)
     end do
     if (present(no_snow_behavior)) then
       it%no_snow_behavior = no_snow_behavior
@@ -115,9 +120,9 @@ contains
       integer, intent(in) :: level
       if (.not. present(given)) return
       if (.not. associated(given)) return
-      it%level = level_of_array(level, size(given, 1))
+      it%level = level
+      it%fits = points_on == size(given, 1)
       it%layers => given(:, :)
-      it%layers => it%layers(:min(size(given, 1), points_on(it%level)), :)
       first = max(2 - lbound(given, 2), 1)  ! Layer 1, past any snow layers.
     end subroutine
 
@@ -169,10 +174,14 @@ contains
   end subroutine
 
   subroutine add_fields()
-    integer :: f
+    integer :: f, fits(size(points_on)*field_count)
     call set_urban_scales()
     allocate (snow_layers_of_pfts(bounds%begp:bounds%endp))
+    ! On a rank with few cells, several levels may have equally many points.
+    call shr_mpi_min([(merge(1, 0, fields(f)%fits), f=1, field_count)], fits, mpicom, all=.true.)
     do f = 1, field_count
+      fields(f)%level = level_of_array(fields(f)%level, &
+                                       fits(size(points_on)*(f - 1) + 1:size(points_on)*f) == 1)
       call add_field(fields(f))
     end do
     deallocate (fields)
@@ -188,6 +197,7 @@ contains
     if (it%level >= landio_column .and. it%scale == 'urbanf') scale => urban_flux_scale
     if (it%level >= landio_column .and. it%scale == 'urbans') scale => urban_state_scale
     if (associated(it%values)) then
+      it%values => it%values(:min(size(it%values), points_on(it%level)))
       call io%add_field(it%name, it%level, it%values, units=it%units, long_name=it%long_name, &
                         standard_name=it%standard_name, avgflag=it%avgflag, &
                         default_on=it%default_on, landunit_mask=it%mask, column_scale=scale, &
@@ -198,6 +208,7 @@ contains
       snow_layers => col_pp%snl(bounds%begc:bounds%endc)
       if (it%level == landio_pft) snow_layers => snow_layers_of_pfts
     end if
+    it%layers => it%layers(:min(size(it%layers, 1), points_on(it%level)), :)
     axis = axis_named(it%axis, size(it%layers, 2))
     call io%add_field(it%name, it%level, it%layers(:, :axis%size), [axis], units=it%units, &
                       long_name=it%long_name, standard_name=it%standard_name, avgflag=it%avgflag, &
@@ -207,11 +218,13 @@ contains
   end subroutine
 
   !> ELM relies on registration to fill the points that it never computes.
-  subroutine preset(values, level, lake, no_lake, urban, no_urban, special, no_ice_classes)
-    real(r8), intent(inout) :: values(:)
+  subroutine preset(array, level, lake, no_lake, urban, no_urban, special, no_ice_classes)
+    real(r8), intent(inout), target :: array(:)
+    real(r8), pointer :: values(:)
     integer, intent(in) :: level
     real(r8), intent(in), optional :: lake, no_lake, urban, no_urban, special, no_ice_classes
     if (level < landio_landunit) return
+    values => array(:min(size(array), points_on(level)))
     if (present(lake)) where (lun_pp%lakpoi(landunits_of(level))) values = lake
     if (present(no_lake)) where (.not. lun_pp%lakpoi(landunits_of(level))) values = no_lake
     if (present(urban)) where (lun_pp%urbpoi(landunits_of(level))) values = urban

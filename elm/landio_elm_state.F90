@@ -153,7 +153,7 @@ contains
     else if (level_named(dim1name) == landio_global) then
       it%axes = [axis(dim1name, extents(1))]
     else
-      it%level = level_of_array(level_named(dim1name), extents(1))
+      it%level = level_of_array(level_named(dim1name), points_on == extents(1))
       it%points = min(extents(1), points_on(it%level))
     end if
     if (present(dim2name) .and. size(extents) > 1) it%axes = [it%axes, axis(dim2name, extents(2))]

@@ -70,12 +70,13 @@ contains
   end function
 
   !> A few of ELM's calls name another level than their array has, which its length gives away.
-  integer function level_of_array(named, points) result(level)
-    integer, intent(in) :: named, points
-    do level = landio_gridcell, landio_pft
-      if (points == points_on(level) .and. points /= points_on(named)) return
-    end do
+  integer function level_of_array(named, fits) result(level)
+    integer, intent(in) :: named
+    logical, intent(in) :: fits(landio_gridcell:landio_pft)
+    integer, parameter :: likeliest(*) = [landio_column, landio_pft, landio_gridcell, &
+                                          landio_landunit, landio_topounit]
     level = named
+    if (any(fits) .and. .not. fits(named)) level = likeliest(findloc(fits(likeliest), .true., 1))
   end function
 
   !> The landunit of each point, for a level that has one.

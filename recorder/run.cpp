@@ -183,7 +183,7 @@ void Run::find_donors() {
     checkpoints_.check_alone(dest);
     services_.comm.on_root([&] {
       check_parallel_path(temporary_name(dest));
-      check_can_write(directory_of(dest));
+      check_can_write(temporary_name(dest));
     });
   }
   interpolation_.emplace(

@@ -30,10 +30,8 @@ Days new_days(const Stream& stream) {
       const auto kind = daily_reduction(term.op);
       if (!kind) continue;
       const Space& space = *product.sampled;
-      const std::int64_t covers = product.over_cells ? space.points * term.planes : 0;
       days.try_emplace(key_of(index, space),
-                       DaySoFar{&term, &space, Sums(*kind, space.points, term.planes),
-                                std::vector<double>(covers)});
+                       DaySoFar{&term, &space, Sums(*kind, space.points, term.planes)});
     }
   }
   return days;
@@ -43,8 +41,7 @@ std::int64_t bytes_per_point(const Stream& stream, std::size_t index) {
   const Term& term = stream.formulas->terms[index];
   const auto daily = daily_reduction(term.op);
   if (!daily && term.op != Op::name) return 0;
-  return term.planes *
-         ((daily ? bytes_per_value(*daily, 1) : 8) + (stream.settings.over_cells ? 8 : 0));
+  return term.planes * (daily ? bytes_per_value(*daily, 1) : stream.settings.over_cells ? 16 : 8);
 }
 
 void Deriver::Node::take(const Samples& samples) {
@@ -128,7 +125,7 @@ void Deriver::fill_with_global(Node& node) const {
 
 void Deriver::add_to_day(Node& node, std::int64_t tile, int points) const {
   const TilePlanes from = node.arguments[0]->planes_on(tile);
-  auto& [term, space, sums, last_cover] = *node.day;
+  Sums& sums = node.day->sums;
   for (std::int64_t plane = 0; plane < from.count; ++plane) {
     const std::int64_t at = plane * sums.points + tile * tile_points;
     Tile& out = node.values[plane];
@@ -136,10 +133,7 @@ void Deriver::add_to_day(Node& node, std::int64_t tile, int points) const {
     if (!is_in_a_day_) continue;
     kernels_.accumulate(sums.kind, from.values[plane].data(),
                         {&sums.value[at], nullptr, &sums.count[at], nullptr, points});
-    for (int i = 0; from.cover != nullptr && i < points; ++i) {
-      if (from.values[plane][i] != missing) last_cover[at + i] = from.cover[plane][i];
-      node.cover[plane][i] = ends_day_ ? std::exchange(last_cover[at + i], 0) : 0;
-    }
+    if (from.cover != nullptr) node.cover[plane] = from.cover[plane];
     for (int i = 0; ends_day_ && i < points; ++i) {
       const reductions::State day{std::exchange(sums.value[at + i], 0), 0,
                                   std::exchange(sums.count[at + i], 0), 0};

@@ -15,7 +15,6 @@ struct DaySoFar {
   const Term* term;
   const Space* space;
   Sums sums;
-  std::vector<double> cover;  ///< Of the last valid sample, if the tape needs it.
 };
 
 /// By the term and its space, in an order that is the same on all ranks.

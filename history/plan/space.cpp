@@ -24,6 +24,10 @@ Variable placed_in(const Space& space, Variable variable) {
       variable.name == "area" && space.attributes.text("coordinates") == "lat lon";
   if (variable.name == "lat" || variable.name == "lon" || is_measure) return variable;
   for (const Attribute& attribute : space.attributes) variable.attributes.set(attribute);
+  // It also warns of the sites' names on a series that has an axis. xarray finds them anyway.
+  if (variable.dimensions.size() > 2 && space.attributes.find("coordinates") != nullptr) {
+    variable.attributes.set_text("coordinates", "lat lon");
+  }
   return variable;
 }
 

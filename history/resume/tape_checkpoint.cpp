@@ -175,8 +175,6 @@ void for_each_buffer(const Stream& stream, auto& accumulator, auto& days, bool h
     const auto buffer = buffers_of(name, axes, *day.space);
     buffer("", day.sums.value, "partial result of the day");
     buffer("_acc", day.sums.count, "samples so far");
-    if (stream.settings.over_cells)
-      buffer("_cover", day.cover, "share that the last sample covered");
   }
 }
 

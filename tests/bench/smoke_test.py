@@ -72,7 +72,6 @@ class Bench(unittest.TestCase):
         self.assertIs(self.measure("memory", *few)["details"]["landio"]["checked"], True)
         self.assert_checked(self.measure("async", *few, ranks=1), "landio", "synchronous")
         self.assert_checked(self.measure("compress", *few), "landio", "lossless", "rounded")
-        self.assert_checked(self.measure("map", *few), "landio", "ncremap")
 
         scale = self.measure("scale", *few)
         for part in scale, scale["set_up"]:
@@ -81,6 +80,9 @@ class Bench(unittest.TestCase):
         sites = self.measure("sites", *few)
         self.assert_checked(sites, "landio", "global")
         self.assert_checked(sites["set_up"], "sites_5000", "sites_50000")
+
+        self.scratch = self.scratch.rename(self.folder / "plain")  # ncremap mangles quotes.
+        self.assert_checked(self.measure("map", *few), "landio", "ncremap")
 
         chart = self.folder / "chart.png"
         table = subprocess.check_output([TABLE, self.folder, "--chart", chart], text=True)

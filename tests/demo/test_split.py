@@ -36,7 +36,7 @@ class Split(SmallCase):
             other = wanted[name]
             self.assertEqual((variable.dimensions, str(variable.__dict__), variable[...].tobytes()),
                              (other.dimensions, str(other.__dict__), other[...].tobytes()), name)
-            for linked in set(getattr(variable, key, name) for key in ("bounds", "quantization")):
+            for linked in (variable.__dict__.get(key, name) for key in ("bounds", "quantization")):
                 self.assertIn(linked, found.variables)
 
     def test_each_kind_of_tape_in_each_format(self):

@@ -32,6 +32,6 @@ CORRECTIONS = [
     Correction("1.0.0/cpp-startup/*.h[03].*", "time_instant:units", "CDO warned of a second time."),
     Correction("1.0.0/cpp-startup/*.h0.*", "TSA_inst:coordinates",
                "CDO warned of time_instant, which is now in ancillary_variables.", now=None),
-    Correction("1.0.0/cpp-startup/*.h3.*", "TSOI:coordinates", "Likewise.",
-               now="lat lon site_name"),
+    Correction("1.0.0/cpp-*/*.h[03].*", "*:coordinates",
+               "It also warned of site_name on a field with an axis.", now="lat lon"),
 ]

@@ -14,13 +14,22 @@ contains
 end module
 
 module shr_mpi_mod
-  use mpi, only: MPI_DOUBLE_PRECISION, mpi_barrier, mpi_bcast
+  use mpi, only: MPI_DOUBLE_PRECISION, MPI_INTEGER, MPI_MIN, mpi_allreduce, mpi_barrier, &
+    mpi_bcast
   implicit none
 contains
   subroutine shr_mpi_barrier(comm)
     integer, intent(in) :: comm
     integer :: error
     call mpi_barrier(comm, error)
+  end subroutine
+
+  subroutine shr_mpi_min(lvec, gvec, comm, all)
+    integer, intent(in) :: lvec(:), comm
+    integer, intent(out) :: gvec(:)
+    logical, intent(in) :: all
+    integer :: error
+    if (all) call mpi_allreduce(lvec, gvec, size(lvec), MPI_INTEGER, MPI_MIN, comm, error)
   end subroutine
 
   subroutine shr_mpi_bcast(vec, comm)
