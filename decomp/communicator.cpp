@@ -100,10 +100,14 @@ Communicator Communicator::node() const {
 
 void Communicator::agree(const std::optional<Error>& error, const ErrorTimeout* timeout) const {
   int first_failed = error ? rank_ : size_;
-  MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Iallreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, comm_, &request);
-  if (error && timeout != nullptr) wait_or_abort(request, *error, *timeout, comm_);
-  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  if (timeout == nullptr) {
+    reduce_in_place<int>({&first_failed, 1}, MPI_INT, MPI_MIN, comm_);
+  } else {
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Iallreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, comm_, &request);
+    if (error) wait_or_abort(request, *error, *timeout, comm_);
+    MPI_Wait(&request, MPI_STATUS_IGNORE);
+  }
   if (first_failed == size_) return;
 
   std::string report;

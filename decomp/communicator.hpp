@@ -44,8 +44,8 @@ class Communicator {
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool is_root() const { return rank_ == 0; }
 
-  /// If any rank has an error, all throw that of the lowest such rank. With `timeout`, a rank
-  /// with an error aborts the job if the others do not arrive in time.
+  /// If any rank has an error, all throw that of the lowest such rank. If all give a `timeout`, a
+  /// rank with an error aborts the job if the others do not arrive in time.
   void agree(const std::optional<Error>& error, const ErrorTimeout* timeout = nullptr) const;
   /// Runs `local`, which must not communicate, and fails on all ranks if it throws on any.
   void together(const std::function<void()>& local) const;

@@ -108,20 +108,30 @@ void History::resume_files(std::int64_t nstep) {
   }
 }
 
-std::vector<std::string> History::step(std::int64_t nstep) {
-  std::vector<std::pair<Tape*, Frame>> due;
-  context_.comm.together([&] {
-    sink_.collect();
-    const Stopwatch watch(context_.bridge.meters.sample);
-    for (Tape& tape : tapes_) {
-      if (tape.begin_step(nstep)) due.emplace_back(&tape, Frame{});
-    }
-    sampler_.sample();
-    for (Tape& tape : tapes_) tape.derive();
-  });
+void History::prepare(std::int64_t nstep) {
+  sink_.collect();
+  const Stopwatch watch(context_.bridge.meters.sample);
   for (Tape& tape : tapes_) {
-    const Stopwatch watch(context_.bridge.meters.sample);
+    if (tape.prepare(nstep)) sampler_.ask_again();
+  }
+  sampler_.prepare();
+}
+
+void History::sample(std::int64_t nstep) {
+  const Stopwatch watch(context_.bridge.meters.sample);
+  for (Tape& tape : tapes_) tape.begin_step(nstep);
+  sampler_.sample();
+  for (Tape& tape : tapes_) {
+    tape.derive();
     if (tape.totals && tape.totals->is_due()) tape.totals->settle();
+  }
+}
+
+std::vector<std::string> History::step(std::int64_t nstep) {
+  sample(nstep);
+  std::vector<std::pair<Tape*, Frame>> due;
+  for (Tape& tape : tapes_) {
+    if (tape.stream.timetable.ends_record(nstep)) due.emplace_back(&tape, Frame{});
   }
   const auto take_frames = [&] {
     const Stopwatch watch(context_.bridge.meters.sample);

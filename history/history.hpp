@@ -32,6 +32,9 @@ class History {
   /// Whether a split tape has files with that one's tape and field in their names. Local.
   [[nodiscard]] bool has_series(const CaseFile& file) const;
 
+  /// Local. Does all of a step that can fail on one rank, and throws what the writer has met. The
+  /// ranks must then agree, and need not go on to step().
+  void prepare(std::int64_t nstep);
   /// Returns the files that got a record.
   std::vector<std::string> step(std::int64_t nstep);
   /// Settles the totals, and waits for all records. Afterwards the bridge is free.
@@ -45,6 +48,8 @@ class History {
   void forget_unsynced() { sink_.unsynced.clear(); }
 
  private:
+  void sample(std::int64_t nstep);
+
   HistoryContext context_;
   Plan plan_;
   Sampler sampler_;

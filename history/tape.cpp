@@ -25,7 +25,7 @@ Tape::Tape(const HistoryContext& context, const Stream& its_stream, Sampler& sam
   }
 }
 
-bool Tape::begin_step(std::int64_t nstep) {
+bool Tape::prepare(std::int64_t nstep) {
   const Timetable& timetable = stream.timetable;
   if (!timetable.samples(nstep)) {
     accumulator.sums.clear();
@@ -36,14 +36,20 @@ bool Tape::begin_step(std::int64_t nstep) {
     accumulator.sums = std::move(spare.back());
     spare.pop_back();
   }
-  if (nstep == 0) progress.interval_begin = -1;
   const bool closes = timetable.ends_record(nstep);
-  accumulator.begin_step(nstep, progress.interval_begin == nstep - 1, closes);
-  if (totals && timetable.samples(nstep))
-    totals->begin_step(nstep, progress.interval_begin == nstep - 1, closes);
+  accumulator.begin_step(nstep, opens(nstep), closes);
+  if (totals) totals->prepare();
   for (auto& [space, deriver] : derivers_) deriver.begin_step(nstep);
+  const std::array phase{timetable.samples(nstep), closes, nstep > 0};
+  return std::exchange(phase_, phase) != phase;
+}
+
+void Tape::begin_step(std::int64_t nstep) {
+  const Timetable& timetable = stream.timetable;
+  if (totals && timetable.samples(nstep))
+    totals->begin_step(nstep, opens(nstep), timetable.ends_record(nstep));
+  if (nstep == 0) progress.interval_begin = -1;
   if (!timetable.covers(nstep)) progress.interval_begin = nstep;
-  return closes;
 }
 
 void Tape::derive() {
@@ -66,6 +72,7 @@ TapeSums Tape::sample_constants() const {
                    taken.sums[c]);
     }
   }
+  sampler.prepare();
   sampler.sample();
   return std::move(taken.sums);
 }

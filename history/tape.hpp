@@ -26,9 +26,11 @@ class Tape {
   Tape(const HistoryContext& context, const Stream& its_stream, Sampler& sampler,
        std::int64_t nstep);
 
-  /// Comes before the sampler's pass. Returns whether the step ends an interval.
-  bool begin_step(std::int64_t nstep);
-  /// After the pass.
+  /// Gets ready for a step, which may yet be refused. Returns whether its receivers now listen
+  /// otherwise than before.
+  bool prepare(std::int64_t nstep);
+  /// Before the sampler's pass, and after it.
+  void begin_step(std::int64_t nstep);
   void derive();
   /// At the end of an interval, once any totals are settled.
   Frame take_frame(std::int64_t nstep);
@@ -41,10 +43,14 @@ class Tape {
   std::vector<TapeSums> spare;  ///< Sums that came back from the sink.
 
  private:
+  [[nodiscard]] bool opens(std::int64_t nstep) const {
+    return nstep == 0 || progress.interval_begin == nstep - 1;
+  }
   [[nodiscard]] TapeSums sample_constants() const;
 
   HistoryContext context_;
   std::map<const Space*, Deriver> derivers_;
+  std::optional<std::array<bool, 3>> phase_;  ///< All that decides who listens.
 };
 
 }  // namespace landio

@@ -309,7 +309,7 @@ void Run::log_unsaved_steps() const {
                   last_restart_, nstep_));
 }
 
-bool Run::check_step(std::int64_t n) {
+bool Run::prepare_step(std::int64_t n) {
   if (n == 0 && nstep_ == 0) {
     if (!model_.settings.elm_conventions || has_stepped_ || start_.moment) return false;
   } else if (n != nstep_ + 1) {
@@ -321,11 +321,16 @@ bool Run::check_step(std::int64_t n) {
     fail(ErrorKind::usage,
          "step {} is beyond what files can record; begin a startup run from a restart", n);
   }
+  read_weights();
+  history_->prepare(n);
+  return true;
+}
+
+void Run::read_weights() {
   const Stopwatch watch(services_.bridge.meters.sample);
   weights_->refresh(model_.hierarchy);
   if (checked_weights_ != weights_->version) weights_->check(model_.hierarchy);
   checked_weights_ = weights_->version;
-  return true;
 }
 
 void Run::advance(std::int64_t n) {

@@ -55,9 +55,9 @@ class Run {
     return puts_.item_count(items);
   }
 
-  /// Local. Throws if `n` is not the next step, or the weights are invalid. False for a step 0 that
-  /// is ignored.
-  bool check_step(std::int64_t n);
+  /// Local. Throws a usage error if `n` is not the next step, or the weights are invalid. Any other
+  /// error leaves the history unusable. False for a step 0 that is ignored.
+  bool prepare_step(std::int64_t n);
   /// These are collective. A failure in one leaves the history unusable.
   void advance(std::int64_t n);
   void flush() { history_->flush(); }
@@ -87,6 +87,7 @@ class Run {
   void open_input();
   void find_donors();
   void close_input();
+  void read_weights();
   void restore_state(std::span<const State> states);
   void restore_tapes();
   [[nodiscard]] bool writes_in_background() const;

@@ -206,10 +206,15 @@ void Session::step(std::int64_t n) {
   Run& run = running("step");
   bool counts = false;
   state_in_doubt_ = after_refused_step;
-  raise_mistakes([&] {
-    refuse_if_streaming(run, "step");
-    counts = run.check_step(n);
+  // The only collective of a step that writes nothing.
+  const auto error = attempt([&] {
+    raise_mistakes([&] {
+      refuse_if_streaming(run, "step");
+      counts = run.prepare_step(n);
+    });
   });
+  if (error && error->kind() != ErrorKind::usage) or_end_run([&] { throw Error(*error); });
+  if (error) throw Error(*error);
   if (run.nstep() == 0) comm_.require_same({fmt::format("step {}", n)});  // Both 0 and 1 pass.
   state_in_doubt_ = {};
   if (!counts) return;

@@ -44,7 +44,7 @@ std::int64_t bytes_per_point(const Stream& stream, std::size_t index) {
   return term.planes * (daily ? bytes_per_value(*daily, 1) : stream.settings.over_cells ? 16 : 8);
 }
 
-void Deriver::Node::take(const Samples& samples) {
+void Deriver::Node::take_plane(const Samples& samples) {
   const auto keep = [&](std::vector<Tile>& tiles, const auto& value_of) {
     if (repeats == 1) {
       Tile& tile = tiles[samples.first / tile_points * term->planes + samples.plane];

@@ -53,7 +53,7 @@ class Deriver {
 
     [[nodiscard]] bool is_listening() const override { return is_needed; }
     [[nodiscard]] bool needs_cover() const override { return !cover.empty(); }
-    void take(const Samples& samples) override;
+    void take_plane(const Samples& samples) override;
     [[nodiscard]] TilePlanes planes_on(std::int64_t tile);
   };
 

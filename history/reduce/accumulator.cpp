@@ -34,7 +34,15 @@ class Accumulator::Slot final : public Receiver {
     return owner_.samples_ && (!is_instant_ || owner_.closes_);
   }
 
+  // On a rank with few cells a tile has whole planes, which then count as one.
   void take(const Samples& samples) override {
+    if (samples.count != owner_.sums[index_].points || local_time_ != nullptr)
+      return Receiver::take(samples);
+    take_plane({samples.plane, 0, samples.count * samples.planes, samples.values});
+  }
+
+ private:
+  void take_plane(const Samples& samples) override {
     Sums& all = owner_.sums[index_];
     const std::int64_t in_bin = samples.plane * all.points + samples.first;
     const auto tile_at = [&](std::int64_t at) {
@@ -61,7 +69,6 @@ class Accumulator::Slot final : public Receiver {
     owner_.kernels_.accumulate(all.kind, samples.values, tile);
   }
 
- private:
   Accumulator& owner_;
   std::size_t index_;
   std::int64_t bin_values_;

@@ -54,7 +54,7 @@ bool Totals::Slot::is_listening() const {
   return owner.accumulator_.receiver_of(index).is_listening();
 }
 
-void Totals::Slot::take(const Samples& samples) {
+void Totals::Slot::take_plane(const Samples& samples) {
   const Product& product = owner.stream_.products[index];
   const TileOrder& order = grouping->tiles[samples.first / tile_points];
   alignas(64) Tile areas;
@@ -124,17 +124,15 @@ Totals::Grouping Totals::group(const Space& space, const std::vector<double>& la
   return grouping;
 }
 
-void Totals::begin_step(std::int64_t nstep, bool opens, bool closes) {
-  // The host may fill its constant `landfrac` after start.
-  if (groupings_.empty()) {
-    const std::vector<double> landfrac = land_fractions(context_);
-    for (Slot& slot : slots_) {
-      const Space* space = stream_.products[slot.index].sampled;
-      if (!groupings_.contains(space)) groupings_[space] = group(*space, landfrac);
-      slot.grouping = &groupings_.at(space);
-    }
+// Not in the constructor, since the host may fill its constant `landfrac` after start.
+void Totals::prepare() {
+  if (!groupings_.empty()) return;
+  const std::vector<double> landfrac = land_fractions(context_);
+  for (Slot& slot : slots_) {
+    const Space* space = stream_.products[slot.index].sampled;
+    if (!groupings_.contains(space)) groupings_[space] = group(*space, landfrac);
+    slot.grouping = &groupings_.at(space);
   }
-  steps_.push_back({nstep, opens, closes});
 }
 
 bool Totals::is_due() const {
@@ -156,9 +154,8 @@ void Totals::settle() {
         const auto area = sums > 1 ? sums_.take(next++) : 1.0;
         results_[r] = amount && area ? *amount / *area : missing;
       }
-      // The product has one point, so all its planes lie in a row.
       if (slots_[p].is_listening())
-        accumulator_.receiver_of(p).take({0, 0, count, results_.data()});
+        accumulator_.receiver_of(p).take({0, 0, 1, results_.data(), nullptr, count});
     }
   }
   steps_.clear();

@@ -23,8 +23,12 @@ class Totals {
   static std::int64_t bytes_for(const Stream& stream);
 
   [[nodiscard]] Receiver& receiver_of(std::size_t product) { return slots_[product]; }
+  /// Before each step. Only this may fail.
+  void prepare();
   /// As the accumulator's, which must have been told already.
-  void begin_step(std::int64_t nstep, bool opens, bool closes);
+  void begin_step(std::int64_t nstep, bool opens, bool closes) {
+    steps_.push_back({nstep, opens, closes});
+  }
   /// Whether the steps cannot wait any longer. The same on all ranks.
   [[nodiscard]] bool is_due() const;
   /// Collective, if any step waits.
@@ -49,7 +53,7 @@ class Totals {
     Slot(Totals& its_owner, std::size_t its_index) : owner(its_owner), index(its_index) {}
     [[nodiscard]] bool is_listening() const override;
     [[nodiscard]] bool needs_cover() const override { return true; }
-    void take(const Samples& samples) override;
+    void take_plane(const Samples& samples) override;
 
     Totals& owner;
     std::size_t index;

@@ -37,42 +37,44 @@ void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use)
 
 }  // namespace
 
-Tile average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
-                 std::size_t tile, Tile& out) {
-  Tile sum{};
-  Tile total{};
+void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+                 const TargetTile& tile) {
+  const Stencil::Start* starts = &stencil.starts[tile.first];
   with_sampler(source, plane, [&](const auto& sample) {
-    std::size_t k = stencil.tiles[tile].child;
-    for (const Stencil::Segment& segment : stencil.segments_of(tile)) {
-      for (LocalIndex c = 0; c < segment.count; ++c, ++k) {
-        const double x = sample(segment.point + c);
+    for (int t = 0; t < tile.points; ++t) {
+      double sum = 0;
+      double total = 0;
+      for (LocalIndex k = starts[t].child; k < starts[t + 1].child; ++k) {
+        const double x = sample(stencil.points[k]);
         if (x == missing) continue;
         const double term = x * stencil.factors()[k];
-        sum[segment.target] += stencil.scale_first ? term * stencil.weight[k] : term;
-        total[segment.target] += stencil.weight[k];
+        sum += stencil.scale_first ? term * stencil.weight[k] : term;
+        total += stencil.weight[k];
       }
+      tile.means[t] = total != 0 ? sum / total : missing;
+      if (stencil.gives_cover) tile.covers[t] = total;
     }
   });
-  for (int t = 0; t < tile_points; ++t) out[t] = total[t] != 0 ? sum[t] / total[t] : missing;
-  return total;
 }
 
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
-              std::size_t tile, Tile& out) {
-  out.fill(missing);
+              const TargetTile& tile) {
+  const Stencil::Start* starts = &stencil.starts[tile.first];
   with_sampler(source, plane, [&](const auto& sample) {
-    for (const Stencil::Segment& segment : stencil.segments_of(tile))
-      out[segment.target] = sample(segment.point);
+    for (int t = 0; t < tile.points; ++t) {
+      const LocalIndex k = starts[t].child;
+      tile.means[t] = k < starts[t + 1].child ? sample(stencil.points[k]) : missing;
+    }
   });
 }
 
-void add_shares(const FieldSource& source, const Stencil& stencil, std::size_t tile, Tile& out) {
-  out.fill(0);
+void add_shares(const FieldSource& source, const Stencil& stencil, const TargetTile& tile) {
+  const Stencil::Start* starts = &stencil.starts[tile.first];
   const Plane shares = plane_of(source.values);
-  for (const Stencil::Segment& segment : stencil.segments_of(tile)) {
-    for (LocalIndex c = 0; c < segment.count; ++c) {
-      out[segment.target] += shares.get<double>(segment.point + c);
-    }
+  for (int t = 0; t < tile.points; ++t) {
+    tile.means[t] = 0;
+    for (LocalIndex k = starts[t].child; k < starts[t + 1].child; ++k)
+      tile.means[t] += shares.get<double>(stencil.points[k]);
   }
 }
 

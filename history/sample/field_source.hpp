@@ -22,15 +22,14 @@ struct FieldSource {
   }
 };
 
-/// The general forms of a tile's samples, for any element type and for layers that come and go.
-/// The first averages as Kernels::average does, and returns the cover; the second takes each
-/// target's one child as it is.
-Tile average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
-                 std::size_t tile, Tile& out);
+/// The general forms of one plane of a tile, for any element type and for layers that come and go.
+/// The first averages as Kernels::average does; the second takes each target's one child as it is.
+void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
+                 const TargetTile& tile);
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
-              std::size_t tile, Tile& out);
+              const TargetTile& tile);
 /// For a source that is_share.
-void add_shares(const FieldSource& source, const Stencil& stencil, std::size_t tile, Tile& out);
+void add_shares(const FieldSource& source, const Stencil& stencil, const TargetTile& tile);
 
 /// Takes the values at `points` as they are, active or not, as the one sample of `sums`.
 void copy_samples(const FieldSource& source, std::span<const LocalIndex> points, Sums& sums);

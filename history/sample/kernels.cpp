@@ -1,7 +1,5 @@
 #include "history/sample/kernels.hpp"
 
-#include <cstring>
-
 namespace landio {
 namespace {
 
@@ -16,127 +14,75 @@ template <class Vector, Scale scaling>
 struct Means {
   static constexpr int lanes = sizeof(Vector) / sizeof(double);
   static constexpr int vectors = block_planes / lanes;
-  using Planes = std::array<const char*, block_planes>;
 
-  std::array<Vector, vectors> sum;
-  std::array<Vector, vectors> total;
+  std::array<Vector, vectors> sum{};
+  std::array<Vector, vectors> total{};
 
-  // Vector by vector, since a plain copy would go through memory in halves.
-  [[gnu::always_inline]] void assign(const Means& other) {
-#pragma GCC unroll 4
-    for (int v = 0; v < vectors; ++v) {
-      sum[v] = other.sum[v];
-      total[v] = other.total[v];
-    }
-  }
-
-  [[gnu::always_inline]] void add(int v, const Vector& x, double factor, double weight) {
-    const Vector zero{};
-    const auto valid = x != missing;
-    // A missing value is finite, so with a weight of 0 it adds nothing.
-    const Vector share = valid ? weight - zero : zero;
-    const Vector term = x * (scaling == Scale::none ? share : valid ? factor - zero : zero);
-    sum[v] += scaling == Scale::first ? term * share : term;
-    total[v] += share;
-  }
-
-  [[gnu::always_inline]] void add_one(const Planes& planes, std::ptrdiff_t offset, double factor,
-                                      double weight) {
+  [[gnu::always_inline]] void add(const PlaneBlock& planes, std::ptrdiff_t offset, double factor,
+                                  double weight) {
 #pragma GCC unroll 4
     for (int v = 0; v < vectors; ++v) {
       const auto at = [&](int lane) {
-        return *reinterpret_cast<const double*>(planes[v * lanes + lane] + offset);
+        return *reinterpret_cast<const double*>(planes.data[v * lanes + lane] + offset);
       };
-      if constexpr (lanes == 4) {
-        add(v, Vector{at(0), at(1), at(2), at(3)}, factor, weight);
-      } else {
-        add(v, Vector{at(0), at(1)}, factor, weight);
-      }
+      const Vector zero{};
+      Vector x{at(0), at(1)};
+      if constexpr (lanes == 4) x = Vector{at(0), at(1), at(2), at(3)};
+      const auto valid = x != missing;
+      // A missing value is finite, so with a weight of 0 it adds nothing.
+      const Vector share = valid ? weight - zero : zero;
+      const Vector term = x * (scaling == Scale::none ? share : valid ? factor - zero : zero);
+      sum[v] += scaling == Scale::first ? term * share : term;
+      total[v] += share;
     }
   }
 
-  // Two children that are neighbours in memory take half the loads.
-  [[gnu::always_inline]] void add_two(const Planes& planes, std::ptrdiff_t offset,
-                                      const double* factor, const double* weight) {
+  [[gnu::always_inline]] void store(const TargetTile& tile, int target, bool with_cover) const {
 #pragma GCC unroll 4
     for (int v = 0; v < vectors; ++v) {
-      const auto at = [&](int lane) {
-        Doubles2 pair;
-        std::memcpy(&pair, planes[v * lanes + lane] + offset, sizeof(pair));
-        return pair;
+      const auto scatter = [&](double* to, const Vector& values) {
+        for (int lane = 0; lane < lanes; ++lane)
+          to[std::ptrdiff_t{v * lanes + lane} * tile.points + target] = values[lane];
       };
-      if constexpr (lanes == 4) {
-        const Vector even = __builtin_shufflevector(at(0), at(2), 0, 1, 2, 3);
-        const Vector odd = __builtin_shufflevector(at(1), at(3), 0, 1, 2, 3);
-        add(v, __builtin_shufflevector(even, odd, 0, 4, 2, 6), factor[0], weight[0]);
-        add(v, __builtin_shufflevector(even, odd, 1, 5, 3, 7), factor[1], weight[1]);
-      } else {
-        add(v, __builtin_shufflevector(at(0), at(1), 0, 2), factor[0], weight[0]);
-        add(v, __builtin_shufflevector(at(0), at(1), 1, 3), factor[1], weight[1]);
-      }
+      scatter(tile.means, total[v] != 0 ? sum[v] / total[v] : missing - Vector{});
+      if (with_cover) scatter(tile.covers, total[v]);
     }
-  }
-
-  [[gnu::always_inline]] void store(Tile* out, int target) const {
-#pragma GCC unroll 4
-    for (int v = 0; v < vectors; ++v) {
-      const Vector mean = total[v] != 0 ? sum[v] / total[v] : missing - Vector{};
-      for (int lane = 0; lane < lanes; ++lane) out[v * lanes + lane][target] = mean[lane];
-    }
-  }
-
-  [[gnu::always_inline]] void store_cover(Tile* out, int target) const {
-#pragma GCC unroll 8
-    for (int p = 0; p < block_planes; ++p) out[p][target] = total[p / lanes][p % lanes];
   }
 };
 
-template <class Vector, bool adjacent, Scale scaling>
-[[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock& block,
-                                                std::size_t tile, int points, Tile* out) {
-  const auto planes = block.data;
-  const std::ptrdiff_t stride = adjacent ? sizeof(double) : block.stride;
-  const double* weight = stencil.weight.data() + stencil.tiles[tile].child;
-  const double* factor = stencil.factors() + stencil.tiles[tile].child;
-  std::array<Means<Vector, scaling>, tile_points> targets;
-  std::memset(targets.data(), 0, points * sizeof(targets[0]));
-
-  for (const Stencil::Segment& segment : stencil.segments_of(tile)) {
+[[gnu::always_inline]] inline void prefetch(const PlaneBlock& planes, LocalIndex point) {
 #pragma GCC unroll 8
-    for (const char* plane : planes) __builtin_prefetch(plane + segment.ahead * stride);
-    Means<Vector, scaling> means;
-    means.assign(targets[segment.target]);
-    std::ptrdiff_t offset = segment.point * stride;
-    const double* const end = weight + segment.count;
-    if constexpr (adjacent) {
-      for (; end - weight >= 2; weight += 2, factor += 2, offset += 2 * stride)
-        means.add_two(planes, offset, factor, weight);
-      if (weight != end) means.add_one(planes, offset, *factor++, *weight++);
-    } else {
-      for (; weight != end; offset += stride) means.add_one(planes, offset, *factor++, *weight++);
+  for (const char* plane : planes.data) __builtin_prefetch(plane + point * planes.stride);
+}
+
+template <class Vector, Scale scaling>
+[[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock planes,
+                                                const PlaneBlock& next, const TargetTile tile) {
+  const Stencil::Start* start = &stencil.starts[tile.first];
+  const LocalIndex* point = stencil.points.data();
+  const double* weight = stencil.weight.data();
+  const double* factor = stencil.factors();
+  for (int t = 0; t < tile.points; ++t, ++start) {
+    for (LocalIndex line = start[0].prefetch; line < start[1].prefetch; ++line) {
+      if (line < stencil.next_planes) {
+        prefetch(planes, stencil.prefetch[line]);
+      } else {
+        prefetch(next, stencil.prefetch[line]);
+      }
     }
-    targets[segment.target].assign(means);
+    Means<Vector, scaling> means;
+    for (std::ptrdiff_t k = start[0].child, end = start[1].child; k < end; ++k)
+      means.add(planes, point[k] * planes.stride, factor[k], weight[k]);
+    means.store(tile, t, stencil.gives_cover);
   }
-  for (int t = 0; t < points; ++t) targets[t].store(out, t);
-  for (int t = 0; stencil.gives_cover && t < points; ++t)
-    targets[t].store_cover(out + block_planes, t);
 }
 
 template <class Vector>
-[[gnu::always_inline]] inline void average_with(const Stencil& stencil, const PlaneBlock& block,
-                                                std::size_t tile, int points, Tile* out) {
-  const bool adjacent = block.stride == sizeof(double);
-  if (stencil.scale_first && adjacent) {
-    average_body<Vector, true, Scale::first>(stencil, block, tile, points, out);
-  } else if (stencil.scale_first) {
-    average_body<Vector, false, Scale::first>(stencil, block, tile, points, out);
-  } else if (!adjacent) {
-    average_body<Vector, false, Scale::with_weight>(stencil, block, tile, points, out);
-  } else if (stencil.scaled.empty()) {
-    average_body<Vector, true, Scale::none>(stencil, block, tile, points, out);
-  } else {
-    average_body<Vector, true, Scale::with_weight>(stencil, block, tile, points, out);
-  }
+[[gnu::always_inline]] inline void average_with(const Stencil& stencil, const PlaneBlock& planes,
+                                                const PlaneBlock& next, const TargetTile& tile) {
+  if (stencil.scaled.empty()) return average_body<Vector, Scale::none>(stencil, planes, next, tile);
+  if (stencil.scale_first) return average_body<Vector, Scale::first>(stencil, planes, next, tile);
+  average_body<Vector, Scale::with_weight>(stencil, planes, next, tile);
 }
 
 template <class Rule>
@@ -153,9 +99,9 @@ template <class Rule>
   }
 }
 
-void average_portable(const Stencil& stencil, const PlaneBlock& planes, std::size_t tile,
-                      int points, Tile* out) {
-  average_with<Doubles2>(stencil, planes, tile, points, out);
+void average_portable(const Stencil& stencil, const PlaneBlock& planes, const PlaneBlock& next,
+                      const TargetTile& tile) {
+  average_with<Doubles2>(stencil, planes, next, tile);
 }
 
 [[gnu::flatten]] void accumulate_portable(Reduction::Kind kind, const double* samples,
@@ -166,8 +112,8 @@ void average_portable(const Stencil& stencil, const PlaneBlock& planes, std::siz
 
 #ifdef __x86_64__
 [[gnu::target("avx2")]] void average_avx2(const Stencil& stencil, const PlaneBlock& planes,
-                                          std::size_t tile, int points, Tile* out) {
-  average_with<Doubles4>(stencil, planes, tile, points, out);
+                                          const PlaneBlock& next, const TargetTile& tile) {
+  average_with<Doubles4>(stencil, planes, next, tile);
 }
 
 [[gnu::target("avx2"), gnu::flatten]] void accumulate_avx2(Reduction::Kind kind,

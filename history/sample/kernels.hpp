@@ -13,6 +13,8 @@ namespace landio {
 /// Planes averaged in one pass over the children.
 inline constexpr int block_planes = 8;
 
+/// Target points that are averaged together, so that their means stay in the cache.
+inline constexpr int tile_points = 256;
 using Tile = std::array<double, tile_points>;
 
 /// The cover of values that are no mean.
@@ -28,7 +30,15 @@ struct PlaneBlock {
   std::ptrdiff_t stride = 0;
 };
 
-/// Some consecutive points of one plane of a field's Sums.
+/// Some consecutive targets of a stencil, and room for their results as [plane][target].
+struct TargetTile {
+  LocalIndex first = 0;
+  int points = 0;
+  double* means = nullptr;
+  double* covers = nullptr;  ///< The sums of the weights, if the stencil `gives_cover`.
+};
+
+/// Some consecutive values of a field's Sums.
 struct SumsTile {
   double* value = nullptr;
   double* squares = nullptr;
@@ -38,10 +48,9 @@ struct SumsTile {
 };
 
 struct Kernels {
-  /// Gives the first `points` targets of a tile, in each plane, their weighted mean, or `missing`.
-  /// If the stencil `gives_cover`, block_planes more tiles get the sums of the weights.
-  void (*average)(const Stencil& stencil, const PlaneBlock& planes, std::size_t tile, int points,
-                  Tile* out);
+  /// Gives each target, in each plane, its weighted mean or `missing`. `next` is only prefetched.
+  void (*average)(const Stencil& stencil, const PlaneBlock& planes, const PlaneBlock& next,
+                  const TargetTile& tile);
   /// Adds the samples that are not `missing`.
   void (*accumulate)(Reduction::Kind kind, const double* samples, const SumsTile& sums);
 };

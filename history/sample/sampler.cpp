@@ -23,72 +23,91 @@ void Sampler::add(const FieldInfo& info, const FieldSource& source, const Target
 
 void Sampler::choose_blocks(Group& group) {
   bool changed = false;
+  std::vector<Receiver*> listening;
   for (Input& input : group.inputs) {
-    const bool was_idle = input.listening.empty();
-    input.listening.clear();
-    std::ranges::copy_if(input.receivers, std::back_inserter(input.listening),
-                         &Receiver::is_listening);
-    changed = changed || was_idle != input.listening.empty();
+    listening.clear();
+    std::ranges::copy_if(input.receivers, std::back_inserter(listening), &Receiver::is_listening);
+    changed = changed || listening != input.listening;
+    input.listening = listening;
   }
   if (!changed) return;
   group.blocks.clear();
-  bool has_room = false;
+  group.deliveries.clear();
+  int room = 0;
   for (const Input& input : group.inputs) {
     const Array& values = input.source->values;
-    const bool shares = input.source->is_plain() && group.rule.averages();
-    for (std::int64_t plane = 0; !input.listening.empty() && plane < plane_count(values); ++plane) {
-      if (!has_room || !shares || group.blocks.back().memory.stride != values.stride()) {
-        group.blocks.push_back({{{}, values.stride()}});
+    const int most = input.source->is_plain() && group.rule.averages() ? block_planes : 1;
+    const std::int64_t planes = input.listening.empty() ? 0 : plane_count(values);
+    for (std::int64_t plane = 0; plane < planes;) {
+      if (room == 0 || most == 1 || group.blocks.back().memory.stride != values.stride()) {
+        group.blocks.push_back({{{}, values.stride()}, input.source, group.deliveries.size()});
+        room = most;
       }
-      auto& [memory, planes] = group.blocks.back();
-      std::fill(&memory.data[planes.size()], memory.data.end(), plane_of(values, plane).data);
-      planes.emplace_back(&input, plane);
-      has_room = shares && planes.size() < block_planes;
+      Block& block = group.blocks.back();
+      const auto count = static_cast<int>(std::min<std::int64_t>(room, planes - plane));
+      for (Receiver* receiver : input.listening) {
+        group.deliveries.push_back({receiver, plane, block.planes, count});
+        ++block.deliveries;
+      }
+      for (const std::int64_t end = plane + count; plane < end; ++plane, --room) {
+        auto& data = block.memory.data;
+        std::fill(&data[block.planes++], data.end(), plane_of(values, plane).data);
+      }
     }
   }
 }
 
-void Sampler::sample(const Group& group, const Block& block) const {
-  const auto& [first_input, first_plane] = block.planes.front();
-  const FieldSource& source = *first_input->source;
-  const bool averages = group.rule.averages();
-  const bool in_place = group.rule.source == Level::gridcell &&
-                        group.rule.target.selection == &model_.hierarchy.all && source.is_plain() &&
-                        block.memory.stride == sizeof(double);
-  alignas(64) std::array<Tile, 2 * std::size_t{block_planes}> tiles;  // Values, then covers.
-  const auto targets = group.stencil.target_count;
-  for (std::int64_t first = 0; first < targets; first += tile_points) {
-    const std::size_t tile = first / tile_points;
-    const auto points = static_cast<int>(std::min<std::int64_t>(tile_points, targets - first));
-    if (averages && source.is_plain()) {
-      kernels_.average(group.stencil, block.memory, tile, points, tiles.data());
-    } else if (source.is_share) {
-      add_shares(source, group.stencil, tile, tiles[0]);
-    } else if (averages) {
-      tiles[block_planes] = average_any(source, first_plane, group.stencil, tile, tiles[0]);
-    } else if (!in_place) {
-      pick_any(source, first_plane, group.stencil, tile, tiles[0]);
-    }
-    for (std::size_t p = 0; p < block.planes.size(); ++p) {
-      const Samples samples{
-          block.planes[p].second, static_cast<LocalIndex>(first), points,
-          in_place ? reinterpret_cast<const double*>(block.memory.data[0]) + first
-                   : tiles[p].data(),
-          (averages && !source.is_share ? tiles[block_planes + p] : whole_cover).data()};
-      for (Receiver* receiver : block.planes[p].first->listening) receiver->take(samples);
-    }
-  }
-}
-
-void Sampler::sample() {
+void Sampler::prepare() {
   for (Group& group : groups_) {
-    choose_blocks(group);
+    if (!knows_listeners_) choose_blocks(group);
     if (group.blocks.empty()) continue;
     if (group.weights_version != weights_.version) {
       group.stencil.rebuild(group.rule, model_, weights_);
       group.weights_version = weights_.version;
     }
     if (group.rule.column_scale.given()) group.stencil.rescale(group.rule, model_.hierarchy);
+  }
+  knows_listeners_ = true;
+}
+
+void Sampler::sample(const Group& group, std::size_t index) const {
+  const Block& block = group.blocks[index];
+  const Block& next = group.blocks[std::min(index + 1, group.blocks.size() - 1)];
+  const auto deliveries =
+      std::span(group.deliveries).subspan(block.first_delivery, block.deliveries);
+  const FieldSource& source = *block.source;
+  const Stencil& stencil = group.stencil;
+  const bool averages = group.rule.averages();
+  const bool in_place = group.rule.source == Level::gridcell &&
+                        group.rule.target.selection == &model_.hierarchy.all && source.is_plain() &&
+                        block.memory.stride == sizeof(double);
+  alignas(64) std::array<double, std::size_t{block_planes} * tile_points> means;
+  alignas(64) std::array<double, means.size()> covers;
+  const double* cover = averages && !source.is_share ? covers.data() : whole_cover.data();
+  for (LocalIndex first = 0; first < stencil.targets(); first += tile_points) {
+    const TargetTile tile{first, std::min(tile_points, stencil.targets() - first), means.data(),
+                          covers.data()};
+    const double* values = means.data();
+    if (averages && source.is_plain()) {
+      kernels_.average(stencil, block.memory, next.memory, tile);
+    } else if (source.is_share) {
+      add_shares(source, stencil, tile);
+    } else if (averages) {
+      average_any(source, deliveries.front().plane, stencil, tile);
+    } else if (in_place) {
+      values = reinterpret_cast<const double*>(block.memory.data[0]) + first;
+    } else {
+      pick_any(source, deliveries.front().plane, stencil, tile);
+    }
+    for (const auto& [receiver, plane, place, planes] : deliveries) {
+      const int at = place * tile.points;
+      receiver->take({plane, first, tile.points, values + at, cover + at, planes});
+    }
+  }
+}
+
+void Sampler::sample() const {
+  for (const Group& group : groups_) {
 #ifdef _OPENMP
 #pragma omp parallel for schedule(dynamic)
 #endif
@@ -96,7 +115,7 @@ void Sampler::sample() {
 #ifdef _OPENMP
       const NoTraps in_this_thread;
 #endif
-      sample(group, group.blocks[block]);
+      sample(group, block);
     }
   }
 }

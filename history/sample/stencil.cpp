@@ -94,44 +94,47 @@ void Stencil::rebuild(const AveragingRule& rule, const Model& model, const Weigh
   assign(counted, types * targets.members.size());
 }
 
-void Stencil::assign(std::span<const Child> children, std::size_t targets) {
-  constexpr std::size_t lookahead = 64;
-  const std::size_t tile_count = (targets + tile_points - 1) / tile_points;
-  std::vector<std::size_t> next(tile_count + 1);
-  for (const Child& child : children) ++next[child.target / tile_points + 1];
+void Stencil::assign(std::span<const Child> children, std::size_t target_count) {
+  std::vector<LocalIndex> next(target_count + 1);
+  for (const Child& child : children) ++next[child.target + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
-  std::vector<Child> by_tile(children.size());
-  for (const Child& child : children) by_tile[next[child.target / tile_points]++] = child;
-
-  target_count = static_cast<std::int64_t>(targets);
-  tiles.clear();
-  segments.clear();
-  weight.clear();
-  for (std::size_t tile = 0, k = 0; tile < tile_count; ++tile) {
-    tiles.push_back({segments.size(), k});
-    for (; k < next[tile]; ++k) {
-      const Child& child = by_tile[k];
-      if (k == 0 || by_tile[k - 1].target != child.target ||
-          by_tile[k - 1].point + 1 != child.point) {
-        const LocalIndex ahead = by_tile[std::min(k + lookahead, by_tile.size() - 1)].point;
-        segments.push_back({child.point, 0, child.target % tile_points, ahead});
-      }
-      ++segments.back().count;
-      weight.push_back(child.weight);
-    }
+  starts.resize(next.size());
+  for (std::size_t t = 0; t < next.size(); ++t) starts[t].child = next[t];
+  points.resize(children.size());
+  weight.resize(children.size());
+  for (const Child& child : children) {
+    const LocalIndex k = next[child.target]++;
+    points[k] = child.point;
+    weight[k] = child.weight;
   }
-  tiles.push_back({segments.size(), weight.size()});
+  plan_prefetches();
+}
+
+// ELM scatters a cell's children, and several planes of them are more streams than a processor
+// follows by itself.
+void Stencil::plan_prefetches() {
+  constexpr LocalIndex per_line = 64 / sizeof(double);
+  constexpr LocalIndex lines_ahead = 32;
+  std::vector<bool> is_listed(points.empty() ? 0 : std::ranges::max(points) / per_line + 1);
+  prefetch.clear();
+  for (LocalIndex t = 0; t < targets(); ++t) {
+    for (LocalIndex k = starts[t].child; k < starts[t + 1].child; ++k) {
+      if (!is_listed[points[k] / per_line]) prefetch.push_back(points[k] / per_line * per_line);
+      is_listed[points[k] / per_line] = true;
+    }
+    starts[t + 1].prefetch = static_cast<LocalIndex>(prefetch.size());
+  }
+  const LocalIndex ahead = std::min(lines_ahead, starts.back().prefetch);
+  std::ranges::rotate(prefetch, prefetch.begin() + ahead);
+  next_planes = starts.back().prefetch - ahead;
 }
 
 void Stencil::rescale(const AveragingRule& rule, const Hierarchy& hierarchy) {
   const Values<double> scale(rule.column_scale);
   scaled.resize(weight.size());
-  std::size_t k = 0;
-  for (const Segment& segment : segments) {
-    for (LocalIndex point = segment.point; point < segment.point + segment.count; ++point, ++k) {
-      scaled[k] = scale[hierarchy.ancestor(rule.source, point, Level::column)];
-      if (!scale_first) scaled[k] *= weight[k];
-    }
+  for (std::size_t k = 0; k < points.size(); ++k) {
+    scaled[k] = scale[hierarchy.ancestor(rule.source, points[k], Level::column)];
+    if (!scale_first) scaled[k] *= weight[k];
   }
 }
 

@@ -32,33 +32,26 @@ struct AveragingRule {
 /// The types that a landunit mask admits, sorted; empty for "unity". Throws a usage error.
 std::vector<std::int32_t> landunit_types_of(const std::string& mask);
 
-/// Target points that are averaged together, so that their sums stay in the cache.
-inline constexpr int tile_points = 256;
-
 /// The children that count in each target point's mean. Nothing else is ever read.
-/// They are listed tile by tile and then in memory order, so that each plane is read as a stream.
 struct Stencil {
   struct Child {
     LocalIndex point;
     LocalIndex target;
     double weight;
   };
-  /// Children of one target that are adjacent in memory.
-  struct Segment {
-    LocalIndex point;
-    LocalIndex count;
-    LocalIndex target;  ///< Within the tile.
-    LocalIndex ahead;   ///< A point that will be needed soon.
-  };
-  struct TileStart {
-    std::size_t segment;
-    std::size_t child;
+  /// Where a target's part of each list begins.
+  struct Start {
+    LocalIndex child;
+    LocalIndex prefetch;
   };
 
-  std::int64_t target_count = 0;
-  std::vector<TileStart> tiles;  ///< And one for the end.
-  std::vector<Segment> segments;
-  std::vector<double> weight;  ///< Per child.
+  std::vector<Start> starts{{}};   ///< And one for the end.
+  std::vector<LocalIndex> points;  ///< Per child: target by target, and then in memory order.
+  std::vector<double> weight;
+  /// A point in each cache line, some way ahead of the line's first use. The list wraps around at
+  /// `next_planes`, and those from there on are for the planes that come next.
+  std::vector<LocalIndex> prefetch;
+  LocalIndex next_planes = 0;
   /// If the rule has a column scale s: s * w, or with `scale_first` s alone.
   std::vector<double> scaled;
   bool scale_first = false;  ///< Whether a term is (x * s) * w, as in ELM, or x * (s * w).
@@ -69,15 +62,15 @@ struct Stencil {
     return scaled.empty() ? weight.data() : scaled.data();
   }
 
-  [[nodiscard]] std::span<const Segment> segments_of(std::size_t tile) const {
-    return {segments.data() + tiles[tile].segment, segments.data() + tiles[tile + 1].segment};
-  }
-
+  [[nodiscard]] LocalIndex targets() const { return static_cast<LocalIndex>(starts.size() - 1); }
   /// `children` are in memory order.
   void assign(std::span<const Child> children, std::size_t targets);
   void rebuild(const AveragingRule& rule, const Model& model, const Weights& weights);
   /// Reads the rule's column scale again.
   void rescale(const AveragingRule& rule, const Hierarchy& hierarchy);
+
+ private:
+  void plan_prefetches();
 };
 
 }  // namespace landio

@@ -151,8 +151,9 @@ TEST_P(KernelSet, AveragesByTheFormula) {
   for_each_spatial_case([](const SpatialCase& tile) {
     PlaneBlock block{{}, tile.source.values.stride()};
     for (int p = 0; p < block_planes; ++p) block.data[p] = plane_of(tile.source.values, p).data;
-    std::array<Tile, block_planes> means{};
-    GetParam()().average(tile.stencil, block, 0, tile_points, means.data());
+    std::array<double, std::size_t{block_planes} * tile_points> flat{};
+    GetParam()().average(tile.stencil, block, block, {0, tile_points, flat.data()});
+    const auto means = std::bit_cast<std::array<Tile, block_planes>>(flat);
     for (int p = 0; p < block_planes; ++p) {
       ASSERT_EQ(bits_of(means[p]), bits_of(tile.plain_means(p))) << "plane " << p;
     }
@@ -163,7 +164,7 @@ TEST(GeneralPath, AveragesByTheFormula) {
   for_each_spatial_case([](const SpatialCase& tile) {
     for (int p = 0; p < block_planes; ++p) {
       Tile means{};
-      average_any(tile.source, p, tile.stencil, 0, means);
+      average_any(tile.source, p, tile.stencil, {0, tile_points, means.data()});
       ASSERT_EQ(bits_of(means), bits_of(tile.plain_means(p))) << "plane " << p;
     }
   });

@@ -163,9 +163,9 @@ TEST_F(Costs, ASplitRecordTakesNoMoreCollectivesThanAnUnsplitOne) {
   for (std::size_t n = 0; n < split.size(); ++n) EXPECT_LE(split[n], unsplit[n]) << n;
 }
 
-TEST_F(Costs, AStepThatWritesNothingTakesTwoSmallCollectives) {
+TEST_F(Costs, AStepThatWritesNothingTakesOneSmallCollective) {
   const Counts step = cost_of(model_with(100), {new_folder(), "", 3, Layout::dealt, 2}).step(2);
-  EXPECT_LE(step.collectives, 2);
+  EXPECT_EQ(step.collectives, 1);
   EXPECT_EQ(step.calls(), step.collectives);
 }
 
