@@ -10,6 +10,7 @@ namespace landio::bench {
 
 struct Options {
   std::string domain;
+  std::string source;  ///< The domain that is interpolated from.
   std::string fields;
   std::vector<int> grid{96, 144};  ///< Rows and columns of the generated grid.
   std::string directory = ".";

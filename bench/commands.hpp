@@ -14,6 +14,7 @@ void measure_compress(const Bench& bench, Report& report);
 void measure_sample(const Bench& bench, Report& report);
 void measure_computed(const Bench& bench, Report& report);
 void measure_restart(const Bench& bench, Report& report);
+void measure_interpolate(const Bench& bench, Report& report);
 void measure_memory(const Bench& bench, Report& report);
 void measure_map(const Bench& bench, Report& report);
 void measure_sites(const Bench& bench, Report& report);

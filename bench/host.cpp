@@ -20,7 +20,7 @@ void describe_levels(Recorder& recorder, const Model& model) {
     const Points& points = model.levels[level];
     recorder.add_level(level, {.parent = points.parent,
                                .weight = points.weight,
-                               .type = points.type,
+                               .type = points.code,
                                .active = logicals(points.active),
                                .weight_in_cell = points.weight_in_cell});
   }
@@ -50,8 +50,8 @@ void log_warnings(Severity severity, std::string_view message) {
 
 }  // namespace
 
-Recorder start_recorder(const Bench& bench, Model& model, Role role, const Folder& folder,
-                        const Choice& settings) {
+Recorder described_recorder(const Bench& bench, Model& model, Role role, const Folder& folder,
+                            const Choice& settings) {
   std::string yaml = fmt::format("output_dir: {}\n", in_quotes(folder.path()));
   if (role == Role::state) yaml += "hist_empty_htapes: true\n";
   for (const auto& [key, value] : settings) {
@@ -63,6 +63,12 @@ Recorder start_recorder(const Bench& bench, Model& model, Role role, const Folde
   describe_levels(recorder, model);
   describe_arrays(recorder, model, role);
   if (model.landfrac) recorder.add_constant("landfrac", Level::gridcell, *model.landfrac);
+  return recorder;
+}
+
+Recorder start_recorder(const Bench& bench, Model& model, Role role, const Folder& folder,
+                        const Choice& settings) {
+  Recorder recorder = described_recorder(bench, model, role, folder, settings);
   recorder.start();
   return recorder;
 }

@@ -13,8 +13,11 @@ namespace landio::bench {
 
 enum class Role { history, state };
 
-/// Collective. A started Recorder that writes to `folder` and holds the model's arrays in the
+/// Collective. A Recorder that writes to `folder` and holds the model's arrays in the
 /// given role. `settings` are landio's keys; those set to "default" are left out.
+Recorder described_recorder(const Bench& bench, Model& model, Role role, const Folder& folder,
+                            const Choice& settings);
+/// The same, started.
 Recorder start_recorder(const Bench& bench, Model& model, Role role, const Folder& folder,
                         const Choice& settings);
 

@@ -31,6 +31,10 @@ std::vector<Command> all_commands() {
        measure_computed,
        {"landio", "defined", "totals"}},
       {"restart", "Write, verify and read a restart of 500 variables", measure_restart, writers},
+      {"interpolate",
+       "Find donors in a restart of another grid, and read their state",
+       measure_interpolate,
+       {"landio", "plain", "tenth"}},
       {"memory", "Peak bytes per rank beyond the accumulators", measure_memory},
       {"async", "The host's wait with pio_async; leave a core free per rank", measure_async},
       {"scale", "Set up and write ten times the cells, and the fields", measure_scale},
@@ -56,6 +60,10 @@ void add_command(CLI::App& app, const Command& command, Options& options) {
       ->type_name("F.yaml");
   sub.add_option("--dir", options.directory, "Where files are written, and removed again (.)")
       ->type_name("DIR");
+  if (command.name == "interpolate") {
+    sub.add_option("--source", options.source, "Domain file of the restart (4/15 by 1/5 of --grid)")
+        ->type_name("F.nc");
+  }
   if (command.name != "memory") {
     sub.add_option("--repeats", options.repeats, "Timed runs of each contender (5)")
         ->check(CLI::Range(1, 1000));

@@ -6,7 +6,7 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=${LANDIO_BUILD_DIR:-$here/../build}
 data=${LANDIO_DATA_DIR:-}
 repeats=
-all_rows=(write split sample computed restart memory async scale sites map compress)
+all_rows=(write split sample computed restart interpolate memory async scale sites map compress)
 rows=()
 
 usage() {
@@ -94,6 +94,13 @@ for row in "${rows[@]}"; do
     restart)
       on_grid small 2 restart 7
       on_grid large 2 restart 7
+      ;;
+    interpolate)
+      grids=(--grid 360x720)
+      [[ -z $data ]] ||
+        grids=(--domain "$data/domain-360x720.nc" --source "$data/domain-96x144.nc")
+      measure interpolate-large 2 interpolate "${grids[@]}" --repeats "${repeats:-3}"
+      measure interpolate-many-ranks 8 interpolate "${grids[@]}" --repeats 1 --only landio
       ;;
     memory)
       on_grid small 2 memory

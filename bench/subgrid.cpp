@@ -54,12 +54,13 @@ std::vector<PerLevel<std::int64_t>> file_starts(Hierarchy& hierarchy,
 void add_children(Hierarchy& hierarchy, std::span<const LandunitKind> kinds,
                   std::span<const std::int64_t> cells) {
   std::vector<PerLevel<std::int64_t>> next_key = file_starts(hierarchy, kinds, cells);
-  const auto add = [&](Level level, int parent, int cell, int type) {
+  const auto add = [&](Level level, int parent, int cell, int type, int code) {
     Points& points = hierarchy[level];
     points.key.push_back(next_key[cell][level]++);
     points.parent.push_back(parent);
     points.cell.push_back(cell);
     points.type.push_back(type);
+    points.code.push_back(code);
     if (level >= Level::landunit) {
       points.landunit.push_back(static_cast<int>(hierarchy[Level::landunit].size()) - 1);
     }
@@ -67,14 +68,15 @@ void add_children(Hierarchy& hierarchy, std::span<const LandunitKind> kinds,
     return static_cast<int>(points.size()) - 1;
   };
   const auto count = static_cast<int>(cells.size());
-  for (int cell = 0; cell < count; ++cell) add(Level::topounit, cell, cell, 0);
+  for (int cell = 0; cell < count; ++cell) add(Level::topounit, cell, cell, 0, 0);
   for (const LandunitKind& kind : kinds) {
     for (int cell = 0; cell < count; ++cell) {
       if (!kind.is_in(cells[cell])) continue;
-      const int landunit = add(Level::landunit, cell, cell, kind.type);
+      const int landunit = add(Level::landunit, cell, cell, kind.type, kind.type);
       for (int c = 0; c < kind.columns; ++c) {
-        const int column = add(Level::column, landunit, cell, kind.type);
-        for (int p = 0; p < kind.pfts_per_column; ++p) add(Level::pft, column, cell, kind.type);
+        const int code = kind.columns == 1 ? kind.type : 10 * kind.type + c + 1;
+        const int column = add(Level::column, landunit, cell, kind.type, code);
+        for (int p = 0; p < kind.pfts_per_column; ++p) add(Level::pft, column, cell, kind.type, p);
       }
     }
   }

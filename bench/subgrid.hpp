@@ -18,6 +18,7 @@ struct Points {
   std::vector<int> cell;
   std::vector<int> landunit;  ///< Empty above the landunit.
   std::vector<int> type;      ///< Of the landunit; 0 above it.
+  std::vector<int> code;      ///< ELM's type of the point itself.
   std::vector<double> weight;
   std::vector<double> weight_in_cell;
   std::vector<std::uint8_t> active;

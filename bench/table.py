@@ -121,16 +121,19 @@ def speed_rows(results: Results) -> Iterator[list[str]]:
         yield contest.row("landio", "ncremap", "a native one and `ncremap`", faster(3))
 
 
+def peak_row(title: str, *pair: Any) -> list[str]:
+    many, few = (r["details"]["landio"]["peak_bytes"] / MB for r in pair)
+    title = title.format(*(r["workload"]["ranks"] for r in pair))
+    return Contest(title, pair[0]["workload"]["grid"], {}).figure(
+        f"{many:.1f} MB", f"{few:.1f} MB", many / few, times())
+
+
 def memory_rows(results: Results) -> Iterator[list[str]]:
     for contest in contests(results, "memory", "Memory per rank beyond the accumulators"):
         yield contest.figure("", "", contest.result["landio"] / MB, Target(" MB", 64, 16))
     pair = [results.get(f"memory-{count}-ranks") for count in ("many", "few")]
     if pair[0] and pair[1]:
-        many, few = (r["details"]["landio"]["peak_bytes"] / MB for r in (pair[0], pair[1]))
-        title = "Peak per rank on {} ranks, against {} with as many cells each".format(
-            pair[0]["workload"]["ranks"], pair[1]["workload"]["ranks"])
-        yield Contest(title, pair[0]["workload"]["grid"], {}).figure(
-            f"{many:.1f} MB", f"{few:.1f} MB", many / few, times())
+        yield peak_row("Peak per rank on {} ranks, against {} with as many cells each", *pair)
 
 
 def scale_rows(results: Results) -> Iterator[list[str]]:
@@ -144,6 +147,19 @@ def scale_rows(results: Results) -> Iterator[list[str]]:
         yield contest.row("sites_50000", "sites_5000", "5,000", times(12))
     for contest in contests(results, "sites", "Hourly tape of 100 sites"):
         yield contest.row("landio", "global", "the globe", Target("%", 2))
+
+
+def interpolation_rows(results: Results) -> Iterator[list[str]]:
+    for contest in contests(results, "interpolate", "Find the donors", "search"):
+        yield contest.figure(contest.seconds("landio"), "", contest.result["landio"],
+                             Target(" s", 10))
+        yield contest.row("landio", "tenth", "a tenth of the points", times(15))
+    for contest in contests(results, "interpolate", "Read interpolated state"):
+        yield contest.row("landio", "plain", "a plain `finidat`", times(2))
+        yield contest.row("landio", "tenth", "a tenth of the points", times(15))
+    pair = [results.get(f"interpolate-{name}") for name in ("many-ranks", "large")]
+    if pair[0] and pair[1]:
+        yield peak_row("Peak per rank of an interpolation on {} ranks, against {}", *pair)
 
 
 def compression_rows(results: Results) -> Iterator[list[str]]:
@@ -164,7 +180,8 @@ def markdown(header: list[str], rows: list[list[str]]) -> str:
 def tables(results: Results) -> str:
     parts = (
         (["Job", "Grid", "landio", "Compared with", "Measured", "Must", "Aim", "Result"],
-         [*speed_rows(results), *memory_rows(results), *scale_rows(results)]),
+         [*speed_rows(results), *memory_rows(results), *scale_rows(results),
+          *interpolation_rows(results)]),
         (["Compression", "Grid", "Size", "Share", "Write and close"], [*compression_rows(results)]),
     )
     return "\n\n".join(markdown(header, rows) for header, rows in parts if rows)

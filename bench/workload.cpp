@@ -96,14 +96,23 @@ Fields fields_in_file(const std::string& path) {
   return fields;
 }
 
+Land chosen_land(const Bench& bench, const std::string& domain, const std::vector<int>& grid) {
+  if (domain.empty()) return generated_land(grid[0], grid[1]);
+  Land land;
+  bench.comm().together([&] { land = land_in_file(domain); });
+  return land;
+}
+
 }  // namespace
 
 Land land_of(const Bench& bench) {
+  return chosen_land(bench, bench.options().domain, bench.options().grid);
+}
+
+Land source_land_of(const Bench& bench) {
   const Options& options = bench.options();
-  if (options.domain.empty()) return generated_land(options.grid[0], options.grid[1]);
-  Land land;
-  bench.comm().together([&] { land = land_in_file(options.domain); });
-  return land;
+  return chosen_land(bench, options.source,
+                     {std::max(options.grid[0] * 4 / 15, 2), std::max(options.grid[1] / 5, 2)});
 }
 
 Land refined(const Land& land, int factor) {

@@ -22,6 +22,8 @@ struct Land {
 
 /// The domain file's, or generated continents that cover 41% of the grid.
 Land land_of(const Bench& bench);
+/// The same for the grid that is interpolated from.
+Land source_land_of(const Bench& bench);
 /// Each cell cut into `factor` along its row.
 Land refined(const Land& land, int factor);
 

@@ -12,6 +12,8 @@ contains
   subroutine initInterp(filei, fileo, bounds)
     character(*), intent(in) :: filei, fileo
     type(bounds_type), intent(in) :: bounds
+    ! So that ELM, when it reads the result, refuses a source of another decomposition cascade.
+    call io%set_attribute('decomp_cascade_state:interpinic_flag', 'copy')
     call io%write_restart(trim(fileo), stat=stat, errmsg=errmsg)
     call check()
     call close_recorder()

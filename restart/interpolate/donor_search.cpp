@@ -14,6 +14,7 @@ namespace {
 // ELM's codes.
 constexpr int soil_landunit = 1;
 constexpr int crop_landunit = 2;
+constexpr int glacier_landunit = 4;  // With a column for each elevation class.
 constexpr int bare_pft = 0;
 
 // As a chord: 11 m, since coordinates may have passed through floats.
@@ -35,10 +36,12 @@ struct SourcePoints {
     return std::abs(lat[s]) <= 90 + same_coordinate_degrees && std::abs(lon[s]) <= 1e6;
   }
   [[nodiscard]] bool is_active(std::size_t s) const { return active.empty() || active[s] > 0; }
+  [[nodiscard]] bool is_on(int landunit, std::size_t s) const {
+    return types[Level::landunit] && (*types[Level::landunit])[s] == landunit;
+  }
   [[nodiscard]] bool is_bare_soil(Level level, std::size_t s) const {
-    const auto& landunit = types[Level::landunit];
-    if (landunit && (*landunit)[s] != soil_landunit) return false;
-    if (level != Level::pft) return landunit.has_value();
+    if (level != Level::pft) return is_on(soil_landunit, s);
+    if (types[Level::landunit] && !is_on(soil_landunit, s)) return false;
     return types[level] && (*types[level])[s] == bare_pft;
   }
 };
@@ -117,17 +120,25 @@ class LevelSearch {
         unserved(asks), [&](std::size_t s) { return !source_.is_active(s); }, true, same_place);
   }
 
+  // A point that becomes active later must not bring another place's stores with it.
   void take_like_points() {
     search(
-        unserved([](LocalIndex) { return true; }),
+        unserved([&](LocalIndex p) { return is_active(p); }),
         [&](std::size_t s) { return source_.is_active(s); }, true);
+  }
+
+  void take_any_glacier() {
+    const auto gives = [&](std::size_t s) {
+      return source_.is_active(s) && source_.is_on(glacier_landunit, s);
+    };
+    search(unserved([&](LocalIndex p) { return is_active(p) && is_on(glacier_landunit, p); }),
+           gives, false);
   }
 
   void take_bare_soil() {
     const auto asks = [&](LocalIndex p) {
-      if (level_ == Level::pft) return true;
-      const int type = host_has_types(Level::landunit) ? own_type(p, Level::landunit) : 0;
-      return type == soil_landunit || type == crop_landunit;
+      return is_active(p) &&
+             (level_ == Level::pft || is_on(soil_landunit, p) || is_on(crop_landunit, p));
     };
     const auto is_soil = [&](std::size_t s) {
       return source_.is_active(s) && source_.is_bare_soil(level_, s);
@@ -148,13 +159,13 @@ class LevelSearch {
     }
     comm_.maximum({&farthest.chord, 1});
     const auto [points, fell_back, without, active_without] = counts;
+    const std::int64_t idle = without - active_without;
     log(active_without > 0 ? Severity::warning : Severity::note,
-        fmt::format(
-            "{}: {} points had a like donor, {} fell back to bare soil, {} had none{}; the "
-            "largest distance is {:.1f} km",
-            name_of(level_), points - fell_back - without, fell_back, without,
-            without > 0 ? fmt::format(" ({} active) and keep their values", active_without) : "",
-            farthest.kilometres()));
+        fmt::format("{}: {} points had a like donor, {} fell back to bare soil, {} had none{}; the "
+                    "largest distance is {:.1f} km",
+                    name_of(level_), points - fell_back - without, fell_back, active_without,
+                    idle > 0 ? fmt::format(", and {} inactive ones needed none", idle) : "",
+                    farthest.kilometres()));
   }
 
   [[nodiscard]] const std::vector<Nearest>& found() const { return found_; }
@@ -165,6 +176,9 @@ class LevelSearch {
   }
   [[nodiscard]] std::int32_t own_type(LocalIndex p, Level upper) const {
     return weights_.types(hierarchy_, upper)[hierarchy_.ancestor(level_, p, upper)];
+  }
+  [[nodiscard]] bool is_on(int landunit, LocalIndex p) const {
+    return host_has_types(Level::landunit) && own_type(p, Level::landunit) == landunit;
   }
   [[nodiscard]] bool is_active(LocalIndex p) const { return weights_.active[level_][p] != 0; }
 
@@ -242,6 +256,7 @@ PerLevel<std::optional<LevelDonors>> find_donors(const Communicator& comm, Resta
     outcome.are_own = search.take_counterparts();
     search.take_inactive_twins(nearest_cells);
     search.take_like_points();
+    search.take_any_glacier();
     search.take_bare_soil();
     search.report(log);
     if (level == Level::gridcell) nearest_cells = search.found();

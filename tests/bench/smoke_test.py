@@ -69,6 +69,10 @@ class Bench(unittest.TestCase):
         self.assert_checked(restart["verified"], "landio", "floor")
         self.assert_checked(restart["read"], "landio")
 
+        interpolate = self.measure("interpolate", grid="15x20")
+        self.assert_checked(interpolate, "landio", "plain", "tenth")
+        self.assert_checked(interpolate["search"], "landio", "tenth")
+
         self.assertIs(self.measure("memory", *few)["details"]["landio"]["checked"], True)
         self.assert_checked(self.measure("async", *few, ranks=1), "landio", "synchronous")
         self.assert_checked(self.measure("compress", *few), "landio", "lossless", "rounded")
@@ -88,7 +92,7 @@ class Bench(unittest.TestCase):
         table = subprocess.check_output([TABLE, self.folder, "--chart", chart], text=True)
         for row in ("Write a record", "a tenth active", "Restart read", "Memory per rank",
                     "pio_async", "10x the fields", "50,000 sites", "hist_keepbits",
-                    "50 defined fields", "global totals", "split", "hist_map"):
+                    "50 defined fields", "global totals", "split", "hist_map", "donors"):
             self.assertIn(row, table)
         self.assertTrue(chart.read_bytes().startswith(b"\x89PNG"))
 

@@ -48,7 +48,7 @@ def brute_force(source, target, level):
     if level != "gridcell":
         is_bare = active & (kinds[:, 1] == SOIL) & (level != "pft" or kinds[:, 3] == 0)
     alike = {tuple(kind): (kinds == kind).all(axis=1) for kind in np.unique(kinds, axis=0)}
-    donors, fell_back, farthest = [], 0, 0
+    donors, fell_back, idle, farthest = [], 0, 0, 0
 
     def nearest(y, x, allowed, reach=4):
         places = np.flatnonzero(allowed)
@@ -60,9 +60,9 @@ def brute_force(source, target, level):
 
     for y, x, kind, is_active in zip(*points_of(target, level)):
         like = alike.get(tuple(kind), np.zeros(len(lat), bool))
-        found = None if is_active else nearest(y, x, like & ~active, 1e-6)
-        found = found or nearest(y, x, like & active)
-        if not found and (level == "pft" or kind[1] == SOIL):
+        found = nearest(y, x, like & active) if is_active else nearest(y, x, like & ~active, 1e-6)
+        idle += not (found or is_active)
+        if is_active and not found and (level == "pft" or kind[1] == SOIL):
             found = nearest(y, x, is_bare)
             fell_back += found is not None
         donors.append(found[0] if found else -1)
@@ -70,7 +70,8 @@ def brute_force(source, target, level):
     without = donors.count(-1)
     return np.array(donors), (
         f"{level}: {len(donors) - fell_back - without} points had a like donor, {fell_back} fell "
-        f"back to bare soil, {without} had none.*distance is {6371.22 * farthest:.1f} km")
+        f"back to bare soil, {without - idle} had none{f', and {idle} inactive' * (idle > 0)}.*"
+        f"distance is {6371.22 * farthest:.1f} km")
 
 
 def cohorts_of(file, name):
@@ -146,7 +147,7 @@ class Interpolation(DemoCase):
         for name in "COHORT_HEIGHT", "COHORT_AGE":
             cohorts = cohorts_of(source, name)
             assert_array_equal(result[name], np.concatenate([cohorts[d] for d in donors["pft"]]))
-        assert_array_equal(result["cohort_count"], source["cohort_count"][donors["pft"]])
+        assert_array_equal(result["cohort_count"], [len(cohorts[d]) for d in donors["pft"]])
         self.assertEqual(result["CO2"], 555)
         return donors
 
@@ -173,7 +174,7 @@ class Interpolation(DemoCase):
             log = self.start("", mesh, ranks=2, finidat=str(source), use_init_interp=True)
             donors = self.assert_brute_force(source, log.stdout + log.stderr, cold)
         self.assertIn(-1, donors["column"])
-        self.assertRegex(log.stderr, r"warning: column: .* [1-9]\d* fell back.* active\) and keep")
+        self.assertRegex(log.stderr, r"warning: column: .* [1-9]\d* fell back.* [1-9]\d* had none")
 
     def test_one_site_beside_empty_ranks(self):
         site = write_grid(self.scratch / "site.nc", [44], [179.5])

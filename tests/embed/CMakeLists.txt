@@ -16,7 +16,7 @@ if(NOT LANDIO_FORTRAN)
 endif()
 
 add_executable(fortran_checks fortran_checks.f90 fortran_fixture.f90 fortran_mistakes.f90
-                              fortran_round_trip.f90)
+                              fortran_round_trip.f90 fortran_interpolation.f90)
 target_link_libraries(fortran_checks PRIVATE landio::fortran)
 landio_set_flags(fortran_checks)
 set_target_properties(fortran_checks PROPERTIES

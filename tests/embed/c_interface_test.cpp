@@ -271,5 +271,27 @@ TEST_F(CInterface, ARestartIsStreamedAndOpenedEarly) {
   EXPECT_EQ(values[2], cells > 0 ? 3 : 0);
 }
 
+TEST_F(CInterface, StartsFromAnotherGrid) {
+  const std::array<double, 1> site{77};
+  const std::vector<std::int64_t> owned(is_root() ? 1 : 0);
+  std::vector<double> saved(owned.size(), 42);
+  Recorder source(MPI_COMM_WORLD, Config::from_text(yaml("site")), {}, [](auto, auto) {});
+  source.set_grid({.lat = site, .lon = site, .ids = owned});
+  source.add_state("taken", Level::gridcell, saved);
+  source.add_state("kept", Level::gridcell, saved);
+  source.start();
+  source.write_restart(scratch / "site.nc");
+  source.close();
+
+  create(("finidat_interp_source: " + (scratch / "site.nc")).c_str());
+  landio_add_state(io, "taken", LANDIO_GRIDCELL, per_cell(), nullptr);
+  landio_set_attribute_text(io, "kept:interpinic_flag", "skip");
+  ASSERT_EQ(landio_start(io, &error), LANDIO_OK) << landio_error_message(error);
+  EXPECT_EQ(values[0], cells > 0 ? 42 : 1);
+  bool found = true;
+  ASSERT_EQ(landio_get(io, "kept", LANDIO_GRIDCELL, per_cell(), &found, &error), LANDIO_OK);
+  EXPECT_FALSE(found);
+}
+
 }  // namespace
 }  // namespace landio::test

@@ -1,6 +1,7 @@
 !> Runs the check that its argument names, for test_fortran.py.
 program fortran_checks
   use mpi_f08
+  use fortran_interpolation
   use fortran_mistakes
   use fortran_round_trip
   implicit none
@@ -14,6 +15,7 @@ program fortran_checks
   case ('read'); call read_all()
   case ('domain'); call write_domain()
   case ('computed'); call write_computed()
+  case ('interpolate'); call interpolate()
   case ('mistakes'); call make_mistakes()
   case ('no_stat'); call fail_without_stat()
   case default; error stop 'unknown check'
