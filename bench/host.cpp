@@ -1,6 +1,6 @@
 #include "bench/host.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "bench/checks.hpp"
 #include "core/files.hpp"

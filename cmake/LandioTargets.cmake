@@ -10,8 +10,6 @@ function(landio_set_flags target)
     $<$<COMPILE_LANGUAGE:C,CXX>:-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-fast-math>
     $<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2018 -Wall -ffp-contract=off>
     $<$<BOOL:${LANDIO_WERROR}>:-Werror>)
-  # fmt 12 leaves fmt::format out of fmt/core.h unless asked.
-  target_compile_definitions(${target} PRIVATE FMT_DEPRECATED_HEAVY_CORE)
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 warns falsely inside std::string's operator+.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)

@@ -1,6 +1,6 @@
 #include "config/key_rules.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

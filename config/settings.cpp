@@ -1,6 +1,6 @@
 #include "config/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/format_words.hpp"
 

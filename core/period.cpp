@@ -1,6 +1,6 @@
 #include "core/period.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/calendar.hpp"
 

@@ -1,6 +1,6 @@
 #include "tools/convert_note.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "tools/plan_report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "tools/verify.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "history/plan/tape_spec.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <fnmatch.h>
 
 #include <algorithm>

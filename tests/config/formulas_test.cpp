@@ -1,6 +1,6 @@
 #include "history/plan/formulas.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

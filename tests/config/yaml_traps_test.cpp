@@ -1,5 +1,5 @@
 // What people type, and what yaml-cpp would make of it if left alone.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/config/support.hpp"
 

@@ -1,6 +1,6 @@
 // Lets the Python tests call the serial file code and read_domain, and judge them with their own
 // reader.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "tools/elm_setup/interfaces.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

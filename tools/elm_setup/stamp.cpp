@@ -1,6 +1,6 @@
 #include "tools/elm_setup/stamp.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/hash.hpp"
 
