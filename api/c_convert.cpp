@@ -28,6 +28,12 @@ Enum enumerator(int value, Enum last, std::string_view name) {
   return static_cast<Enum>(value);
 }
 
+std::vector<std::string> texts(const char* const* list) {
+  std::vector<std::string> result;
+  for (; list != nullptr && *list != nullptr; ++list) result.emplace_back(*list);
+  return result;
+}
+
 Date imported(const landio_date& date) {
   return {date.year, date.month, date.day, date.second};
 }
@@ -144,12 +150,14 @@ FieldOptions options(const landio_field_options* given) {
 
 StateOptions options(const landio_state_options* given) {
   const auto from = loaded(given, "landio_state_options");
-  StateOptions result{
-      .units = text(from.units), .long_name = text(from.long_name), .optional = from.optional};
-  for (const auto* name = from.former_names; name != nullptr && *name != nullptr; ++name) {
-    result.former_names.emplace_back(*name);
-  }
-  return result;
+  return {.units = text(from.units),
+          .long_name = text(from.long_name),
+          .optional = from.optional,
+          .former_names = texts(from.former_names)};
+}
+
+GetOptions options(const landio_get_options* given) {
+  return {.former_names = texts(loaded(given, "landio_get_options").former_names)};
 }
 
 PutOptions options(const landio_put_options* given) {

@@ -32,6 +32,7 @@ Subgrid subgrid(const landio_subgrid* given);
 AxisOptions options(const landio_axis_options* given);
 FieldOptions options(const landio_field_options* given);
 StateOptions options(const landio_state_options* given);
+GetOptions options(const landio_get_options* given);
 PutOptions options(const landio_put_options* given);
 
 landio_axis exported(const Axis& axis);

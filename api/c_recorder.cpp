@@ -31,17 +31,21 @@ void describing(landio_recorder* io, const char* name, Action action) noexcept {
 // A mistake in the arguments is kept, for `get` to raise on all ranks.
 template <class Get>
 landio_status getting(landio_recorder* io, const char* name, landio_level level,
-                      const landio_array& values, bool* found, landio_error** error,
-                      Get get) noexcept {
+                      const landio_array& values, const landio_get_options* options, bool* found,
+                      landio_error** error, Get get) noexcept {
   if (found != nullptr) *found = false;
   landio::Level checked_level{};
   landio::Array checked_values;
+  landio::GetOptions checked_options;
   describing(io, name, [&](Recorder&, const char*) {
+    // First, since the names decide whether the get communicates.
+    checked_options = c::options(options);
     checked_level = c::level(level);
     checked_values = c::array(values);
   });
   return c::collectively(io, error, [&](Recorder& recorder) {
-    const bool result = std::invoke(get, recorder, c::text(name), checked_level, checked_values);
+    const bool result =
+        std::invoke(get, recorder, c::text(name), checked_level, checked_values, checked_options);
     if (found != nullptr) *found = result;
   });
 }
@@ -208,20 +212,36 @@ const char* landio_restart_attribute(landio_recorder* io, const char* name) {
 
 landio_status landio_get(landio_recorder* io, const char* name, landio_level level,
                          landio_array values, bool* found, landio_error** error) {
-  return getting(io, name, level, values, found, error, &Recorder::get);
+  return landio_get_with_options(io, name, level, values, nullptr, found, error);
+}
+
+landio_status landio_get_with_options(landio_recorder* io, const char* name, landio_level level,
+                                      landio_array values, const landio_get_options* options,
+                                      bool* found, landio_error** error) {
+  return getting(io, name, level, values, options, found, error, &Recorder::get);
 }
 
 landio_status landio_get_counts(landio_recorder* io, const char* items, landio_level level,
                                 landio_array counts, bool* found, landio_error** error) {
-  return getting(io, items, level, counts, found, error, &Recorder::get_counts);
+  return getting(io, items, level, counts, nullptr, found, error,
+                 [](Recorder& recorder, const char* text, landio::Level on, const auto& into,
+                    const auto&) { return recorder.get_counts(text, on, into); });
 }
 
 landio_status landio_get_items(landio_recorder* io, const char* name, const char* items,
                                landio_array values, bool* found, landio_error** error) {
-  return getting(io, name, LANDIO_GLOBAL, values, found, error,
-                 [&](Recorder& recorder, const char* text, landio::Level, const auto& into) {
-                   return recorder.get_items(text, c::text(items), into);
-                 });
+  return landio_get_items_with_options(io, name, items, values, nullptr, found, error);
+}
+
+landio_status landio_get_items_with_options(landio_recorder* io, const char* name,
+                                            const char* items, landio_array values,
+                                            const landio_get_options* options, bool* found,
+                                            landio_error** error) {
+  return getting(
+      io, name, LANDIO_GLOBAL, values, options, found, error,
+      [&](Recorder& recorder, const char* text, auto, const auto& into, const auto& how) {
+        return recorder.get_items(text, c::text(items), into, how);
+      });
 }
 
 void landio_put(landio_recorder* io, const char* name, landio_level level, landio_array values,

@@ -164,11 +164,13 @@ std::optional<std::string> Recorder::restart_attribute(std::string_view name) co
   return attribute->bytes;
 }
 
-bool Recorder::get(std::string_view name, Level level, const Array& values) {
+bool Recorder::get(std::string_view name, Level level, const Array& values,
+                   const GetOptions& options) {
   return impl_->enter(
-      &Session::get, name,
+      &Session::get, name, options,
       [&](Run& run, const RestartInput*) {
-        return on_level(run, describe_target(run.description().catalogue, name, level, values));
+        return on_level(run,
+                        describe_target(run.description().catalogue, name, level, values, options));
       },
       restore_one);
 }
@@ -176,7 +178,7 @@ bool Recorder::get(std::string_view name, Level level, const Array& values) {
 bool Recorder::get_counts(std::string_view items, Level level, const Array& counts) {
   // Laying the items out takes all ranks, so it has no name that could be at hand.
   return impl_->enter(
-      &Session::get, std::string_view(),
+      &Session::get, std::string_view(), GetOptions(),
       [&](Run& run, const RestartInput*) {
         check_counts(items, level, counts);
         return on_level(
@@ -185,13 +187,15 @@ bool Recorder::get_counts(std::string_view items, Level level, const Array& coun
       [&](Run& run, const State&) { return run.get_counts(std::string(items), level, counts); });
 }
 
-bool Recorder::get_items(std::string_view name, std::string_view items, const Array& values) {
+bool Recorder::get_items(std::string_view name, std::string_view items, const Array& values,
+                         const GetOptions& options) {
   return impl_->enter(
-      &Session::get, name,
+      &Session::get, name, options,
       [&](Run& run, const RestartInput* input) {
-        State state = describe_target(run.description().catalogue, name, Level::gridcell, values);
+        State state =
+            describe_target(run.description().catalogue, name, Level::gridcell, values, options);
         state.items = items;
-        if (input != nullptr && input->schema().find_variable(name) != nullptr) {
+        if (input != nullptr && input->variable_of(state) != nullptr) {
           state.item_places = input->item_places(state.items);
           check_points(values, std::ssize(state.item_places->positions), fmt::format("'{}'", name));
         }

@@ -137,8 +137,10 @@ State describe_state(const Catalogue& catalogue, std::string_view name, Level le
 }
 
 State describe_target(const Catalogue& catalogue, std::string_view name, Level level,
-                      const Array& values) {
-  State state{describe_array(catalogue, name, level, values, false), values};
+                      const Array& values, const GetOptions& options) {
+  State state{.info = describe_array(catalogue, name, level, values, false),
+              .values = values,
+              .former_names = options.former_names};
   check_restorable(state);
   return state;
 }

@@ -17,7 +17,7 @@ State describe_state(const Catalogue& catalogue, std::string_view name, Level le
                      const Array& values, const PutOptions& options = {});
 /// The same for an array to read into, whose axes need no names.
 State describe_target(const Catalogue& catalogue, std::string_view name, Level level,
-                      const Array& values);
+                      const Array& values, const GetOptions& options = {});
 /// Throws a usage error unless these can be the counts of a ragged set.
 void check_counts(std::string_view items, Level level, const Array& counts);
 /// Throws a usage error if its array is const.

@@ -258,12 +258,12 @@ bool Run::get(const State& state) {
       found = input_->restore(model_.hierarchy, {&state, 1}).empty();
     }
   };
-  if (phase_ == Phase::running || input_->has_at_hand(state.info.name)) {
+  if (phase_ == Phase::running || input_->has_at_hand(input_->variable_of(state))) {
     read();
   } else {  // Damage shows here before start has checked the file.
     with_advice_on_sets(services_.comm, model_.settings, start_.restart, read);
   }
-  if (found) expected_.note_got(state.info.name);
+  if (found) expected_.note_got(state);
   return found;
 }
 

@@ -177,28 +177,29 @@ const Schema* Session::restart_header() {
   return input != nullptr ? &input->schema() : nullptr;
 }
 
-bool Session::get(std::string_view name,
+bool Session::get(std::string_view name, const GetOptions& options,
                   const std::function<State(Run&, const RestartInput*)>& describe,
                   const std::function<bool(Run&, const State&)>& read) {
   Run& run = running("get", Run::Phase::restart_open);
   const RestartInput* input = run.input();
+  const Variable* stored =
+      input != nullptr ? input->variable_of(name, options.former_names) : nullptr;
   State state;
-  if (run.reads_ahead() && !name.empty() &&
-      (input == nullptr || input->has_at_hand(std::string(name)))) {
+  if (run.reads_ahead() && !name.empty() && (input == nullptr || input->has_at_hand(stored))) {
     keep_mistake(attempt([&] { state = describe(run, input); }));
     if (input == nullptr) return false;
     // The ranks must take the same way through the host's code until they hear of the mistake.
-    if (!mistakes_.errors().empty()) return input->schema().find_variable(name) != nullptr;
+    if (!mistakes_.errors().empty()) return stored != nullptr;
     return read(run, state);
   }
   raise_mistakes([&] {
     refuse_if_streaming(run, "get");
     state = describe(run, input);
   });
-  comm_.require_same(
-      {fmt::format("a get of '{}' on {}({}) of type {} with {} values a point", state.info.name,
-                   point_dimension(state), joined(state.info.axes, ", "), type_word(state.info),
-                   plane_count(state.values))});
+  comm_.require_same({fmt::format(
+      "a get of '{}' on {}({}) of type {} with {} values a point, formerly '{}'", state.info.name,
+      point_dimension(state), joined(state.info.axes, ", "), type_word(state.info),
+      plane_count(state.values), joined(state.former_names, ", "))});
   return input != nullptr && read(run, state);
 }
 

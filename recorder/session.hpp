@@ -35,7 +35,8 @@ class Session {
 
   /// Collective. All ranks run `describe`, which is local, and must agree on what it gives. Then
   /// they `read` that, if there is a restart.
-  bool get(std::string_view name, const std::function<State(Run&, const RestartInput*)>& describe,
+  bool get(std::string_view name, const GetOptions& options,
+           const std::function<State(Run&, const RestartInput*)>& describe,
            const std::function<bool(Run&, const State&)>& read);
   /// The header of the restart being resumed, if one is open.
   [[nodiscard]] const Schema* restart_header();

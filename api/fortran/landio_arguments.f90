@@ -197,22 +197,38 @@ contains
     character(*), intent(in), optional :: units, long_name, former_names(:)
     logical, intent(in), optional :: optional
     type(c_state_options) :: options
-    integer :: i, listed
-
     options%struct_size = c_sizeof(options)
     options%units = kept(pool%texts(1), units)
     options%long_name = kept(pool%texts(2), long_name)
     if (present(optional)) options%optional = optional
-    if (.not. present(former_names)) return
-    allocate (pool%names(size(former_names)), pool%name_list(size(former_names) + 1))
+    options%former_names = kept_list(pool, former_names)
+  end function
+
+  function get_options(pool, former_names) result(options)
+    type(text_pool), intent(inout), target :: pool
+    character(*), intent(in), optional :: former_names(:)
+    type(c_get_options) :: options
+    options%struct_size = c_sizeof(options)
+    options%former_names = kept_list(pool, former_names)
+  end function
+
+  !> A list that ends with NULL, without the blank names.
+  type(c_ptr) function kept_list(pool, names)
+    type(text_pool), intent(inout), target :: pool
+    character(*), intent(in), optional :: names(:)
+    integer :: i, listed
+
+    kept_list = c_null_ptr
+    if (.not. present(names)) return
+    allocate (pool%names(size(names)), pool%name_list(size(names) + 1))
     pool%name_list = c_null_ptr
     listed = 0
-    do i = 1, size(former_names)
-      if (former_names(i) == '') cycle
+    do i = 1, size(names)
+      if (names(i) == '') cycle
       listed = listed + 1
-      pool%name_list(listed) = kept(pool%names(listed), former_names(i))
+      pool%name_list(listed) = kept(pool%names(listed), names(i))
     end do
-    options%former_names = c_loc(pool%name_list)
+    kept_list = c_loc(pool%name_list)
   end function
 
 end module

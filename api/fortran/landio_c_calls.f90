@@ -173,12 +173,14 @@ module landio_c_calls
       type(c_ptr), value :: io
       character(kind=c_char), intent(in) :: name(*)
     end function
-    integer(c_int) function c_get(io, name, level, values, found, error) bind(c, name='landio_get')
+    integer(c_int) function c_get(io, name, level, values, options, found, error) &
+        bind(c, name='landio_get_with_options')
       import
       type(c_ptr), value :: io
       character(kind=c_char), intent(in) :: name(*)
       integer(c_int), value :: level
       type(c_array), value :: values
+      type(c_get_options), intent(in) :: options
       logical(c_bool), intent(out) :: found
       type(c_ptr), intent(out) :: error
     end function
@@ -192,12 +194,13 @@ module landio_c_calls
       logical(c_bool), intent(out) :: found
       type(c_ptr), intent(out) :: error
     end function
-    integer(c_int) function c_get_items(io, name, items, values, found, error) &
-        bind(c, name='landio_get_items')
+    integer(c_int) function c_get_items(io, name, items, values, options, found, error) &
+        bind(c, name='landio_get_items_with_options')
       import
       type(c_ptr), value :: io
       character(kind=c_char), intent(in) :: name(*), items(*)
       type(c_array), value :: values
+      type(c_get_options), intent(in) :: options
       logical(c_bool), intent(out) :: found
       type(c_ptr), intent(out) :: error
     end function

@@ -75,6 +75,11 @@ module landio_c_types
     type(c_ptr) :: former_names = c_null_ptr
   end type
 
+  type, bind(c) :: c_get_options
+    integer(c_size_t) :: struct_size = 0
+    type(c_ptr) :: former_names = c_null_ptr
+  end type
+
   type, bind(c) :: c_put_options
     integer(c_size_t) :: struct_size = 0
     type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr

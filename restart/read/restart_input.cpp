@@ -207,10 +207,11 @@ Binding RestartInput::bind(DistributionPtr where, const State& state,
   return binding;
 }
 
-const Variable* RestartInput::variable_of(const State& state) const {
-  const Variable* variable = schema().find_variable(state.info.name);
-  for (const auto& name : state.former_names) {
-    if (variable == nullptr) variable = schema().find_variable(name);
+const Variable* RestartInput::variable_of(std::string_view name,
+                                          std::span<const std::string> former_names) const {
+  const Variable* variable = schema().find_variable(name);
+  for (const auto& former : former_names) {
+    if (variable == nullptr) variable = schema().find_variable(former);
   }
   return variable;
 }
@@ -230,12 +231,12 @@ std::vector<const State*> RestartInput::restore(const Hierarchy& hierarchy,
   return absent;
 }
 
-bool RestartInput::has_at_hand(const std::string& name) const {
-  return schema().find_variable(name) == nullptr || ahead_.holds(name);
+bool RestartInput::has_at_hand(const Variable* variable) const {
+  return variable == nullptr || ahead_.holds(variable->name);
 }
 
 bool RestartInput::restore_and_read_ahead(const Hierarchy& hierarchy, const State& state) {
-  const Variable* variable = schema().find_variable(state.info.name);
+  const Variable* variable = variable_of(state);
   if (variable == nullptr) return false;
   const Binding asked = bind(distribution_of(state, hierarchy), state, *variable);
   if (ahead_.holds(variable->name)) {

@@ -20,7 +20,11 @@ class RestartInput {
   [[nodiscard]] const std::string& path() const { return file_.path(); }
 
   /// By its name or a former one. Null if the file lacks it.
-  [[nodiscard]] const Variable* variable_of(const State& state) const;
+  [[nodiscard]] const Variable* variable_of(std::string_view name,
+                                            std::span<const std::string> former_names) const;
+  [[nodiscard]] const Variable* variable_of(const State& state) const {
+    return variable_of(state.info.name, state.former_names);
+  }
 
   /// Refuses a file whose cells, coordinates, parents or types differ from the model's.
   /// Returns false if the file describes none of these, so that only sizes could be compared.
@@ -28,10 +32,10 @@ class RestartInput {
   /// Fills the arrays of those states that the file has, and returns the others.
   std::vector<const State*> restore(const Hierarchy& hierarchy, std::span<const State> states);
   /// The same for one state, and the variables after it too. False if the file lacks it. It does
-  /// not communicate if has_at_hand() that name.
+  /// not communicate if has_at_hand() its variable.
   bool restore_and_read_ahead(const Hierarchy& hierarchy, const State& state);
-  /// Whether the variable was read ahead, or is known to be absent.
-  [[nodiscard]] bool has_at_hand(const std::string& name) const;
+  /// Whether the variable was read ahead, or is null.
+  [[nodiscard]] bool has_at_hand(const Variable* variable) const;
 
   /// Local.
   void know_items(const FixedItems& fixed) { item_places_.insert(fixed.begin(), fixed.end()); }

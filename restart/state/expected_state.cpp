@@ -18,8 +18,13 @@ void ExpectedState::resume(const Schema& head, std::int64_t nstep) {
   resumed_step_ = nstep;
 }
 
-void ExpectedState::note_got(const std::string& name) {
-  if (is_host_state(name)) used_.insert(name);
+void ExpectedState::note_got(const State& state) {
+  const std::string& name = state.info.name;
+  if (!is_host_state(name)) return;
+  used_.insert(name);
+  for (const auto& former : state.former_names) {
+    if (!used_.contains(former) && saved_.erase(former) > 0) saved_.insert(name);
+  }
 }
 
 void ExpectedState::note_committed(std::span<const State> states) {

@@ -15,7 +15,8 @@ class ExpectedState {
  public:
   /// For a continue run, with the head of its set.
   void resume(const Schema& head, std::int64_t nstep);
-  void note_got(const std::string& name);
+  /// What was saved under a former name is from then on expected under the new one.
+  void note_got(const State& state);
   void note_committed(std::span<const State> states);
 
   /// Throws a usage error if a set lacks what the last one had and the host still uses. Logs a

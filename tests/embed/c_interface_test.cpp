@@ -269,6 +269,16 @@ TEST_F(CInterface, ARestartIsStreamedAndOpenedEarly) {
   ASSERT_EQ(landio_get_items(io, "height", "slot", per_cell(3), &found, &error), LANDIO_OK);
   EXPECT_TRUE(found);
   EXPECT_EQ(values[2], cells > 0 ? 3 : 0);
+
+  const std::array<const char*, 3> former_names{"never", "height", nullptr};
+  landio_get_options renamed = LANDIO_GET_OPTIONS_INIT;
+  renamed.former_names = former_names.data();
+  values = {};
+  ASSERT_EQ(
+      landio_get_items_with_options(io, "tall", "slot", per_cell(3), &renamed, &found, &error),
+      LANDIO_OK);
+  EXPECT_TRUE(found);
+  EXPECT_EQ(values[2], cells > 0 ? 3 : 0);
 }
 
 }  // namespace

@@ -199,12 +199,12 @@ contains
     call io%get('nothing', landio_gridcell, counts, found)
     call expect(.not. found, 'get of an absent name')
     answer = .false.
-    call io%get('answer', landio_global, answer, found)
+    call io%get('reply', landio_global, answer, found, former_names=['      ', 'answer'])
     call expect(found .and. answer, 'get of a scalar')
     call io%get_counts('item', landio_gridcell, counts, found)
     call expect(found .and. all(counts == ids - 1), 'get_counts')
     allocate (owners(sum(counts)))
-    call io%get_items('owner', 'item', owners, found)
+    call io%get_items('holder', 'item', owners, found, former_names=['owner'])
     call expect(found .and. all(owners == [(spread(ids(i), 1, counts(i)), i=1, size(ids))]), &
                 'get_items')
     call io%destroy()

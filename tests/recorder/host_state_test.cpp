@@ -173,6 +173,49 @@ TEST_F(HostState, FormerNamesAreTriedInOrder) {
       }));
 }
 
+TEST_F(HostState, GetTakesFormerNamesAndTheNewNameMustThenBeSaved) {
+  save({}, [&](Recorder& io, Host& host) {
+    const Values values = numbered(host, Level::pft);
+    const Values decoy(values.size());
+    io.put("first", Level::pft, decoy);
+    io.put("oldest", Level::pft, decoy);
+    io.put("old", Level::pft, values);
+  });
+  const Hook get = [&](Recorder& io, Host& host) {
+    Values values(host.points(Level::pft).size());
+    EXPECT_TRUE(io.get("first", Level::pft, values, {.former_names = {"absent"}}));
+    EXPECT_FALSE(io.get("new", Level::pft, values, {.former_names = {"never"}}));
+    EXPECT_TRUE(io.get("new", Level::pft, values, {.former_names = {"never", "old", "oldest"}}));
+    EXPECT_EQ(values, numbered(host, Level::pft));
+  };
+  const Hook read_ahead = [&](Recorder& io, Host& host) {
+    io.open_restart();
+    get(io, host);
+  };
+  run(model, continuing(read_ahead, {}));
+  run(model, {.folder = scratch / "other",
+              .config = "finidat_interp_source: " + restart() + "\n",
+              .started = get});
+
+  const auto saving = [&](const Words& names) {
+    Job job = continuing({}, get);
+    job.until = 2;
+    job.restarts = {2};
+    job.before_step = [&](Recorder& io, Host& host) {
+      const Values values = numbered(host, Level::pft);
+      for (const auto& name : names) io.put(name, Level::pft, values);
+    };
+    return try_run(model, job);
+  };
+  const Outcome forgotten = saving({"first"});
+  const Outcome renamed = saving({"first", "new"});
+  on_root([&] {
+    EXPECT_TRUE(is_error(forgotten.error, ErrorKind::usage, {"new:dropped"}));
+    EXPECT_FALSE(renamed.error);
+    EXPECT_EQ(renamed.warnings, "");
+  });
+}
+
 TEST_F(HostState, PutCopiesAndGetWorksInAnyOrder) {
   Axis two;
   const auto add_axis = [&](Recorder& io, Host&) { two = io.add_axis("two", 2); };

@@ -171,6 +171,11 @@ typedef struct landio_state_options {
   const char* const* former_names; /* Ends with NULL. */
 } landio_state_options;
 
+typedef struct landio_get_options {
+  size_t struct_size;
+  const char* const* former_names; /* Ends with NULL. */
+} landio_get_options;
+
 typedef struct landio_put_options {
   size_t struct_size;
   const char *units, *long_name;
@@ -207,6 +212,7 @@ typedef struct landio_domain {
 #define LANDIO_AXIS_OPTIONS_INIT {.struct_size = sizeof(landio_axis_options)}
 #define LANDIO_FIELD_OPTIONS_INIT {.struct_size = sizeof(landio_field_options), .default_on = true}
 #define LANDIO_STATE_OPTIONS_INIT {.struct_size = sizeof(landio_state_options)}
+#define LANDIO_GET_OPTIONS_INIT {.struct_size = sizeof(landio_get_options)}
 #define LANDIO_PUT_OPTIONS_INIT {.struct_size = sizeof(landio_put_options)}
 #define LANDIO_TIMERS_INIT {.struct_size = sizeof(landio_timers)}
 /* clang-format on */
@@ -271,6 +277,13 @@ landio_status landio_get_counts(landio_recorder* io, const char* items, landio_l
                                 landio_array counts, bool* found, landio_error** error);
 landio_status landio_get_items(landio_recorder* io, const char* name, const char* items,
                                landio_array values, bool* found, landio_error** error);
+landio_status landio_get_with_options(landio_recorder* io, const char* name, landio_level level,
+                                      landio_array values, const landio_get_options* options,
+                                      bool* found, landio_error** error);
+landio_status landio_get_items_with_options(landio_recorder* io, const char* name,
+                                            const char* items, landio_array values,
+                                            const landio_get_options* options, bool* found,
+                                            landio_error** error);
 
 void landio_put(landio_recorder* io, const char* name, landio_level level, landio_array values,
                 const landio_put_options* options);

@@ -104,10 +104,11 @@ class Recorder {
   [[nodiscard]] std::optional<std::vector<std::int64_t>> restart_shape(std::string_view name) const;
   /// A global attribute that holds text.
   [[nodiscard]] std::optional<std::string> restart_attribute(std::string_view name) const;
-  bool get(std::string_view name, Level level, const Array& values);
+  bool get(std::string_view name, Level level, const Array& values, const GetOptions& options = {});
   /// How many items of the ragged set `items` each point has. Call it before get_items().
   bool get_counts(std::string_view items, Level level, const Array& counts);
-  bool get_items(std::string_view name, std::string_view items, const Array& values);
+  bool get_items(std::string_view name, std::string_view items, const Array& values,
+                 const GetOptions& options = {});
 
   // Copying into the coming restart. A later put of the same name replaces an earlier one.
 

@@ -85,6 +85,10 @@ struct StateOptions {
   std::vector<std::string> former_names{};  ///< Tried in order if the restart lacks the name.
 };
 
+struct GetOptions {
+  std::vector<std::string> former_names{};  ///< Tried in order if the restart lacks the name.
+};
+
 struct PutOptions {
   std::string units{};
   std::string long_name{};
