@@ -181,6 +181,10 @@ void landio_set_attribute_int(landio_recorder* io, const char* name, int value) 
   c::locally(io, [&](Recorder& recorder) { recorder.set_attribute(c::text(name), value); });
 }
 
+void landio_set_attribute_int64(landio_recorder* io, const char* name, int64_t value) {
+  c::locally(io, [&](Recorder& recorder) { recorder.set_attribute(c::text(name), value); });
+}
+
 void landio_set_attribute_double(landio_recorder* io, const char* name, double value) {
   c::locally(io, [&](Recorder& recorder) { recorder.set_attribute(c::text(name), value); });
 }

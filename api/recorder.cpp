@@ -1,3 +1,6 @@
+#include <cstring>
+#include <utility>
+
 #include "api/c_handles.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
@@ -18,6 +21,24 @@ State on_level(const Run& run, State state) {
 
 bool restore_one(Run& run, const State& state) {
   return run.get(state);
+}
+
+template <class Value>
+void add_attribute(Session& session, std::string_view name, Value value) {
+  session.enter(&Session::describe, "set_attribute", Phase::running, [&](Description& d) {
+    Attribute attribute{std::string(name), value};
+    if constexpr (std::is_integral_v<Value>) {
+      if (std::in_range<std::int32_t>(value)) {
+        attribute = {std::string(name), static_cast<std::int32_t>(value)};
+      } else if (session.settings().format != FileFormat::cdf5) {
+        fail(ErrorKind::usage,
+             "attribute '{}' is {}, which takes 64 bits; give it as text, or set pio_netcdf_format "
+             "to 64bit_data, the default",
+             name, value);
+      }
+    }
+    d.set_attribute(std::move(attribute));
+  });
 }
 
 }  // namespace
@@ -124,21 +145,19 @@ void Recorder::add_state(std::string_view name, Level level, const Array& values
 }
 
 void Recorder::set_attribute(std::string_view name, std::string_view text) {
-  impl_->enter(&Session::describe, "set_attribute", Phase::running, [&](Description& d) {
-    d.set_attribute({std::string(name), text});
-  });
+  add_attribute(*impl_, name, text);
 }
-
 void Recorder::set_attribute(std::string_view name, int value) {
-  impl_->enter(&Session::describe, "set_attribute", Phase::running, [&](Description& d) {
-    d.set_attribute({std::string(name), value});
-  });
+  add_attribute(*impl_, name, value);
 }
-
+void Recorder::set_attribute(std::string_view name, std::int64_t value) {
+  add_attribute(*impl_, name, value);
+}
+void Recorder::set_attribute(std::string_view name, std::uint64_t value) {
+  add_attribute(*impl_, name, value);
+}
 void Recorder::set_attribute(std::string_view name, double value) {
-  impl_->enter(&Session::describe, "set_attribute", Phase::running, [&](Description& d) {
-    d.set_attribute({std::string(name), value});
-  });
+  add_attribute(*impl_, name, value);
 }
 
 void Recorder::open_restart() {
@@ -160,8 +179,16 @@ std::optional<std::vector<std::int64_t>> Recorder::restart_shape(std::string_vie
 std::optional<std::string> Recorder::restart_attribute(std::string_view name) const {
   const Schema* header = impl_->enter(&Session::restart_header);
   const Attribute* attribute = header != nullptr ? header->attributes().find(name) : nullptr;
-  if (attribute == nullptr || attribute->type != ValueType::text) return std::nullopt;
-  return attribute->bytes;
+  if (attribute == nullptr) return std::nullopt;
+  if (attribute->type == ValueType::text) return attribute->bytes;
+  return with_value_type(attribute->type, [&](auto value) {
+    std::string text;
+    for (std::size_t at = 0; at < attribute->bytes.size(); at += sizeof(value)) {
+      std::memcpy(&value, &attribute->bytes[at], sizeof(value));
+      text += fmt::format("{}{}", at > 0 ? " " : "", value);
+    }
+    return text;
+  });
 }
 
 bool Recorder::get(std::string_view name, Level level, const Array& values,

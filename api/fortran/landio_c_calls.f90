@@ -138,11 +138,11 @@ module landio_c_calls
       type(c_ptr), value :: io
       character(kind=c_char), intent(in) :: name(*), text(*)
     end subroutine
-    subroutine c_set_attribute_int(io, name, value) bind(c, name='landio_set_attribute_int')
+    subroutine c_set_attribute_int64(io, name, value) bind(c, name='landio_set_attribute_int64')
       import
       type(c_ptr), value :: io
       character(kind=c_char), intent(in) :: name(*)
-      integer(c_int), value :: value
+      integer(c_int64_t), value :: value
     end subroutine
     subroutine c_set_attribute_double(io, name, value) bind(c, name='landio_set_attribute_double')
       import

@@ -24,13 +24,12 @@ module landio_recorders
     generic, public :: create => create_handle, create_f08
     generic, public :: set_grid => set_grid_domain
     generic, public :: add_axis => add_axis_size
-    generic, public :: set_attribute => set_attribute_text, set_attribute_int, set_attribute_double
+    generic, public :: set_attribute => set_attribute_text
     procedure, public :: destroy, read_domain, name_type, start, restart_due, write_restart
     procedure, public :: open_restart, restart_shape, restart_attribute, begin_restart
     procedure, public :: flush => flush_records, close => close_files
     procedure, public :: start_type, nstep, now, files, timers
-    procedure :: create_handle, create_f08, set_grid_domain, add_axis_size
-    procedure :: set_attribute_text, set_attribute_int, set_attribute_double
+    procedure :: create_handle, create_f08, set_grid_domain, add_axis_size, set_attribute_text
     ! The methods that are generic over kinds come from the *.f90.in files.
     include 'kind_bindings.inc'
   end type
@@ -198,20 +197,6 @@ contains
     class(landio_recorder), intent(in) :: self
     character(*), intent(in) :: name, text
     call c_set_attribute_text(self%handle, c_text(name), c_text(text))
-  end subroutine
-
-  subroutine set_attribute_int(self, name, value)
-    class(landio_recorder), intent(in) :: self
-    character(*), intent(in) :: name
-    integer, intent(in) :: value
-    call c_set_attribute_int(self%handle, c_text(name), value)
-  end subroutine
-
-  subroutine set_attribute_double(self, name, value)
-    class(landio_recorder), intent(in) :: self
-    character(*), intent(in) :: name
-    real(real64), intent(in) :: value
-    call c_set_attribute_double(self%handle, c_text(name), value)
   end subroutine
 
   subroutine start(self, stat, errmsg)

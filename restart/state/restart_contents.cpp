@@ -21,6 +21,7 @@ void check_not_own(const Hierarchy& hierarchy, const std::string& name) {
 // NetCDF wants these two in the variable's own type.
 Attribute suited_to(const Variable& variable, Attribute attribute) {
   if (attribute.name != "_FillValue" && attribute.name != "missing_value") return attribute;
+  if (attribute.type == variable.type) return attribute;  // A double would round 64 bits.
   const double value = attribute.number().value_or(0);
   with_value_type(variable.type, [&](auto zero) {
     using Limits = std::numeric_limits<decltype(zero)>;

@@ -113,6 +113,8 @@ contains
     call io%set_attribute('text  ', 'padded   ')
     call io%set_attribute('whole', 7)
     call io%set_attribute('real', 0.5_real64)
+    call io%set_attribute('single', 0.25)
+    call io%set_attribute('long', 2_int64**62 + 1)
     call io%start()
     call expect(io%start_type() == landio_startup .and. .not. io%restart_due(), 'a startup run')
 

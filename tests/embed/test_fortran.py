@@ -64,6 +64,8 @@ class FortranTest(DemoCase):
             self.assertEqual((file["a"].positive, file["a_bounds"][:].tolist()),
                              ("down", [[4, 6], [6, 7], [7, 9]]))
             self.assertEqual((file.text, file.whole, file.real), ("padded", 7, 0.5))
+            self.assertEqual((file.single, int(file.long), file.whole.dtype),
+                             (0.25, 2**62 + 1, np.int32))
             self.assertEqual(file["time"].calendar, "360_day")
             self.assertIn("1999-01-01", file["time"].units)
 

@@ -236,6 +236,35 @@ TEST_F(HostState, PutCopiesAndGetWorksInAnyOrder) {
       }));
 }
 
+TEST_F(HostState, AttributesTakeAnyIntegerAndComeBackAsText) {
+  const Hook small = [](Recorder& io, Host&) {
+    io.set_attribute("size", std::size_t{3});
+    io.set_attribute("step", io.nstep());
+    io.set_attribute("tenth", 0.1);
+  };
+  const Hook large = [&](Recorder& io, Host& host) {
+    small(io, host);
+    io.set_attribute("low", -(1LL << 62) - 1);
+    io.set_attribute("high", std::numeric_limits<std::uint64_t>::max());
+  };
+  save(large);
+  run(model, continuing({}, [](Recorder& io, Host&) {
+        EXPECT_EQ(io.restart_attribute("size"), "3");
+        EXPECT_EQ(io.restart_attribute("tenth"), "0.1");
+        EXPECT_EQ(io.restart_attribute("low"), "-4611686018427387905");
+        EXPECT_EQ(io.restart_attribute("high"), "18446744073709551615");
+      }));
+  Job classic{.folder = scratch / "classic",
+              .config = "pio_netcdf_format: classic\n",
+              .until = 1,
+              .restarts = {1},
+              .described = large};
+  const Outcome refused = try_run(model, classic);
+  on_root([&] { EXPECT_TRUE(is_error(refused.error, ErrorKind::usage, {"'low'", "64bit_data"})); });
+  classic.described = small;
+  run(model, classic);
+}
+
 TEST_F(HostState, AColdStartHasNothingToGet) {
   run(model, {.folder = scratch.path(), .started = [](Recorder& io, Host&) {
                 double value = 7;

@@ -261,6 +261,7 @@ void landio_add_state(landio_recorder* io, const char* name, landio_level level,
                       landio_array values, const landio_state_options* options);
 void landio_set_attribute_text(landio_recorder* io, const char* name, const char* text);
 void landio_set_attribute_int(landio_recorder* io, const char* name, int value);
+void landio_set_attribute_int64(landio_recorder* io, const char* name, int64_t value);
 void landio_set_attribute_double(landio_recorder* io, const char* name, double value);
 
 landio_status landio_open_restart(landio_recorder* io, landio_error** error);

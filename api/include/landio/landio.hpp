@@ -2,12 +2,14 @@
 
 #include <mpi.h>
 
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "landio/array.hpp"
@@ -88,6 +90,14 @@ class Recorder {
   void set_attribute(std::string_view name, std::string_view text);
   void set_attribute(std::string_view name, int value);
   void set_attribute(std::string_view name, double value);
+  /// Any integer is stored in 32 bits if it fits. Larger ones need the default `pio_netcdf_format`.
+  void set_attribute(std::string_view name, std::int64_t value);
+  void set_attribute(std::string_view name, std::uint64_t value);
+  template <std::integral T>
+  void set_attribute(std::string_view name, T value) {
+    using Widest = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+    set_attribute(name, static_cast<Widest>(value));
+  }
 
   /// Collective. Opens the restart being resumed, if any, before fields and state are added; the
   /// grid, its levels and add_items() come first. From then on the `get` calls read ahead and
@@ -102,7 +112,7 @@ class Recorder {
 
   /// The lengths of a variable's dimensions, slowest first, or the length of a dimension.
   [[nodiscard]] std::optional<std::vector<std::int64_t>> restart_shape(std::string_view name) const;
-  /// A global attribute that holds text.
+  /// A global attribute. Numbers come as text that loses no digit, with spaces between them.
   [[nodiscard]] std::optional<std::string> restart_attribute(std::string_view name) const;
   bool get(std::string_view name, Level level, const Array& values, const GetOptions& options = {});
   /// How many items of the ragged set `items` each point has. Call it before get_items().
