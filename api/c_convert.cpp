@@ -28,6 +28,11 @@ Enum enumerator(int value, Enum last, std::string_view name) {
   return static_cast<Enum>(value);
 }
 
+// Some Fortran compilers store .true. as 0xFF, which is no valid bool.
+bool flag(const bool& given) {
+  return *reinterpret_cast<const unsigned char*>(&given) != 0;
+}
+
 std::vector<std::string> texts(const char* const* list) {
   std::vector<std::string> result;
   for (; list != nullptr && *list != nullptr; ++list) result.emplace_back(*list);
@@ -58,15 +63,15 @@ Level level(landio_level given) {
 }
 
 Array array(const landio_array& given) {
-  if (!given.given) return {};
+  if (!flag(given.given)) return {};
   if (given.axes < 0 || given.axes > std::ssize(given.layers)) {
     fail(ErrorKind::usage, "an array has {} axes; it may have up to two", given.axes);
   }
   const Type type = enumerator(given.type, Type::logical32, "type");
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): it was not const when it was given.
   void* writable = const_cast<void*>(given.data);
-  Array result = given.writable ? Array(writable, type, given.points, given.stride)
-                                : Array(given.data, type, given.points, given.stride);
+  Array result = flag(given.writable) ? Array(writable, type, given.points, given.stride)
+                                      : Array(given.data, type, given.points, given.stride);
   for (int i = 0; i < given.axes; ++i) {
     const auto& layers = given.layers[i];
     result = result.along({layers.axis.id, layers.axis.size}, layers.stride);
@@ -138,11 +143,11 @@ FieldOptions options(const landio_field_options* given) {
   FieldOptions result{.units = text(from.units),
                       .long_name = text(from.long_name),
                       .standard_name = text(from.standard_name),
-                      .default_on = from.default_on,
+                      .default_on = flag(from.default_on),
                       .column_scale = array(from.column_scale),
                       .layers_present = array(from.layers_present),
-                      .absent_as_zero = from.absent_as_zero,
-                      .on_grid = from.on_grid};
+                      .absent_as_zero = flag(from.absent_as_zero),
+                      .on_grid = flag(from.on_grid)};
   if (from.avgflag != nullptr) result.avgflag = from.avgflag;
   if (from.landunit_mask != nullptr) result.landunit_mask = from.landunit_mask;
   return result;
@@ -152,7 +157,7 @@ StateOptions options(const landio_state_options* given) {
   const auto from = loaded(given, "landio_state_options");
   return {.units = text(from.units),
           .long_name = text(from.long_name),
-          .optional = from.optional,
+          .optional = flag(from.optional),
           .former_names = texts(from.former_names)};
 }
 
@@ -164,8 +169,8 @@ PutOptions options(const landio_put_options* given) {
   const auto from = loaded(given, "landio_put_options");
   return {.units = text(from.units),
           .long_name = text(from.long_name),
-          .shape_only = from.shape_only,
-          .points_last = from.points_last};
+          .shape_only = flag(from.shape_only),
+          .points_last = flag(from.points_last)};
 }
 
 landio_axis exported(const Axis& axis) {

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 
 #include "landio/landio.h"
@@ -118,6 +119,41 @@ TEST_F(CInterface, ShapesArraysAsCppDoes) {
     EXPECT_THAT(NetcdfFile(landio_files(io)[0]).values("S"),
                 ElementsAre(1, 1, missing, 4, 4, missing));
   });
+}
+
+TEST_F(CInterface, AnyByteButZeroIsTrue) {
+  for (const int byte : {0xFF, 0x02}) {
+    const auto set = [&](bool& flag) { std::memset(&flag, is_root() ? 1 : byte, 1); };
+    create("overwrite: true");
+    std::array<unsigned char, 2> flags{static_cast<unsigned char>(byte), 0};
+    landio_array logicals = landio_array_of(flags.data(), LANDIO_LOGICAL8, cells);
+    set(logicals.given);
+    set(logicals.writable);
+    landio_field_options field = LANDIO_FIELD_OPTIONS_INIT;
+    for (bool* flag : {&field.default_on, &field.absent_as_zero, &field.on_grid}) set(*flag);
+    landio_state_options state = LANDIO_STATE_OPTIONS_INIT;
+    set(state.optional);
+    const std::array<std::int32_t, 1> parent{0};
+    landio_subgrid columns = LANDIO_SUBGRID_INIT;
+    columns.parent = landio_const_array_of(parent.data(), LANDIO_INT32, cells);
+    columns.weight = per_cell();
+    columns.active = logicals;
+    landio_add_level(io, LANDIO_COLUMN, &columns);
+    landio_add_field(io, "ACTIVE", LANDIO_COLUMN, per_cell(), nullptr);
+    landio_add_field(io, "FLAG", LANDIO_GRIDCELL, logicals, &field);
+    landio_add_state(io, "flag", LANDIO_GRIDCELL, logicals, &state);
+    ASSERT_EQ(landio_start(io, &error), LANDIO_OK) << landio_error_message(error);
+    ASSERT_EQ(landio_step(io, 1, &error), LANDIO_OK) << landio_error_message(error);
+    ASSERT_EQ(landio_close(io, &error), LANDIO_OK);
+    on_root([&] {
+      const NetcdfFile history(landio_files(io)[0]);
+      EXPECT_THAT(history.values("FLAG"), ElementsAre(1, 1, missing));
+      EXPECT_THAT(history.values("ACTIVE"), ElementsAre(1, 1, missing));
+      const NetcdfFile restart(scratch / ("c/" + names_in(scratch / "c", ".r.").at(0)));
+      EXPECT_THAT(restart.values("flag"), ElementsAre(1, 1));
+    });
+    landio_destroy(std::exchange(io, nullptr));
+  }
 }
 
 TEST_F(CInterface, OneRanksMistakeReachesAll) {
