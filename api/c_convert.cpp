@@ -126,7 +126,7 @@ Subgrid subgrid(const landio_subgrid* given) {
           .active = array(from.active),
           .weight_in_cell = array(from.weight_in_cell),
           .first_index = from.first_index,
-          .type_changes = from.type_changes};
+          .changing_type = array(from.changing_type)};
 }
 
 AxisOptions options(const landio_axis_options* given) {

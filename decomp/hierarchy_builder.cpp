@@ -184,7 +184,13 @@ void HierarchyBuilder::add_level(Level level, const Subgrid& subgrid) {
   };
   check(subgrid.parent, Holds::integers, "parent");
   check(subgrid.weight, Holds::reals, "weight");
-  if (subgrid.type.given()) check(subgrid.type, Holds::integers, "type");
+  const bool retyped = subgrid.changing_type.given();
+  if (retyped && subgrid.type.given()) {
+    fail(ErrorKind::usage, "the {} level has both type and changing_type; give one",
+         name_of(level));
+  }
+  const Array& type = retyped ? subgrid.changing_type : subgrid.type;
+  if (type.given()) check(type, Holds::integers, retyped ? "changing_type" : "type");
   if (subgrid.active.given()) check(subgrid.active, Holds::anything, "active");
   if (subgrid.weight_in_cell.given()) check(subgrid.weight_in_cell, Holds::reals, "weight_in_cell");
 
@@ -192,8 +198,8 @@ void HierarchyBuilder::add_level(Level level, const Subgrid& subgrid) {
   map.weight = subgrid.weight;
   map.active = subgrid.active;
   map.weight_in_cell = subgrid.weight_in_cell;
-  if (subgrid.type.given()) map.type = to_vector<std::int32_t>(subgrid.type);
-  if (subgrid.type_changes) map.changing_type = subgrid.type;
+  if (type.given()) map.type = to_vector<std::int32_t>(type);
+  if (retyped) map.changing_type = type;
   auto parents = to_vector<std::int64_t>(subgrid.parent);
   for (auto& parent : parents) __builtin_sub_overflow(parent, subgrid.first_index, &parent);
 
@@ -220,7 +226,7 @@ std::vector<std::string> HierarchyBuilder::summary() const {
   for (const Level level : subgrid_levels) {
     if (!result_.has(level)) continue;
     lines.push_back(fmt::format("level {}{}", name_of(level),
-                                result_.levels[level]->changing_type ? " with type_changes" : ""));
+                                result_.levels[level]->changing_type ? " with changing_type" : ""));
   }
   return lines;
 }

@@ -49,7 +49,7 @@ module landio_c_types
     integer(c_size_t) :: struct_size = 0
     type(c_array) :: parent, weight, type, active, weight_in_cell
     integer(c_int64_t) :: first_index = 1
-    logical(c_bool) :: type_changes = .false.
+    type(c_array) :: changing_type
   end type
 
   type, bind(c) :: c_axis_options

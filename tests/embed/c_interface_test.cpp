@@ -175,6 +175,13 @@ TEST_F(CInterface, OneRanksMistakeReachesAll) {
         landio_add_state(io, "E", LANDIO_GRIDCELL, deep, nullptr);
       },
       "E: an array has 9 axes");
+  expect_kept(
+      [&] {
+        landio_subgrid both = LANDIO_SUBGRID_INIT;
+        both.type = both.changing_type = landio_array_of(nullptr, LANDIO_INT32, 0);
+        landio_add_level(io, LANDIO_PFT, &both);
+      },
+      "both type and changing_type");
 }
 
 TEST_F(CInterface, OneRanksMistakeInACollectiveCallReachesAll) {

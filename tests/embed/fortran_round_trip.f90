@@ -217,6 +217,7 @@ contains
     type(landio_recorder) :: io
     integer, allocatable :: ids(:)
     real(real64), allocatable, target :: weight(:), values(:)
+    integer, allocatable, target :: codes(:)
     integer :: i, n
     call io%create(MPI_COMM_WORLD, landio_config_from_text( &
                    '{hist_nhtfrq: 1, hist_define: {twice: 2 * X}, hist_fincl1: [twice], '// &
@@ -227,10 +228,12 @@ contains
                      area=[(2.0_real64, i=1, n)], landfrac=ids/4.0_real64)
     weight = [(0.25, 0.5, i=1, n)]
     values = [(ids(i), 10, i=1, n)]
-    call io%add_level(landio_pft, [(i, i, i=1, n)], weight, type=[(7, 3, i=1, n)])
+    codes = [(3, 3, i=1, n)]
+    call io%add_level(landio_pft, [(i, i, i=1, n)], weight, changing_type=codes)
     call io%name_type(landio_pft, 7, 'oak   ')
     call io%add_field('X', landio_pft, values)
     call io%start()
+    codes(1::2) = 7
     call io%step(1)
     call io%destroy()
   end subroutine

@@ -17,8 +17,9 @@ struct Counter {
     const std::vector<std::int64_t> first(x.size());
     set_row(io, 1, first);
     for (const Level level : {Level::landunit, Level::column}) {
-      io.add_level(level,
-                   {.parent = first, .weight = weight, .type = type, .type_changes = type_changes});
+      Subgrid points{.parent = first, .weight = weight};
+      (type_changes ? points.changing_type : points.type) = type;
+      io.add_level(level, points);
     }
     io.add_state("x", Level::column, x);
     io.add_field("X", Level::column, x, {.landunit_mask = "natveg"});

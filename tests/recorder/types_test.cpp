@@ -29,11 +29,10 @@ struct TypedHost {
                  .lon = lon,
                  .ids = ids,
                  .landfrac = landfrac.empty() ? Array() : Array(landfrac)});
-    io.add_level(Level::pft, {.parent = parent,
-                              .weight = weight,
-                              .type = rank > 0 ? Array(codes) : Array(),
-                              .active = parent,
-                              .type_changes = type_changes});
+    Subgrid pfts{.parent = parent, .weight = weight, .active = parent};
+    if (type_changes) pfts.changing_type = codes;
+    if (!type_changes && rank > 0) pfts.type = codes;
+    io.add_level(Level::pft, pfts);
   }
 
   int rank;

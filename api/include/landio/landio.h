@@ -145,7 +145,7 @@ typedef struct landio_subgrid {
   size_t struct_size;
   landio_array parent, weight, type, active, weight_in_cell;
   int64_t first_index;
-  bool type_changes;
+  landio_array changing_type;
 } landio_subgrid;
 
 typedef struct landio_axis_options {

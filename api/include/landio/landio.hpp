@@ -64,7 +64,7 @@ class Recorder {
   void set_grid(const Grid& grid);
   void add_level(Level level, const Subgrid& subgrid);
   /// Names a type code of a level, in up to 256 bytes, for maps by type. These have the codes that
-  /// points have at start(), and with `type_changes` every named code too.
+  /// points have at start(), and with `changing_type` every named code too.
   void name_type(Level level, std::int32_t code, std::string_view name);
   /// A ragged set whose counts never change, such as a block of cohort slots in each cell. It needs
   /// no put_counts() or get_counts(), and files do not hold its counts, which are copied.

@@ -47,8 +47,9 @@ struct Subgrid {
   /// Share of the cell. Optional, borrowed. Without it, the product of the weights is used.
   Array weight_in_cell{};
   std::int64_t first_index = 0;  ///< What `parent` holds for the first point above.
-  /// The host retypes points while it runs. `type` is then borrowed, and a restart's may differ.
-  bool type_changes = false;
+  /// In place of `type`, for a host that retypes points while it runs. Borrowed. A restart's types
+  /// may then differ.
+  Array changing_type{};
 };
 
 struct AxisOptions {
