@@ -22,6 +22,10 @@ landio_array reshaped(landio_array values, landio_axis axis, Reshape reshape) {
 
 }  // namespace
 
+landio_axis landio_axis_of_size(int64_t size) {
+  return {landio::Axis().id, size};
+}
+
 landio_array landio_const_array_of(const void* data, landio_type type, int64_t points) {
   landio_array result{};
   result.data = data;

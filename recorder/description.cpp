@@ -271,9 +271,10 @@ void Description::add_field(std::string_view name, Level level, const Array& val
 
 void Description::add_constant(std::string_view name, Level level, const Array& values,
                                const FieldOptions& options) {
-  if (options.avgflag != FieldOptions().avgflag || !options.default_on) {
+  if (options.avgflag != FieldOptions().avgflag || !options.default_on || options.on_grid) {
     fail(ErrorKind::usage,
-         "constant '{}' is in every file, as it is; leave out avgflag and default_on", name);
+         "constant '{}' is in every file, as it is; leave out avgflag, default_on and on_grid",
+         name);
   }
   add_sampled(describe_array(catalogue, name, level, values), values, options, catalogue.constants,
               constants, constant_index_);

@@ -294,6 +294,8 @@ TEST_F(CInterface, ARestartIsStreamedAndOpenedEarly) {
   landio_put_options options = LANDIO_PUT_OPTIONS_INIT;
   options.shape_only = true;
   landio_put_items(io, "height", "slot", per_cell(3), &options);
+  const landio_axis two = landio_add_axis(io, "two", 2);
+  landio_put(io, "pair", LANDIO_GRIDCELL, landio_layered(per_cell(2), two), nullptr);
   ASSERT_EQ(landio_begin_restart(io, &error), LANDIO_OK);
   landio_put_items(io, "height", "slot", per_cell(3), nullptr);
   ASSERT_EQ(landio_write_restart(io, nullptr, &error), LANDIO_OK);
@@ -312,6 +314,11 @@ TEST_F(CInterface, ARestartIsStreamedAndOpenedEarly) {
   ASSERT_EQ(landio_get_items(io, "height", "slot", per_cell(3), &found, &error), LANDIO_OK);
   EXPECT_TRUE(found);
   EXPECT_EQ(values[2], cells > 0 ? 3 : 0);
+
+  values = {};
+  const landio_array pair = landio_layered(per_cell(2), landio_axis_of_size(2));
+  ASSERT_EQ(landio_get(io, "pair", LANDIO_GRIDCELL, pair, &found, &error), LANDIO_OK);
+  EXPECT_EQ(values[1], cells > 0 ? 2 : 0);
 
   const std::array<const char*, 3> former_names{"never", "height", nullptr};
   landio_get_options renamed = LANDIO_GET_OPTIONS_INIT;

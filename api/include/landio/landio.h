@@ -1,8 +1,9 @@
 /* landio's C interface (C99). It mirrors landio.hpp, whose comments describe each call.
  *
  * Calls that return a landio_status are collective, and give the same status and message on all
- * ranks. The others never communicate and never fail: a mistake in one is kept, and returned on
- * all ranks by the next collective call that can fail.
+ * ranks. So are landio_destroy, and the puts after landio_begin_restart. The others never
+ * communicate. A mistake in a call without a status is kept, and returned on all ranks by the next
+ * call that has one.
  *
  * Start each struct that has a `struct_size` from its LANDIO_*_INIT, then set members by name.
  * Such structs grow at their end, so older programs keep working. A null pointer to options, or a
@@ -70,6 +71,9 @@ typedef struct landio_axis {
   int id;
   int64_t size;
 } landio_axis;
+
+/* For the get calls, which need no named axis. */
+landio_axis landio_axis_of_size(int64_t size);
 
 /* A view of the host's memory, made by the functions below. All zero means "not given". */
 typedef struct landio_array {

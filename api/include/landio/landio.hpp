@@ -77,7 +77,7 @@ class Recorder {
   void add_field(std::string_view name, Level level, const Array& values,
                  const FieldOptions& options = {});
   /// A field without a time axis, averaged to cells and put in every history file. Borrowed.
-  /// It may also be global. `avgflag` and `default_on` must keep their defaults.
+  /// It may also be global. `avgflag`, `default_on` and `on_grid` must keep their defaults.
   void add_constant(std::string_view name, Level level, const Array& values,
                     const FieldOptions& options = {});
   /// Restart state. `values` is borrowed: saved at each restart, and overwritten by start().

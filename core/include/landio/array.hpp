@@ -18,7 +18,7 @@ enum class Type { float64 = 0, float32 = 1, int32 = 2, int64 = 3, logical8 = 4, 
 inline constexpr double missing = 1.0e36;
 inline constexpr std::int32_t missing_int = -9999;
 
-/// A handle from Recorder::add_axis. `get` also takes one that has only a size.
+/// A handle from Recorder::add_axis. `get` also takes one that has only a size: `{.size = 5}`.
 struct Axis {
   int id = -1;
   std::int64_t size = 0;
