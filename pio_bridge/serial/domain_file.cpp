@@ -1,10 +1,7 @@
 #include "pio_bridge/serial/domain_file.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <limits>
-#include <numbers>
 
 #include "core/errors.hpp"
 #include "core/sphere.hpp"
@@ -13,13 +10,18 @@
 namespace landio {
 namespace {
 
-constexpr std::int64_t points_per_block = 1 << 16;
 // Grid generators leave rounding noise along rows and columns. This is about 10 cm.
 constexpr double same_degrees = 1e-6;
-// NetCDF's default fill value and ELM's are both above this, declared or not.
-constexpr double least_fill = 1e30;
 
 using Spellings = std::vector<std::string>;
+
+Spellings mask_names() {
+  return {"mask", "landmask", "frac", "landfrac", "LANDFRAC_PFT"};
+}
+
+Spellings lon_names() {
+  return {"xc", "LONGXY", "lon", "longitude"};
+}
 
 // The first of `names` that the file has, in any case.
 const Variable* find_spelt(const Schema& schema, const Spellings& names) {
@@ -36,7 +38,9 @@ const Variable& require_spelt(const SerialFile& file, std::string_view what,
                               const Spellings& names) {
   const Variable* variable = find_spelt(file.schema(), names);
   if (variable == nullptr) {
-    fail(ErrorKind::bad_file, "{} has no {}; a domain file needs a variable named one of {}",
+    fail(ErrorKind::bad_file,
+         "{} has no {}; a domain file needs a variable named one of {}, unless it is a SCRIP grid "
+         "or an ESMF mesh",
          file.path(), what, joined(names, ", "));
   }
   return *variable;
@@ -49,37 +53,17 @@ std::vector<std::string> long_dimensions(const Schema& schema, const Variable& v
   return names;
 }
 
-// In lower case, and without the signs that "km^2", "km**2" and "km 2" differ in.
-std::string plain_units(const Variable& variable) {
-  std::string units = to_lower(variable.attributes.text("units"));
-  std::erase_if(units, [](char c) { return c == '^' || c == '*' || c == ' ' || c == '\0'; });
-  return units;
-}
-
-double degrees_per_unit(const Variable& coordinate) {
-  return plain_units(coordinate).starts_with("rad") ? 180 / std::numbers::pi : 1;
-}
-
-double km2_per_unit(const SerialFile& file, const Variable& area) {
+double km2_per_unit(const SerialFile& file, const Variable& area, bool radians_by_default) {
   const std::string units = plain_units(area);
   const auto has = [&](std::string_view word) { return units.find(word) != std::string::npos; };
-  const bool cime_default = units.empty() && file.schema().find_variable("xc") != nullptr;
-  if (cime_default || has("rad") || units == "sr") return earth_radius_km * earth_radius_km;
+  constexpr double steradian = earth_radius_km * earth_radius_km;
+  if ((units.empty() && radians_by_default) || has("rad") || units == "sr") return steradian;
+  if (has("deg")) return steradian * radians_per_degree * radians_per_degree;
   if (has("km") || has("kilomet")) return 1;
   if (units == "m2" || units.starts_with("met") || units.starts_with("squaremet")) return 1e-6;
   fail(ErrorKind::bad_file,
        "variable '{}' of {} has units '{}'; set its units attribute to radian2, km2 or m2",
        area.name, file.path(), area.attributes.text("units"));
-}
-
-std::vector<double> read_known(const SerialFile& file, const Variable& variable, std::int64_t first,
-                               std::int64_t count) {
-  std::vector<double> values = file.read_doubles(variable, first, count);
-  for (double& value : values) {
-    // Only quiet comparisons here and below: hosts may trap invalid operations.
-    if (!std::isless(std::abs(value), least_fill)) value = std::numeric_limits<double>::quiet_NaN();
-  }
-  return values;
 }
 
 bool same_angle(double a, double b) {
@@ -90,41 +74,89 @@ bool same_angle(double a, double b) {
 
 DomainFile::DomainFile(std::string path) : file_(std::move(path)) {
   const Schema& schema = file_.schema();
-  const Variable& lon = require_spelt(file_, "longitudes", {"xc", "LONGXY", "lon", "longitude"});
-  const Variable& lat = require_spelt(file_, "latitudes", {"yc", "LATIXY", "lat", "latitude"});
-  const Variable& mask =
-      require_spelt(file_, "land mask", {"mask", "landmask", "frac", "landfrac", "LANDFRAC_PFT"});
-
-  const auto shape = schema.shape(mask);
-  if (!shape.empty()) columns_ = shape.back();
-  if (shape.size() > 1) rows_ = shape[shape.size() - 2];
-  if (points() == 0 || points() != schema.values(mask)) {
-    fail(ErrorKind::bad_file, "variable '{}' of {} is on ({}); it must hold exactly one map",
-         mask.name, file_.path(), joined(mask.dimensions, ", "));
+  const bool is_list = find_spelt(schema, {"grid_center_lat", "nodeCoords"}) != nullptr;
+  if (is_list &&
+      (find_spelt(schema, mask_names()) == nullptr || find_spelt(schema, lon_names()) == nullptr)) {
+    describe_list();
+  } else {
+    describe_map();
   }
-  mask_ = {&mask};
-  lat_ = source(lat, mask, degrees_per_unit(lat), Varies::by_row);
-  lon_ = source(lon, mask, degrees_per_unit(lon), Varies::by_column);
-  if (const Variable* area = find_spelt(schema, {"area"})) {
-    area_ = source(*area, mask, km2_per_unit(file_, *area));
-  }
-  if (const Variable* frac = find_spelt(schema, {"frac", "landfrac", "LANDFRAC_PFT"})) {
-    const std::string units = plain_units(*frac);
-    frac_ = source(*frac, mask, units == "%" || units == "percent" ? 0.01 : 1);
-  }
-
-  if (rows_ > 1) find_axes();
   for (std::int64_t block = 0; block < blocks(); ++block) land_cells_ += std::ssize(land_in(block));
   if (land_cells_ == 0) {
     fail(ErrorKind::bad_file, "{} has no land; variable '{}' must be above 0 on land cells",
-         file_.path(), mask.name);
+         file_.path(), (mask_ ? mask_->variable : grid_)->name);
   }
 }
 
-DomainFile::Source DomainFile::source(const Variable& variable, const Variable& mask, double unit,
-                                      Varies if_axis) const {
+void DomainFile::describe_map() {
+  const Schema& schema = file_.schema();
+  const Variable& lon = require_spelt(file_, "longitudes", lon_names());
+  const Variable& lat = require_spelt(file_, "latitudes", {"yc", "LATIXY", "lat", "latitude"});
+  grid_ = &require_spelt(file_, "land mask", mask_names());
+
+  const auto shape = schema.shape(*grid_);
+  if (!shape.empty()) columns_ = shape.back();
+  if (shape.size() > 1) rows_ = shape[shape.size() - 2];
+  if (points() == 0 || points() != schema.values(*grid_)) {
+    fail(ErrorKind::bad_file, "variable '{}' of {} is on ({}); it must hold exactly one map",
+         grid_->name, file_.path(), joined(grid_->dimensions, ", "));
+  }
+  mask_ = {grid_};
+  lat_ = source(lat, degrees_per_unit(lat), Varies::by_row);
+  lon_ = source(lon, degrees_per_unit(lon), Varies::by_column);
+  corner_lat_ = schema.find_variable("yv");
+  corner_lon_ = schema.find_variable("xv");
+  if (const Variable* area = find_spelt(schema, {"area"})) {
+    area_ = source(*area, km2_per_unit(file_, *area, schema.find_variable("xc") != nullptr));
+  }
+  if (const Variable* frac = find_spelt(schema, {"frac", "landfrac", "LANDFRAC_PFT"})) {
+    const std::string units = plain_units(*frac);
+    frac_ = source(*frac, units == "%" || units == "percent" ? 0.01 : 1);
+  }
+  if (rows_ > 1) find_axes();
+}
+
+// SCRIP and ESMF list their points, whatever the grid.
+void DomainFile::describe_list() {
+  const Schema& schema = file_.schema();
+  grid_ = schema.find_variable("grid_center_lat");
+  if (grid_ != nullptr) {
+    const Variable& lon = require_spelt(file_, "longitudes", {"grid_center_lon"});
+    lat_ = source(*grid_, degrees_per_unit(*grid_));
+    lon_ = source(lon, degrees_per_unit(lon));
+    corner_lat_ = schema.find_variable("grid_corner_lat");
+    corner_lon_ = schema.find_variable("grid_corner_lon");
+  } else {
+    grid_ = &mesh_.emplace(file_).counts();
+    lat_ = lon_ = {&mesh_->coordinates()};
+  }
+  columns_ = schema.values(*grid_);
+  if (const Variable* mask = find_spelt(schema, {"grid_imask", "elementMask"}))
+    mask_ = source(*mask, 1);
+  if (const Variable* area = find_spelt(schema, {"grid_area", "elementArea"})) {
+    area_ = source(*area, km2_per_unit(file_, *area, true));
+  }
+
+  // Many meshes do not record their grid's shape, and tools disagree on its order. So the centres
+  // decide, unless the file says that it is one row.
+  const std::int64_t size = columns_;
+  const Variable* shape = find_spelt(schema, {"grid_dims", "origGridDims"});
+  if (shape != nullptr && schema.values(*shape) > 0 &&
+      read_known(file_, *shape, 0, 1)[0] == static_cast<double>(size))
+    return;
+  const std::int64_t row = first_row_length();
+  if (row < 2 || row == size || size % row != 0) return;
+  columns_ = row;
+  rows_ = size / row;
+  find_axes();
+  if (structured()) return;
+  columns_ = size;
+  rows_ = 1;
+}
+
+DomainFile::Source DomainFile::source(const Variable& variable, double unit, Varies if_axis) const {
   const auto own = long_dimensions(file_.schema(), variable);
-  const auto grid = long_dimensions(file_.schema(), mask);
+  const auto grid = long_dimensions(file_.schema(), *grid_);
   if (own == grid) return {&variable, Varies::by_point, unit};
   if (if_axis != Varies::by_point) {
     const bool by_row = if_axis == Varies::by_row;
@@ -135,8 +167,8 @@ DomainFile::Source DomainFile::source(const Variable& variable, const Variable& 
   fail(ErrorKind::bad_file,
        "in {}, '{}' is on ({}) but '{}' is on ({}); put them on one grid with latitude before "
        "longitude, for example with ncpdq -a",
-       file_.path(), variable.name, joined(variable.dimensions, ", "), mask.name,
-       joined(mask.dimensions, ", "));
+       file_.path(), variable.name, joined(variable.dimensions, ", "), grid_->name,
+       joined(grid_->dimensions, ", "));
 }
 
 std::int64_t DomainFile::blocks() const {
@@ -160,13 +192,27 @@ std::vector<double> DomainFile::values(const Source& source, std::int64_t block)
   return result;
 }
 
+LatLons DomainFile::centres_in(std::int64_t block) const {
+  return mesh_ ? mesh_->centres_in(block) : LatLons{values(lat_, block), values(lon_, block)};
+}
+
+std::int64_t DomainFile::first_row_length() const {
+  double first = 0;
+  for (std::int64_t block = 0; block < blocks(); ++block) {
+    const auto lat = centres_in(block).lat;
+    if (block == 0) first = lat.front();
+    const auto other = std::ranges::find_if(lat, [&](double x) { return !same_angle(x, first); });
+    if (other != lat.end()) return block * points_per_block + (other - lat.begin());
+  }
+  return points();
+}
+
 void DomainFile::find_axes() {
   std::vector<double> lat_axis;
   std::vector<double> lon_axis;
   std::int64_t id = 0;
   for (std::int64_t block = 0; block < blocks(); ++block) {
-    const auto lat = values(lat_, block);
-    const auto lon = values(lon_, block);
+    const auto [lat, lon] = centres_in(block);
     for (std::size_t p = 0; p < lat.size(); ++p, ++id) {
       const std::int64_t column = id % columns_;
       if (column == 0) lat_axis.push_back(lat[p]);
@@ -190,9 +236,10 @@ double DomainFile::required(const Source& source, double value, std::int64_t id,
 }
 
 std::vector<LandCell> DomainFile::land_in(std::int64_t block) const {
-  const auto mask = values(mask_, block);
-  const auto lat = structured() ? std::vector<double>() : values(lat_, block);
-  const auto lon = structured() ? std::vector<double>() : values(lon_, block);
+  const auto mask = mask_ ? values(*mask_, block)
+                          : std::vector<double>(
+                                std::min(points_per_block, points() - block * points_per_block), 1);
+  const auto [lat, lon] = structured() ? LatLons() : centres_in(block);
   const auto area = area_ ? values(*area_, block) : std::vector<double>();
   const auto frac = frac_ ? values(*frac_, block) : std::vector<double>();
   std::vector<LandCell> cells;
@@ -211,33 +258,40 @@ std::vector<LandCell> DomainFile::land_in(std::int64_t block) const {
 }
 
 std::int64_t DomainFile::corners() const {
+  if (mesh_) return mesh_->corners() >= 3 ? mesh_->corners() : 0;
+  if (corner_lat_ == nullptr || corner_lon_ == nullptr) return 0;
   const Schema& schema = file_.schema();
-  const Variable* lat = schema.find_variable("yv");
-  const Variable* lon = schema.find_variable("xv");
-  if (lat == nullptr || lon == nullptr || lat->dimensions != lon->dimensions) return 0;
-  auto expected = long_dimensions(schema, *mask_.variable);
-  if (!lat->dimensions.empty()) expected.push_back(lat->dimensions.back());
-  const std::int64_t count = schema.values(*lat) / points();
-  return long_dimensions(schema, *lat) == expected && count >= 3 ? count : 0;
+  const auto& dimensions = corner_lat_->dimensions;
+  if (dimensions != corner_lon_->dimensions) return 0;
+  auto expected = long_dimensions(schema, *grid_);
+  if (!dimensions.empty()) expected.push_back(dimensions.back());
+  const std::int64_t count = schema.values(*corner_lat_) / points();
+  return long_dimensions(schema, *corner_lat_) == expected && count >= 3 ? count : 0;
 }
 
-std::vector<double> DomainFile::mesh_in(std::int64_t block) const {
-  const auto lat = values(lat_, block);
-  const auto lon = values(lon_, block);
+LatLons DomainFile::corners_in(std::int64_t block) const {
+  if (mesh_) return mesh_->corners_in(block);
+  const std::int64_t first = block * points_per_block;
+  const std::int64_t count = std::min(points_per_block, points() - first);
   const std::int64_t n = corners();
-  const auto read = [&](const char* name) {
-    const Variable& variable = *file_.schema().find_variable(name);
-    auto angles = read_known(file_, variable, block * points_per_block * n, std::ssize(lat) * n);
+  const auto read = [&](const Variable& variable) {
+    auto angles = read_known(file_, variable, first * n, count * n);
     const double unit = degrees_per_unit(variable);
     for (double& angle : angles) angle *= unit;
     return angles;
   };
-  const std::array of_corners{read("yv"), read("xv")};
+  return {read(*corner_lat_), read(*corner_lon_)};
+}
+
+std::vector<double> DomainFile::mesh_in(std::int64_t block) const {
+  const auto [lat, lon] = centres_in(block);
+  const LatLons of_corners = corners_in(block);
+  const std::int64_t n = corners();
   std::vector<double> rows;
   for (std::int64_t p = 0; p < std::ssize(lat); ++p) {
     rows.insert(rows.end(), {lat[p], lon[p]});
-    for (const auto& angles : of_corners) {
-      rows.insert(rows.end(), angles.begin() + p * n, angles.begin() + (p + 1) * n);
+    for (const auto* angles : {&of_corners.lat, &of_corners.lon}) {
+      rows.insert(rows.end(), angles->begin() + p * n, angles->begin() + (p + 1) * n);
     }
   }
   if (std::ranges::any_of(rows, [](double angle) { return std::isnan(angle); })) rows.clear();

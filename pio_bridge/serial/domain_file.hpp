@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "pio_bridge/serial/esmf_mesh.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 
 namespace landio {
@@ -18,6 +19,7 @@ struct LandCell {
 };
 
 /// A grid and its land mask, read by one process a block at a time. Needs no MPI.
+/// The file is in CIME's layout, a SCRIP grid or an ESMF mesh.
 /// A grid with one row, or whose coordinates are not a row's and a column's, is unstructured.
 class DomainFile {
  public:
@@ -37,7 +39,7 @@ class DomainFile {
   [[nodiscard]] std::int64_t blocks() const;
   /// The land cells of one of the blocks that the grid is read in, by rising id.
   [[nodiscard]] std::vector<LandCell> land_in(std::int64_t block) const;
-  /// How many corners `xv` and `yv` give each point; 0 without them.
+  /// How many corners the file gives each point; 0 without them.
   [[nodiscard]] std::int64_t corners() const;
   /// For each point of a block: its latitude and longitude, its corners' latitudes, and their
   /// longitudes. Empty if any is missing.
@@ -51,18 +53,28 @@ class DomainFile {
     double unit = 1;  ///< Turns the file's unit into ours.
   };
 
-  [[nodiscard]] Source source(const Variable& variable, const Variable& mask, double unit,
+  void describe_map();
+  void describe_list();
+  [[nodiscard]] Source source(const Variable& variable, double unit,
                               Varies if_axis = Varies::by_point) const;
   /// One value per point of the block; NaN where it is missing.
   [[nodiscard]] std::vector<double> values(const Source& source, std::int64_t block) const;
   [[nodiscard]] double required(const Source& source, double value, std::int64_t id, double least,
                                 double most) const;
+  [[nodiscard]] LatLons centres_in(std::int64_t block) const;
+  [[nodiscard]] LatLons corners_in(std::int64_t block) const;
+  /// The number of points before the latitude first changes.
+  [[nodiscard]] std::int64_t first_row_length() const;
   void find_axes();
 
   SerialFile file_;
   std::int64_t rows_ = 1;
   std::int64_t columns_ = 1;
-  Source mask_;
+  const Variable* grid_ = nullptr;  ///< One that has a value for each point.
+  std::optional<EsmfMesh> mesh_;
+  const Variable* corner_lat_ = nullptr;
+  const Variable* corner_lon_ = nullptr;
+  std::optional<Source> mask_;  ///< Without it, all is land.
   Source lat_;
   Source lon_;
   std::optional<Source> area_;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <mpi.h>
 
+#include <algorithm>
 #include <fstream>
 #include <iostream>
 #include <map>
@@ -30,15 +31,17 @@ std::string json_list(const std::vector<T>& values) {
 void print_domain(const Words& words) {
   const landio::DomainFile file(words.at(1));
   std::string cells;
+  std::vector<double> mesh;
   for (std::int64_t block = 0; block < file.blocks(); ++block) {
+    if (file.corners() > 0) std::ranges::copy(file.mesh_in(block), std::back_inserter(mesh));
     for (const auto& cell : file.land_in(block)) {
       cells += fmt::format("{}[{},{},{},{},{}]", cells.empty() ? "" : ",", cell.id, cell.lat,
                            cell.lon, cell.area, cell.frac);
     }
   }
-  fmt::print(R"({{"points":{},"land":{},"has_area":{},"lat":{},"lon":{},"cells":[{}]}})",
+  fmt::print(R"({{"points":{},"land":{},"has_area":{},"lat":{},"lon":{},"cells":[{}],"mesh":{}}})",
              file.points(), file.land_cells(), file.has_area(), json_list(file.lat_axis()),
-             json_list(file.lon_axis()), cells);
+             json_list(file.lon_axis()), cells, json_list(mesh));
 }
 
 // Rank 0 stays empty if it is not alone, and the others hold their cells backwards.

@@ -56,7 +56,7 @@ class Recorder {
 
   /// Which of `land_cells` cells, numbered from 0, this rank owns, in memory order.
   [[nodiscard]] std::vector<std::int64_t> deal_cells(std::int64_t land_cells) const;
-  /// Collective. Reads a domain file in CIME's layout and deals out its land cells.
+  /// Collective. Reads CIME's domain file, an ESMF mesh or a SCRIP grid, and deals out its land.
   [[nodiscard]] Domain read_domain(const std::string& path) const;
 
   // Describing the model, before start(). Describing a thing again in the same way does nothing.
