@@ -40,11 +40,18 @@ find_file(LANDIO_FORTRAN_BINDING_HEADER ISO_Fortran_binding.h REQUIRED NO_CMAKE_
           PATH_SUFFIXES include)
 configure_file(${LANDIO_FORTRAN_BINDING_HEADER} compiler/ISO_Fortran_binding.h COPYONLY)
 
+if(MPI_Fortran_HAVE_F08_MODULE)
+  set(mpi_source landio_mpi_with_f08.f90)
+else()
+  message(STATUS "MPI has no mpi_f08, so landio's Fortran module takes integer communicators only")
+  set(mpi_source landio_mpi_without_f08.f90)
+endif()
+
 # Always static: a new optional argument changes a Fortran procedure's binary interface, so each
 # host keeps the copy that it was compiled against, which calls the stable C interface.
 add_library(landio_fortran STATIC
   descriptors.c landio.f90 landio_arguments.f90 landio_c_calls.f90 landio_c_types.f90
-  landio_configs.f90 landio_recorders.f90 landio_values.f90)
+  landio_configs.f90 landio_recorders.f90 landio_values.f90 ${mpi_source})
 add_library(landio::fortran ALIAS landio_fortran)
 set_target_properties(landio_fortran PROPERTIES
   EXPORT_NAME fortran Fortran_MODULE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/modules)

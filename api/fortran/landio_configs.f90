@@ -1,6 +1,6 @@
 !> Naming a run's configuration, and asking where that run resumes.
 module landio_configs
-  use mpi_f08, only: MPI_Comm
+  use landio_mpi, only: MPI_Comm
   use landio_arguments
   implicit none
   private

@@ -2,7 +2,7 @@
 !> Collective methods, and no others, take `stat` and `errmsg`.
 module landio_recorders
   use, intrinsic :: iso_fortran_env, only: int32, int64, real32, real64
-  use mpi_f08, only: MPI_Comm
+  use landio_mpi, only: MPI_Comm
   use landio_arguments
   use landio_configs
   implicit none

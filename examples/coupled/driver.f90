@@ -4,37 +4,37 @@
 !>     mpirun -np 3 landio-coupled coupled.yaml STEPS STEPS_BETWEEN_RESTARTS
 program driver
   use, intrinsic :: iso_fortran_env, only: error_unit, real64
-  use mpi_f08
+  use mpi
   use land_component
   implicit none
 
   integer, parameter :: atmosphere = 0, dt = 1800
   type(land_instance), target :: land(2)
-  type(MPI_Comm) :: component
+  integer :: component, ierror
   character(4096) :: config_path
   integer :: rank, ranks, steps, alarm_steps, first_step, last_step, nstep, i
   real(real64) :: air_temperature
   logical :: alarm
 
-  call MPI_Init()
-  call MPI_Comm_rank(MPI_COMM_WORLD, rank)
-  call MPI_Comm_size(MPI_COMM_WORLD, ranks)
+  call MPI_Init(ierror)
+  call MPI_Comm_rank(MPI_COMM_WORLD, rank, ierror)
+  call MPI_Comm_size(MPI_COMM_WORLD, ranks, ierror)
   call read_arguments()
-  call MPI_Comm_split(MPI_COMM_WORLD, merge(0, 1, rank == atmosphere), rank, component)
+  call MPI_Comm_split(MPI_COMM_WORLD, merge(0, 1, rank == atmosphere), rank, component, ierror)
 
   first_step = 0
   if (rank /= atmosphere) then
     do i = 1, size(land)
-      call land_init(land(i), component%MPI_VAL, config_path, i, dt, first_step)
+      call land_init(land(i), component, config_path, i, dt, first_step)
     end do
   end if
   ! A real coupler has a restart of its own. This one takes the land's word for the time.
-  call MPI_Bcast(first_step, 1, MPI_INTEGER, atmosphere + 1, MPI_COMM_WORLD)
+  call MPI_Bcast(first_step, 1, MPI_INTEGER, atmosphere + 1, MPI_COMM_WORLD, ierror)
   last_step = max(first_step - 1, 0) + steps
 
   do nstep = first_step, last_step
     if (rank == atmosphere) air_temperature = 272 + 9*sin(0.13_real64*nstep)
-    call MPI_Bcast(air_temperature, 1, MPI_DOUBLE_PRECISION, atmosphere, MPI_COMM_WORLD)
+    call MPI_Bcast(air_temperature, 1, MPI_DOUBLE_PRECISION, atmosphere, MPI_COMM_WORLD, ierror)
     if (rank == atmosphere) cycle
     alarm = nstep > 0 .and. mod(nstep, alarm_steps) == 0
     do i = 1, size(land)
@@ -47,8 +47,8 @@ program driver
       call land_final(land(i))
     end do
   end if
-  call MPI_Comm_free(component)
-  call MPI_Finalize()
+  call MPI_Comm_free(component, ierror)
+  call MPI_Finalize(ierror)
 
 contains
 
@@ -59,7 +59,7 @@ contains
     if (command_argument_count() == 3 .and. min(steps, alarm_steps) > 0 .and. ranks > 1) return
     if (rank == 0) write (error_unit, '(a)') &
       'Usage, on 2 ranks or more: landio-coupled CONFIG.yaml STEPS STEPS_BETWEEN_RESTARTS'
-    call MPI_Finalize()
+    call MPI_Finalize(ierror)
     stop 2, quiet=.true.
   end subroutine
 

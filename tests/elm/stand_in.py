@@ -16,7 +16,8 @@ SNOW_LAYERS = range(-2, 1)
 PER_CELL = dict(gridcell=1, landunit=3, column=7, pft=9)
 COLUMN_OF_PFT = [0, 0, 0, 1, 2, 3, 4, 5, 6]
 LANDUNIT_OF_COLUMN = [0, 1, 2, 2, 2, 2, 2]
-STRICT = ["-std=f2018", "-Wall", "-Wextra", "-Werror", "-Wno-unused-dummy-argument"]
+STRICT = ["-std=f2018", "-Wall", "-Wextra", "-Werror", "-Wno-unused-dummy-argument",
+          "-fcheck=bounds,pointer"] if os.environ.get("FORTRAN_COMPILER_ID", "GNU") == "GNU" else []
 
 
 def build(folder):
@@ -36,7 +37,7 @@ def build(folder):
     needs = {name: {homes.get(used, name) for used in uses[name]} - {name} for name in texts}
     for name, text in texts.items():
         (folder / name).write_text(text)
-    run(os.environ.get("MPIFC", "mpifort"), *STRICT, "-fcheck=bounds,pointer", "-ffp-contract=off",
+    run(os.environ.get("MPIFC", "mpifort"), *STRICT, "-ffp-contract=off",
         *flags["FFLAGS"], *graphlib.TopologicalSorter(needs).static_order(), *flags["LDFLAGS"],
         "-o", "elm.exe")
     return folder / "elm.exe"

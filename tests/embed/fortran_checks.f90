@@ -1,14 +1,15 @@
 !> Runs the check that its argument names, for test_fortran.py.
 program fortran_checks
-  use mpi_f08
+  use mpi
   use fortran_mistakes
   use fortran_round_trip
   implicit none
   character(16) :: check
+  integer :: ierror
 
   call get_command_argument(1, check)
   if (check == 'mistakes') call create_without_mpi()
-  call MPI_Init()
+  call MPI_Init(ierror)
   select case (check)
   case ('write'); call write_all()
   case ('read'); call read_all()
@@ -18,6 +19,6 @@ program fortran_checks
   case ('no_stat'); call fail_without_stat()
   case default; error stop 'unknown check'
   end select
-  call MPI_Finalize()
+  call MPI_Finalize(ierror)
   if (check == 'mistakes') call create_without_mpi()
 end program

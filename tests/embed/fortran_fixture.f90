@@ -1,7 +1,7 @@
 !> What the Fortran checks share. Cells 1 to 4 lie on a 2 x 3 grid.
 module fortran_fixture
   use, intrinsic :: iso_fortran_env, only: int64, real32, real64
-  use mpi_f08
+  use mpi
   use landio
   implicit none
 
@@ -34,7 +34,8 @@ contains
   end subroutine
 
   integer function my_rank()
-    call MPI_Comm_rank(MPI_COMM_WORLD, my_rank)
+    integer :: ierror
+    call MPI_Comm_rank(MPI_COMM_WORLD, my_rank, ierror)
   end function
 
   subroutine open_small(io, yaml, ids, log)

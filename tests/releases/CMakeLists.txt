@@ -14,6 +14,11 @@ function(landio_add_frozen_host release name source library)
     Fortran_MODULE_DIRECTORY ${folder} C_STANDARD 99 UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
 endfunction()
 
+set(has_fortran_host 0)
+if(LANDIO_FORTRAN AND MPI_Fortran_HAVE_F08_MODULE)  # The frozen hosts use mpi_f08.
+  set(has_fortran_host 1)
+endif()
+
 file(GLOB lists CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */jobs.yaml)
 foreach(list ${lists})
   cmake_path(GET list PARENT_PATH release)
@@ -22,11 +27,11 @@ foreach(list ${lists})
   # What a C program that was compiled then, and is never compiled again, asks of the library.
   landio_add_frozen_host(${release} c_with_old_header host.c landio::landio)
   target_include_directories(release_${release}_c_with_old_header BEFORE PRIVATE ${release}/include)
-  if(LANDIO_FORTRAN)
+  if(has_fortran_host)
     landio_add_frozen_host(${release} fortran host.f90 landio::fortran)
   endif()
   landio_add_python_test(releases.${release} test_release.py ENVIRONMENT
     RELEASE=${CMAKE_CURRENT_SOURCE_DIR}/${release} HOSTS=${CMAKE_CURRENT_BINARY_DIR}/${release}
-    HAS_FORTRAN=$<BOOL:${LANDIO_FORTRAN}>)
+    HAS_FORTRAN=${has_fortran_host})
 endforeach()
 landio_add_python_test(releases.facts test_facts.py)

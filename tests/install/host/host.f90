@@ -1,7 +1,7 @@
 ! 30 steps of 5 land cells on a 2 x 3 grid. Each cell has two columns of three layers.
 program host
   use, intrinsic :: iso_fortran_env, only: r8 => real64
-  use mpi_f08
+  use mpi
   use landio
   implicit none
   real(r8), parameter :: depth(3) = [0.5_r8, 1.0_r8, 2.0_r8]
@@ -9,9 +9,9 @@ program host
   type(landio_axis) :: soil
   integer, allocatable :: ids(:), cell(:)
   real(r8), allocatable, target :: weight(:), t_soil(:, :)
-  integer :: c, n, first
+  integer :: c, n, first, ierror
 
-  call MPI_Init()
+  call MPI_Init(ierror)
   call io%create(MPI_COMM_WORLD, landio_config_from_file('land.yaml'), &
                  landio_clock(start=landio_date(2000, 1, 1), dt=3600))
   ids = io%deal_cells(5)
@@ -36,5 +36,5 @@ program host
   call io%write_restart()
   call io%close()
   call io%destroy()
-  call MPI_Finalize()
+  call MPI_Finalize(ierror)
 end program
