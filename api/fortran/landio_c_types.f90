@@ -49,7 +49,7 @@ module landio_c_types
     integer(c_size_t) :: struct_size = 0
     type(c_array) :: parent, weight, type, active, weight_in_cell
     integer(c_int64_t) :: first_index = 1
-    logical(c_bool) :: type_changes = .false.
+    type(c_array) :: changing_type
   end type
 
   type, bind(c) :: c_axis_options
@@ -72,6 +72,11 @@ module landio_c_types
     integer(c_size_t) :: struct_size = 0
     type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr
     logical(c_bool) :: optional = .false.
+    type(c_ptr) :: former_names = c_null_ptr
+  end type
+
+  type, bind(c) :: c_get_options
+    integer(c_size_t) :: struct_size = 0
     type(c_ptr) :: former_names = c_null_ptr
   end type
 

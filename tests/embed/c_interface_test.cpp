@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstddef>
+#include <cstring>
 #include <memory>
 
 #include "landio/landio.h"
@@ -120,6 +121,41 @@ TEST_F(CInterface, ShapesArraysAsCppDoes) {
   });
 }
 
+TEST_F(CInterface, AnyByteButZeroIsTrue) {
+  for (const int byte : {0xFF, 0x02}) {
+    const auto set = [&](bool& flag) { std::memset(&flag, is_root() ? 1 : byte, 1); };
+    create("overwrite: true");
+    std::array<unsigned char, 2> flags{static_cast<unsigned char>(byte), 0};
+    landio_array logicals = landio_array_of(flags.data(), LANDIO_LOGICAL8, cells);
+    set(logicals.given);
+    set(logicals.writable);
+    landio_field_options field = LANDIO_FIELD_OPTIONS_INIT;
+    for (bool* flag : {&field.default_on, &field.absent_as_zero, &field.on_grid}) set(*flag);
+    landio_state_options state = LANDIO_STATE_OPTIONS_INIT;
+    set(state.optional);
+    const std::array<std::int32_t, 1> parent{0};
+    landio_subgrid columns = LANDIO_SUBGRID_INIT;
+    columns.parent = landio_const_array_of(parent.data(), LANDIO_INT32, cells);
+    columns.weight = per_cell();
+    columns.active = logicals;
+    landio_add_level(io, LANDIO_COLUMN, &columns);
+    landio_add_field(io, "ACTIVE", LANDIO_COLUMN, per_cell(), nullptr);
+    landio_add_field(io, "FLAG", LANDIO_GRIDCELL, logicals, &field);
+    landio_add_state(io, "flag", LANDIO_GRIDCELL, logicals, &state);
+    ASSERT_EQ(landio_start(io, &error), LANDIO_OK) << landio_error_message(error);
+    ASSERT_EQ(landio_step(io, 1, &error), LANDIO_OK) << landio_error_message(error);
+    ASSERT_EQ(landio_close(io, &error), LANDIO_OK);
+    on_root([&] {
+      const NetcdfFile history(landio_files(io)[0]);
+      EXPECT_THAT(history.values("FLAG"), ElementsAre(1, 1, missing));
+      EXPECT_THAT(history.values("ACTIVE"), ElementsAre(1, 1, missing));
+      const NetcdfFile restart(scratch / ("c/" + names_in(scratch / "c", ".r.").at(0)));
+      EXPECT_THAT(restart.values("flag"), ElementsAre(1, 1));
+    });
+    landio_destroy(std::exchange(io, nullptr));
+  }
+}
+
 TEST_F(CInterface, OneRanksMistakeReachesAll) {
   expect_kept([&] { landio_add_field(io, "A", 9, per_cell(), nullptr); }, "A: 9 is not a level");
   expect_kept([&] { landio_add_field(io, nullptr, LANDIO_GRIDCELL, per_cell(), nullptr); }, "name");
@@ -139,6 +175,13 @@ TEST_F(CInterface, OneRanksMistakeReachesAll) {
         landio_add_state(io, "E", LANDIO_GRIDCELL, deep, nullptr);
       },
       "E: an array has 9 axes");
+  expect_kept(
+      [&] {
+        landio_subgrid both = LANDIO_SUBGRID_INIT;
+        both.type = both.changing_type = landio_array_of(nullptr, LANDIO_INT32, 0);
+        landio_add_level(io, LANDIO_PFT, &both);
+      },
+      "both type and changing_type");
 }
 
 TEST_F(CInterface, OneRanksMistakeInACollectiveCallReachesAll) {
@@ -251,6 +294,8 @@ TEST_F(CInterface, ARestartIsStreamedAndOpenedEarly) {
   landio_put_options options = LANDIO_PUT_OPTIONS_INIT;
   options.shape_only = true;
   landio_put_items(io, "height", "slot", per_cell(3), &options);
+  const landio_axis two = landio_add_axis(io, "two", 2);
+  landio_put(io, "pair", LANDIO_GRIDCELL, landio_layered(per_cell(2), two), nullptr);
   ASSERT_EQ(landio_begin_restart(io, &error), LANDIO_OK);
   landio_put_items(io, "height", "slot", per_cell(3), nullptr);
   ASSERT_EQ(landio_write_restart(io, nullptr, &error), LANDIO_OK);
@@ -267,6 +312,21 @@ TEST_F(CInterface, ARestartIsStreamedAndOpenedEarly) {
   values = {};
   bool found = false;
   ASSERT_EQ(landio_get_items(io, "height", "slot", per_cell(3), &found, &error), LANDIO_OK);
+  EXPECT_TRUE(found);
+  EXPECT_EQ(values[2], cells > 0 ? 3 : 0);
+
+  values = {};
+  const landio_array pair = landio_layered(per_cell(2), landio_axis_of_size(2));
+  ASSERT_EQ(landio_get(io, "pair", LANDIO_GRIDCELL, pair, &found, &error), LANDIO_OK);
+  EXPECT_EQ(values[1], cells > 0 ? 2 : 0);
+
+  const std::array<const char*, 3> former_names{"never", "height", nullptr};
+  landio_get_options renamed = LANDIO_GET_OPTIONS_INIT;
+  renamed.former_names = former_names.data();
+  values = {};
+  ASSERT_EQ(
+      landio_get_items_with_options(io, "tall", "slot", per_cell(3), &renamed, &found, &error),
+      LANDIO_OK);
   EXPECT_TRUE(found);
   EXPECT_EQ(values[2], cells > 0 ? 3 : 0);
 }

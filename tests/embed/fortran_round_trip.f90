@@ -113,6 +113,8 @@ contains
     call io%set_attribute('text  ', 'padded   ')
     call io%set_attribute('whole', 7)
     call io%set_attribute('real', 0.5_real64)
+    call io%set_attribute('single', 0.25)
+    call io%set_attribute('long', 2_int64**62 + 1)
     call io%start()
     call expect(io%start_type() == landio_startup .and. .not. io%restart_due(), 'a startup run')
 
@@ -199,12 +201,12 @@ contains
     call io%get('nothing', landio_gridcell, counts, found)
     call expect(.not. found, 'get of an absent name')
     answer = .false.
-    call io%get('answer', landio_global, answer, found)
+    call io%get('reply', landio_global, answer, found, former_names=['      ', 'answer'])
     call expect(found .and. answer, 'get of a scalar')
     call io%get_counts('item', landio_gridcell, counts, found)
     call expect(found .and. all(counts == ids - 1), 'get_counts')
     allocate (owners(sum(counts)))
-    call io%get_items('owner', 'item', owners, found)
+    call io%get_items('holder', 'item', owners, found, former_names=['owner'])
     call expect(found .and. all(owners == [(spread(ids(i), 1, counts(i)), i=1, size(ids))]), &
                 'get_items')
     call io%destroy()
@@ -215,6 +217,7 @@ contains
     type(landio_recorder) :: io
     integer, allocatable :: ids(:)
     real(real64), allocatable, target :: weight(:), values(:)
+    integer, allocatable, target :: codes(:)
     integer :: i, n
     call io%create(MPI_COMM_WORLD, landio_config_from_text( &
                    '{hist_nhtfrq: 1, hist_define: {twice: 2 * X}, hist_fincl1: [twice], '// &
@@ -225,10 +228,12 @@ contains
                      area=[(2.0_real64, i=1, n)], landfrac=ids/4.0_real64)
     weight = [(0.25, 0.5, i=1, n)]
     values = [(ids(i), 10, i=1, n)]
-    call io%add_level(landio_pft, [(i, i, i=1, n)], weight, type=[(7, 3, i=1, n)])
+    codes = [(3, 3, i=1, n)]
+    call io%add_level(landio_pft, [(i, i, i=1, n)], weight, changing_type=codes)
     call io%name_type(landio_pft, 7, 'oak   ')
     call io%add_field('X', landio_pft, values)
     call io%start()
+    codes(1::2) = 7
     call io%step(1)
     call io%destroy()
   end subroutine

@@ -173,6 +173,49 @@ TEST_F(HostState, FormerNamesAreTriedInOrder) {
       }));
 }
 
+TEST_F(HostState, GetTakesFormerNamesAndTheNewNameMustThenBeSaved) {
+  save({}, [&](Recorder& io, Host& host) {
+    const Values values = numbered(host, Level::pft);
+    const Values decoy(values.size());
+    io.put("first", Level::pft, decoy);
+    io.put("oldest", Level::pft, decoy);
+    io.put("old", Level::pft, values);
+  });
+  const Hook get = [&](Recorder& io, Host& host) {
+    Values values(host.points(Level::pft).size());
+    EXPECT_TRUE(io.get("first", Level::pft, values, {.former_names = {"absent"}}));
+    EXPECT_FALSE(io.get("new", Level::pft, values, {.former_names = {"never"}}));
+    EXPECT_TRUE(io.get("new", Level::pft, values, {.former_names = {"never", "old", "oldest"}}));
+    EXPECT_EQ(values, numbered(host, Level::pft));
+  };
+  const Hook read_ahead = [&](Recorder& io, Host& host) {
+    io.open_restart();
+    get(io, host);
+  };
+  run(model, continuing(read_ahead, {}));
+  run(model, {.folder = scratch / "other",
+              .config = "finidat_interp_source: " + restart() + "\n",
+              .started = get});
+
+  const auto saving = [&](const Words& names) {
+    Job job = continuing({}, get);
+    job.until = 2;
+    job.restarts = {2};
+    job.before_step = [&](Recorder& io, Host& host) {
+      const Values values = numbered(host, Level::pft);
+      for (const auto& name : names) io.put(name, Level::pft, values);
+    };
+    return try_run(model, job);
+  };
+  const Outcome forgotten = saving({"first"});
+  const Outcome renamed = saving({"first", "new"});
+  on_root([&] {
+    EXPECT_TRUE(is_error(forgotten.error, ErrorKind::usage, {"new:dropped"}));
+    EXPECT_FALSE(renamed.error);
+    EXPECT_EQ(renamed.warnings, "");
+  });
+}
+
 TEST_F(HostState, PutCopiesAndGetWorksInAnyOrder) {
   Axis two;
   const auto add_axis = [&](Recorder& io, Host&) { two = io.add_axis("two", 2); };
@@ -191,6 +234,35 @@ TEST_F(HostState, PutCopiesAndGetWorksInAnyOrder) {
         EXPECT_TRUE(io.get("first", Level::column, interleaved(first, two)));
         EXPECT_EQ(first, numbered(host, Level::column, 2));
       }));
+}
+
+TEST_F(HostState, AttributesTakeAnyIntegerAndComeBackAsText) {
+  const Hook small = [](Recorder& io, Host&) {
+    io.set_attribute("size", std::size_t{3});
+    io.set_attribute("step", io.nstep());
+    io.set_attribute("tenth", 0.1);
+  };
+  const Hook large = [&](Recorder& io, Host& host) {
+    small(io, host);
+    io.set_attribute("low", -(1LL << 62) - 1);
+    io.set_attribute("high", std::numeric_limits<std::uint64_t>::max());
+  };
+  save(large);
+  run(model, continuing({}, [](Recorder& io, Host&) {
+        EXPECT_EQ(io.restart_attribute("size"), "3");
+        EXPECT_EQ(io.restart_attribute("tenth"), "0.1");
+        EXPECT_EQ(io.restart_attribute("low"), "-4611686018427387905");
+        EXPECT_EQ(io.restart_attribute("high"), "18446744073709551615");
+      }));
+  Job classic{.folder = scratch / "classic",
+              .config = "pio_netcdf_format: classic\n",
+              .until = 1,
+              .restarts = {1},
+              .described = large};
+  const Outcome refused = try_run(model, classic);
+  on_root([&] { EXPECT_TRUE(is_error(refused.error, ErrorKind::usage, {"'low'", "64bit_data"})); });
+  classic.described = small;
+  run(model, classic);
 }
 
 TEST_F(HostState, AColdStartHasNothingToGet) {

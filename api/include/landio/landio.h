@@ -1,8 +1,9 @@
 /* landio's C interface (C99). It mirrors landio.hpp, whose comments describe each call.
  *
  * Calls that return a landio_status are collective, and give the same status and message on all
- * ranks. The others never communicate and never fail: a mistake in one is kept, and returned on
- * all ranks by the next collective call that can fail.
+ * ranks. So are landio_destroy, and the puts after landio_begin_restart. The others never
+ * communicate. A mistake in a call without a status is kept, and returned on all ranks by the next
+ * call that has one.
  *
  * Start each struct that has a `struct_size` from its LANDIO_*_INIT, then set members by name.
  * Such structs grow at their end, so older programs keep working. A null pointer to options, or a
@@ -70,6 +71,9 @@ typedef struct landio_axis {
   int id;
   int64_t size;
 } landio_axis;
+
+/* For the get calls, which need no named axis. */
+landio_axis landio_axis_of_size(int64_t size);
 
 /* A view of the host's memory, made by the functions below. All zero means "not given". */
 typedef struct landio_array {
@@ -145,7 +149,7 @@ typedef struct landio_subgrid {
   size_t struct_size;
   landio_array parent, weight, type, active, weight_in_cell;
   int64_t first_index;
-  bool type_changes;
+  landio_array changing_type;
 } landio_subgrid;
 
 typedef struct landio_axis_options {
@@ -170,6 +174,11 @@ typedef struct landio_state_options {
   bool optional;
   const char* const* former_names; /* Ends with NULL. */
 } landio_state_options;
+
+typedef struct landio_get_options {
+  size_t struct_size;
+  const char* const* former_names; /* Ends with NULL. */
+} landio_get_options;
 
 typedef struct landio_put_options {
   size_t struct_size;
@@ -207,6 +216,7 @@ typedef struct landio_domain {
 #define LANDIO_AXIS_OPTIONS_INIT {.struct_size = sizeof(landio_axis_options)}
 #define LANDIO_FIELD_OPTIONS_INIT {.struct_size = sizeof(landio_field_options), .default_on = true}
 #define LANDIO_STATE_OPTIONS_INIT {.struct_size = sizeof(landio_state_options)}
+#define LANDIO_GET_OPTIONS_INIT {.struct_size = sizeof(landio_get_options)}
 #define LANDIO_PUT_OPTIONS_INIT {.struct_size = sizeof(landio_put_options)}
 #define LANDIO_TIMERS_INIT {.struct_size = sizeof(landio_timers)}
 /* clang-format on */
@@ -255,6 +265,7 @@ void landio_add_state(landio_recorder* io, const char* name, landio_level level,
                       landio_array values, const landio_state_options* options);
 void landio_set_attribute_text(landio_recorder* io, const char* name, const char* text);
 void landio_set_attribute_int(landio_recorder* io, const char* name, int value);
+void landio_set_attribute_int64(landio_recorder* io, const char* name, int64_t value);
 void landio_set_attribute_double(landio_recorder* io, const char* name, double value);
 
 landio_status landio_open_restart(landio_recorder* io, landio_error** error);
@@ -271,6 +282,13 @@ landio_status landio_get_counts(landio_recorder* io, const char* items, landio_l
                                 landio_array counts, bool* found, landio_error** error);
 landio_status landio_get_items(landio_recorder* io, const char* name, const char* items,
                                landio_array values, bool* found, landio_error** error);
+landio_status landio_get_with_options(landio_recorder* io, const char* name, landio_level level,
+                                      landio_array values, const landio_get_options* options,
+                                      bool* found, landio_error** error);
+landio_status landio_get_items_with_options(landio_recorder* io, const char* name,
+                                            const char* items, landio_array values,
+                                            const landio_get_options* options, bool* found,
+                                            landio_error** error);
 
 void landio_put(landio_recorder* io, const char* name, landio_level level, landio_array values,
                 const landio_put_options* options);

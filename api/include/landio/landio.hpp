@@ -2,12 +2,14 @@
 
 #include <mpi.h>
 
+#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "landio/array.hpp"
@@ -54,7 +56,7 @@ class Recorder {
 
   /// Which of `land_cells` cells, numbered from 0, this rank owns, in memory order.
   [[nodiscard]] std::vector<std::int64_t> deal_cells(std::int64_t land_cells) const;
-  /// Collective. Reads a domain file in CIME's layout and deals out its land cells.
+  /// Collective. Reads CIME's domain file, an ESMF mesh or a SCRIP grid, and deals out its land.
   [[nodiscard]] Domain read_domain(const std::string& path) const;
 
   // Describing the model, before start(). Describing a thing again in the same way does nothing.
@@ -62,7 +64,7 @@ class Recorder {
   void set_grid(const Grid& grid);
   void add_level(Level level, const Subgrid& subgrid);
   /// Names a type code of a level, in up to 256 bytes, for maps by type. These have the codes that
-  /// points have at start(), and with `type_changes` every named code too.
+  /// points have at start(), and with `changing_type` every named code too.
   void name_type(Level level, std::int32_t code, std::string_view name);
   /// A ragged set whose counts never change, such as a block of cohort slots in each cell. It needs
   /// no put_counts() or get_counts(), and files do not hold its counts, which are copied.
@@ -75,7 +77,7 @@ class Recorder {
   void add_field(std::string_view name, Level level, const Array& values,
                  const FieldOptions& options = {});
   /// A field without a time axis, averaged to cells and put in every history file. Borrowed.
-  /// It may also be global. `avgflag` and `default_on` must keep their defaults.
+  /// It may also be global. `avgflag`, `default_on` and `on_grid` must keep their defaults.
   void add_constant(std::string_view name, Level level, const Array& values,
                     const FieldOptions& options = {});
   /// Restart state. `values` is borrowed: saved at each restart, and overwritten by start().
@@ -88,6 +90,14 @@ class Recorder {
   void set_attribute(std::string_view name, std::string_view text);
   void set_attribute(std::string_view name, int value);
   void set_attribute(std::string_view name, double value);
+  /// Any integer is stored in 32 bits if it fits. Larger ones need the default `pio_netcdf_format`.
+  void set_attribute(std::string_view name, std::int64_t value);
+  void set_attribute(std::string_view name, std::uint64_t value);
+  template <std::integral T>
+  void set_attribute(std::string_view name, T value) {
+    using Widest = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+    set_attribute(name, static_cast<Widest>(value));
+  }
 
   /// Collective. Opens the restart being resumed, if any, before fields and state are added; the
   /// grid, its levels and add_items() come first. From then on the `get` calls read ahead and
@@ -102,12 +112,13 @@ class Recorder {
 
   /// The lengths of a variable's dimensions, slowest first, or the length of a dimension.
   [[nodiscard]] std::optional<std::vector<std::int64_t>> restart_shape(std::string_view name) const;
-  /// A global attribute that holds text.
+  /// A global attribute. Numbers come as text that loses no digit, with spaces between them.
   [[nodiscard]] std::optional<std::string> restart_attribute(std::string_view name) const;
-  bool get(std::string_view name, Level level, const Array& values);
+  bool get(std::string_view name, Level level, const Array& values, const GetOptions& options = {});
   /// How many items of the ragged set `items` each point has. Call it before get_items().
   bool get_counts(std::string_view items, Level level, const Array& counts);
-  bool get_items(std::string_view name, std::string_view items, const Array& values);
+  bool get_items(std::string_view name, std::string_view items, const Array& values,
+                 const GetOptions& options = {});
 
   // Copying into the coming restart. A later put of the same name replaces an earlier one.
 
