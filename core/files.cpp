@@ -99,6 +99,18 @@ class Descriptor {
 #endif
   }
 
+  // This sees both kinds.
+  [[nodiscard]] bool is_locked() const {
+    struct flock whole {};
+    whole.l_type = F_WRLCK;
+    return ::fcntl(fd_, F_GETLK, &whole) == 0 && whole.l_type != F_UNLCK;
+  }
+
+  [[nodiscard]] std::string holder() const {
+    const std::string text = read(0, 512);
+    return text.empty() ? "just starting" : text.substr(0, text.find('\n'));
+  }
+
   [[nodiscard]] bool still_has_its_name() const {
     struct stat own {};
     struct stat named {};
@@ -117,10 +129,9 @@ FileLock::FileLock(std::string path) : path_(std::move(path)) {
     file_ = std::make_unique<Descriptor>(path_, O_RDWR | O_CREAT);
     const int code = file_->try_lock();
     if (code == EAGAIN || code == EACCES) {
-      const std::string holder = file_->read(0, 512);
       fail(ErrorKind::io,
            "another job ({}) holds {}; wait for it to end, or use another caseid or output_dir",
-           holder.empty() ? "just starting" : holder.substr(0, holder.find('\n')), path_);
+           file_->holder(), path_);
     }
     is_enforced_ = code == 0;
   } while (is_enforced_ && !file_->still_has_its_name());
@@ -135,6 +146,15 @@ FileLock::FileLock(std::string path) : path_(std::move(path)) {
 
 FileLock::~FileLock() {
   if (file_->still_has_its_name()) ::unlink(path_.c_str());
+}
+
+std::string FileLock::holder_of(const std::string& path) {
+  std::string holder;
+  attempt([&] {
+    const Descriptor file(path, O_RDONLY);
+    if (file.is_locked()) holder = file.holder();
+  });
+  return holder;
 }
 
 std::string cause_and_remedy(int code) {
@@ -192,6 +212,22 @@ bool file_exists(const std::string& path) {
   return ::access(path.c_str(), F_OK) == 0;
 }
 
+bool is_directory(const std::string& path) {
+  std::error_code missing_file;
+  return std::filesystem::is_directory(path, missing_file);
+}
+
+std::vector<std::string> list_directory(const std::string& directory) {
+  std::error_code error;
+  const std::filesystem::directory_iterator entries(directory, error);
+  if (error && error != std::errc::no_such_file_or_directory)
+    fail_on("list", directory, error.value());
+  std::vector<std::string> names;
+  for (const auto& entry : entries) names.push_back(entry.path().filename());
+  std::ranges::sort(names);
+  return names;
+}
+
 bool same_file(const std::string& a, const std::string& b) {
   std::error_code missing_file;
   return std::filesystem::equivalent(a, b, missing_file);
@@ -209,8 +245,14 @@ void make_directories(const std::string& path) {
 
 void check_can_write(const std::string& path) {
   const bool existed = file_exists(path);
-  { const Descriptor file(path, O_WRONLY | O_CREAT); }
+  { const Descriptor file(path, existed ? O_WRONLY : O_WRONLY | O_CREAT); }
   if (!existed) remove_file(path);
+}
+
+void check_may_write_in(const std::string& directory) {
+  std::string there = directory;
+  while (!file_exists(there) && there != directory_of(there)) there = directory_of(there);
+  if (::access((there + "/").c_str(), W_OK | X_OK) != 0) fail_on("write in", directory);
 }
 
 void sync_path(const std::string& path) {

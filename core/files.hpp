@@ -26,6 +26,9 @@ struct FilePiece {
 void write_pieces(const std::string& path, std::vector<FilePiece> pieces, bool is_new);
 std::int64_t file_size(const std::string& path);
 bool file_exists(const std::string& path);
+bool is_directory(const std::string& path);
+/// In order. A directory that is not there has none.
+std::vector<std::string> list_directory(const std::string& directory);
 /// False if either is missing.
 bool same_file(const std::string& a, const std::string& b);
 /// A file that is not there is no error.
@@ -33,6 +36,8 @@ void remove_file(const std::string& path);
 void make_directories(const std::string& path);
 /// Throws unless the file can be written. One that is not there is made and removed again.
 void check_can_write(const std::string& path);
+/// Throws unless permissions allow making the directory, and files in it. Changes nothing.
+void check_may_write_in(const std::string& directory);
 
 /// Forces a file or directory to disk.
 void sync_path(const std::string& path);
@@ -52,6 +57,9 @@ class FileLock {
   FileLock(const FileLock&) = delete;
   FileLock& operator=(const FileLock&) = delete;
   ~FileLock();
+
+  /// Who holds the lock, such as "process 7 on node1", or "" if none does. It takes no lock.
+  static std::string holder_of(const std::string& path);
 
   /// False where the file system has no locks.
   [[nodiscard]] bool is_enforced() const { return is_enforced_; }

@@ -4,34 +4,13 @@
 #include <utility>
 
 #include "core/calendar.hpp"
-#include "core/files.hpp"
 #include "core/stopwatch.hpp"
+#include "history/before_start.hpp"
 #include "history/resume/elm_tapes.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
-#include "pio_bridge/parallel/parallel_path.hpp"
 
 namespace landio {
-namespace {
-
-// Finds at start-up what would otherwise fail at the first record or checkpoint.
-void check_writable(const Tape& tape, std::int64_t nstep) {
-  const Stream& stream = tape.stream;
-  const Settings& settings = stream.model.settings;
-  for (const Schema& header : headers_of(stream, true)) check_fits(header, settings.format);
-  check_fits(describe_tape_checkpoint(stream, tape.accumulator, tape.days, tape.progress, nstep + 1)
-                 .buffers.schema,
-             settings.format);
-  const Date now = date_at(stream.model.clock, nstep);
-  check_parallel_path(temporary_name(CaseFiles(settings).history_restart(stream.number, now)));
-  constexpr std::size_t longest_name = 255;
-  for (const std::string& path : stream.files_at(nstep + 1)) {
-    if (base_name(temporary_name(path)).size() <= longest_name) continue;
-    fail(ErrorKind::config, "the name of {} is too long for a file; shorten caseid", path);
-  }
-}
-
-}  // namespace
 
 History::History(const HistoryContext& context, Plan plan, std::int64_t nstep, bool in_background)
     : context_(context),
@@ -40,7 +19,8 @@ History::History(const HistoryContext& context, Plan plan, std::int64_t nstep, b
       sink_(context, plan_, in_background) {
   context.comm.together([&] {
     for (const Stream& stream : plan_) {
-      check_writable(tapes_.emplace_back(context, stream, sampler_, nstep), nstep);
+      const Tape& tape = tapes_.emplace_back(context, stream, sampler_, nstep);
+      check_writable(stream, tape.accumulator, tape.days, nstep);
       new_tapes_.insert(stream.number);
     }
   });
@@ -66,22 +46,6 @@ void History::restore(const SavedTape& saved, std::int64_t nstep, Findings& chan
 void History::take_over(const std::string& restart, std::int64_t nstep) {
   take_over_tapes(context_, restart, tapes_, nstep);
   new_tapes_.clear();
-}
-
-std::vector<std::string> History::files_of_step_zero() const {
-  std::vector<std::string> paths;
-  for (const Stream& stream : plan_) {
-    if (!stream.timetable.ends_record(0)) continue;
-    for (auto& path : stream.files_at(0)) paths.push_back(std::move(path));
-  }
-  return paths;
-}
-
-bool History::has_series(const CaseFile& file) const {
-  const auto stream = std::ranges::find(plan_, file.tape, &Stream::number);
-  return stream != plan_.end() && stream->settings.split &&
-         std::ranges::any_of(stream->products,
-                             [&](const Product& p) { return p.variable.name == file.field; });
 }
 
 void History::check_files() const {

@@ -27,10 +27,7 @@ class History {
   /// Once every check has passed: cuts those files back, and takes up unfinished compression.
   void resume_files(std::int64_t nstep);
 
-  /// The files that step 0 would begin. Local.
-  [[nodiscard]] std::vector<std::string> files_of_step_zero() const;
-  /// Whether a split tape has files with that one's tape and field in their names. Local.
-  [[nodiscard]] bool has_series(const CaseFile& file) const;
+  [[nodiscard]] const Plan& plan() const { return plan_; }
 
   /// Local. Does all of a step that can fail on one rank, and throws what the writer has met. The
   /// ranks must then agree, and need not go on to step().

@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
 
 #include "core/calendar.hpp"
-#include "core/errors.hpp"
 #include "core/files.hpp"
 
 namespace landio {
@@ -64,6 +62,19 @@ std::string case_of(const std::string& restart) {
   return end != std::string::npos && parse_ending(name.substr(end + 1)) ? name.substr(0, end) : "";
 }
 
+std::set<std::string> cases_in(const std::string& directory) {
+  std::set<std::string> cases;
+  for (const std::string& name : list_directory(directory)) {
+    // From the right, since a caseid may hold anything.
+    for (std::size_t dot = name.size(); dot-- > 1;) {
+      if (name[dot] != '.' || !parse_ending(std::string_view(name).substr(dot + 1))) continue;
+      if (name.find('.') < dot) cases.insert(name.substr(0, dot));
+      break;
+    }
+  }
+  return cases;
+}
+
 CaseFiles::CaseFiles(const Settings& settings)
     : directory_(settings.output_dir),
       name_(fmt::format("{}.{}{}", settings.caseid, settings.component, settings.inst_suffix)),
@@ -98,13 +109,7 @@ std::string CaseFiles::field_list() const {
 
 std::vector<CaseFile> CaseFiles::list() const {
   std::vector<CaseFile> files;
-  std::error_code error;
-  const std::filesystem::directory_iterator entries(directory_, error);
-  if (error && error != std::errc::no_such_file_or_directory) {
-    fail(ErrorKind::io, "cannot list {}: {}", directory_, cause_and_remedy(error.value()));
-  }
-  for (const auto& entry : entries) {
-    const std::string name = entry.path().filename();
+  for (const std::string& name : list_directory(directory_)) {
     std::string_view ending = name;
     if (!take_prefix(ending, name_) || !take_prefix(ending, ".")) continue;
     if (auto file = parse_ending(ending)) {

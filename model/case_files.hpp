@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -51,5 +52,7 @@ class CaseFiles {
 
 /// The name() of the case that has this `.r.` file, or "" if it is not named like one.
 std::string case_of(const std::string& restart);
+/// The name() of each case that has files in the directory.
+std::set<std::string> cases_in(const std::string& directory);
 
 }  // namespace landio

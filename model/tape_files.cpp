@@ -71,6 +71,10 @@ bool is_lookalike(const CaseFile& file) {
   return !is_marked;
 }
 
+bool is_from_after(const CaseFile& file, const Date& now) {
+  return is_before(now, file.date) && !is_lookalike(file);
+}
+
 std::optional<OpenHistory> part_until(const std::string& path, const Date& now) {
   std::optional<OpenHistory> part;
   attempt([&] {

@@ -8,6 +8,7 @@
 #include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
+#include "history/before_start.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/select/find_cells.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
@@ -59,8 +60,9 @@ void Run::start(Findings findings) {
   std::vector<OpenHistory> overlapping;
   comm.on_root([&] {
     overlapping = check_what_is_replaced(
-        settings, now, start_.moment ? std::vector<std::string>() : history_->files_of_step_zero(),
-        [&](const CaseFile& file) { return history_->has_series(file); });
+        settings, now,
+        start_.moment ? std::vector<std::string>() : files_of_step_zero(history_->plan()),
+        [&](const CaseFile& file) { return has_series(history_->plan(), file); });
   });
 
   if (!is_open) open_input();
@@ -136,15 +138,8 @@ void Run::find_start() {
   checkpoints_.lock();
   start_ = find_start_point(services_.comm, model_.settings);
   if (!start_.moment) return;
-  const Clock& saved = start_.moment->clock;
-  if (saved.calendar != model_.clock.calendar || saved.dt != model_.clock.dt) {
-    fail(ErrorKind::config,
-         "{} was written with the {} calendar and dt {} s, and this run has {} and {} s; use those "
-         "(resume_point tells them), or make it the finidat of a startup run",
-         start_.restart, name_of(saved.calendar), saved.dt.count(), name_of(model_.clock.calendar),
-         model_.clock.dt.count());
-  }
-  model_.clock = saved;
+  check_same_clock(start_, model_.clock);
+  model_.clock = start_.moment->clock;
   first_step_ = nstep_ = last_restart_ = start_.moment->nstep;
 }
 

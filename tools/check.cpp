@@ -1,110 +1,106 @@
 #include "tools/check.hpp"
 
-#include "config/catalogue/catalogue_file.hpp"
-#include "config/define/definitions.hpp"
-#include "config/read_settings.hpp"
-#include "core/files.hpp"
-#include "history/files/frame.hpp"
-#include "model/case_files.hpp"
-#include "pio_bridge/parallel/parallel_path.hpp"
+#include "core/calendar.hpp"
+#include "history/before_start.hpp"
+#include "pio_bridge/schema/classic_format.hpp"
+#include "restart/state/restart_contents.hpp"
+#include "tools/check_files.hpp"
+#include "tools/next_job.hpp"
 #include "tools/planned_model.hpp"
 #include "tools/print_findings.hpp"
+#include "tools/words.hpp"
 
 namespace landio {
+namespace {
 
-CheckedRun::CheckedRun(const CheckOptions& options, const Clock& clock, const DomainFile* domain,
-                       Findings& findings)
-    : model{read_settings(read_text(options.config, max_config_bytes), options.config,
-                          options.group, findings),
-            clock,
-            {},
-            options.fields.empty() ? Catalogue() : read_catalogue(options.fields),
-            {}},
-      catalogue_cells(model.catalogue.sizes[Level::gridcell]) {
-  read_definitions_file([](const std::string& path) { return read_text(path, max_config_bytes); },
-                        model.settings, findings);
-  populate(model, domain);
-  const auto cells = [&](const TapeSettings& tape) { return estimate_cells(model, domain, tape); };
-  int last_tape = 0;
-  if (!options.fields.empty()) {
-    plan = compile_plan(model, cells, findings);
-    for (const Stream& stream : plan) {
-      findings.check(place_of(stream.settings.places, "hist_fincl"),
-                     [&] { header_of(stream, true); });
-    }
-    if (!plan.empty()) last_tape = plan.back().number;
-  } else {
-    check_periods(model.settings, clock.dt, findings);
-    for (const auto& entry : model.settings.tapes) {
-      if (!asks_for_fields(model.settings, entry.first)) continue;
-      last_tape = entry.first;
-      const auto error = attempt([&] { cells(entry.second); });
-      if (error)
-        findings.error(place_of(entry.second.places, coverage_key(entry.second)), error->what());
-    }
-  }
-  constexpr int most_archived_tapes = 10;
-  if (last_tape > most_archived_tapes) {
-    findings.warn(place_of(model.settings.tapes.at(last_tape).places, "hist_fincl"),
-                  fmt::format("tape {} restarts from .rh{}. files, but CIME archives only .rh0. to "
-                              ".rh9.; under CIME, use tapes 1 to {}",
-                              last_tape, last_tape - 1, most_archived_tapes));
-  }
-  // All years up to 9999 give names of one length.
-  const CaseFiles names(model.settings);
-  const auto error = attempt([&] {
-    check_parallel_path(temporary_name(names.restart({})));
-    check_parallel_path(temporary_name(model.settings.finidat_interp_dest));
-    if (last_tape > 0) check_parallel_path(temporary_name(names.history_restart(last_tape, {})));
+Clock clock_of(const CheckOptions& options, const StartPoint& start) {
+  if (!start.moment) return options.clock;
+  Clock asked = start.moment->clock;
+  if (options.has_calendar) asked.calendar = options.clock.calendar;
+  if (options.has_dt) asked.dt = options.clock.dt;
+  check_same_clock(start, asked);
+  return asked;
+}
+
+void check_formats(const CheckedRun& run, std::int64_t nstep, Findings& findings) {
+  const Model& model = run.model;
+  findings.check("", [&] {
+    const Weights weights(model.hierarchy);
+    check_fits(describe_restart(model, weights, planned_states(model), nstep).schema,
+               model.settings.format);
   });
-  if (error) findings.error("", error->what());
+  for (const Stream& stream : run.plan) {
+    findings.check("", [&] {
+      check_writable(stream, Accumulator(stream, stream.products), new_days(stream), nstep);
+    });
+  }
 }
 
-std::string describe_tape(const TapeSettings& tape) {
-  std::string text = fmt::format(
-      "{}{}, {} a file, ", tape.period == calendar_day ? "" : "every ", format_word(tape.period),
-      tape.file_period ? length_word(*tape.file_period) : std::to_string(tape.records_per_file));
-  if (tape.dates.from || tape.dates.to) text += fmt::format("within {}, ", format_word(tape.dates));
-  if (tape.diurnal) text += fmt::format("daily cycle by {}, ", format_word(*tape.diurnal));
-  if (!tape.gridded) {
-    text += tape.vector_level ? fmt::format("{} vectors", name_of(*tape.vector_level)) : "vectors";
-  } else if (tape.over_cells) {
-    text += std::array{"totals", "means over cells", "zonal means"}.at(
-        static_cast<int>(*tape.over_cells));
-  } else {
-    text += tape.sites.empty() ? "gridded" : "cell means";
-  }
-  if (tape.by_type) text += fmt::format(" by {} type", name_of(*tape.by_type));
-  if (!tape.sites.empty()) text += " at the sites of " + tape.sites;
-  if (!tape.map.empty()) text += " by the map " + tape.map;
-  if (const auto& box = tape.region) {
-    text +=
-        fmt::format(" in lat {} to {}, lon {} to {}", box->south, box->north, box->west, box->east);
-  }
-  text += tape.double_precision ? ", double" : ", float";
-  if (!tape.keepbits.empty())
-    text += fmt::format(", rounded to {} bits", format_word(tape.keepbits));
-  if (tape.split) text += ", one field a file";
-  if (tape.deflate > 0) text += fmt::format(", deflate {}", tape.deflate);
-  return text;
-}
-
-int check_config(const CheckOptions& options) {
-  Findings findings;
-  const CheckedRun run(options, {.dt = std::chrono::seconds(options.dt)}, nullptr, findings);
-  if (const int status = print_findings(findings); status != 0) return status;
+Lines describe_plan(const CheckedRun& run, bool has_fields) {
+  Lines lines;
   if (const Settings& settings = run.model.settings; settings.use_init_interp) {
     const std::string& dest = settings.finidat_interp_dest;
-    fmt::print("state: interpolated from {}{}\n", settings.finidat,
-               dest.empty() ? "" : ", and saved as " + dest);
+    lines.push_back(fmt::format("state: interpolated from {}{}", settings.finidat,
+                                dest.empty() ? "" : ", and saved as " + dest));
   }
+  if (!has_fields) return lines;
   for (const Stream& tape : run.plan) {
-    fmt::print("tape {} (h{}): {} field{}, {}\n", tape.number, tape.number - 1,
-               tape.products.size(), tape.products.size() == 1 ? "" : "s",
-               describe_tape(tape.settings));
+    lines.push_back(fmt::format("{}: {}, {}", tape_title(tape.number),
+                                counted(std::ssize(tape.products), "field"),
+                                describe_tape(tape.settings)));
   }
+  return lines;
+}
+
+// In the order of Run::start. A stage that needs the results of others waits for them to pass.
+Lines examine(const CheckOptions& options, const Settings& settings, const DomainFile* domain,
+              Findings& findings) {
+  const auto passes = [&] { return findings.errors().empty(); };
+  StartPoint start;
+  Clock clock = options.clock;
+  if (options.files && passes()) {
+    const auto find_start = [&] {
+      start = find_start_point(settings);
+      clock = clock_of(options, start);
+    };
+    if (!findings.check("", find_start)) return {};  // Without its clock, more would be guesses.
+  }
+  const CheckedRun run(settings, options.run.fields, clock, domain, findings);
+  if (start.moment || options.has_start || options.has_calendar) check_dates(run.plan, findings);
+  const bool has_fields = !options.run.fields.empty();
+  if (has_fields && (domain != nullptr || options.files) && passes())
+    check_formats(run, start.moment ? start.moment->nstep : 0, findings);
+  Lines lines = describe_plan(run, has_fields);
+  if (options.files && passes()) {
+    for (auto& line : check_files(run, start, options.has_start, findings))
+      lines.push_back(std::move(line));
+  }
+  return lines;
+}
+
+}  // namespace
+
+int check_config(const CheckOptions& options) {
+  Findings of_config;
+  const Settings settings = read_config(options.run, of_config);
+  std::optional<DomainFile> domain;
+  if (!options.domain.empty()) domain.emplace(options.domain);
+  Findings findings;
+  Lines lines;
+  const auto look = [&] {
+    findings = of_config;
+    lines = examine(options, settings, domain ? &*domain : nullptr, findings);
+    return findings.errors().empty();
+  };
+  if (options.files) {
+    despite_running_job(settings, look);
+  } else {
+    look();
+  }
+  if (const int status = print_findings(findings); status != 0) return status;
+  for (const std::string& line : lines) fmt::print("{}\n", line);
   fmt::print("No errors.{}\n",
-             options.fields.empty() ? " Field names were not checked: give --fields." : "");
+             options.run.fields.empty() ? " Field names were not checked: give --fields." : "");
   return 0;
 }
 

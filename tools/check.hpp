@@ -3,32 +3,22 @@
 #include <optional>
 #include <string>
 
-#include "history/plan/stream.hpp"
-#include "pio_bridge/serial/domain_file.hpp"
+#include "tools/checked_run.hpp"
 
 namespace landio {
 
 struct CheckOptions {
-  std::string config;
-  std::string group;
-  std::string fields;  ///< Path of the catalogue; empty for none.
-  int dt = 1800;
+  RunOptions run;
+  std::string domain;  ///< Empty for none.
+  bool files = false;  ///< Whether to look at the restart and at earlier output.
+  Clock clock;
+  /// Which parts of the clock were given. The others are the restart's, or unknown.
+  bool has_start = false;
+  bool has_calendar = false;
+  bool has_dt = false;
 };
 
-/// What start-up makes of a configuration and a catalogue.
-struct CheckedRun {
-  CheckedRun(const CheckOptions& options, const Clock& clock, const DomainFile* domain,
-             Findings& findings);
-
-  Model model;
-  std::optional<std::int64_t> catalogue_cells;  ///< The land cells of the catalogue's own grid.
-  Plan plan;                                    ///< Empty without a catalogue.
-};
-
-/// Prints the findings and a line for each tape, and returns the exit status.
+/// Prints the findings and, unless there are errors, what the run will do. Returns the exit status.
 int check_config(const CheckOptions& options);
-
-/// Such as "every 1 day, 30 records a file, gridded, float".
-std::string describe_tape(const TapeSettings& tape);
 
 }  // namespace landio

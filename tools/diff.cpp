@@ -2,216 +2,162 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <cmath>
-#include <cstring>
-#include <limits>
+#include <array>
+#include <map>
+#include <set>
+#include <utility>
 #include <vector>
 
 #include "core/errors.hpp"
-#include "core/text.hpp"
-#include "pio_bridge/schema/scaling.hpp"
-#include "pio_bridge/serial/serial_file.hpp"
+#include "core/files.hpp"
+#include "model/case_files.hpp"
+#include "tools/progress.hpp"
 
 namespace landio {
 namespace {
 
-constexpr std::int64_t values_per_read = 1 << 19;
-
-bool is_wall_clock(const Variable& variable) {
-  return variable.name == "date_written" || variable.name == "time_written";
-}
-
-// One file's side of a comparison.
-struct Side {
-  const SerialFile& file;
-  const Variable& variable;
-  bool unpacked = false;  // Read as doubles, with NaN for the fill value.
-};
-
-struct Differences {
-  struct Example {
-    std::int64_t index = 0;
-    std::string values;
-  };
-
-  std::int64_t count = 0;
-  std::int64_t fill_in_one = 0;
-  std::int64_t nan = 0;
-  double largest = 0;
-  Example example;  // The largest difference, or the first if none has a size.
-};
-
-ValueType type_of(const Side& side) {
-  return side.unpacked ? ValueType::float64 : side.variable.type;
-}
-
-template <class T>
-std::vector<T> numbers_of(const Side& side, std::int64_t first, std::int64_t count) {
-  if constexpr (std::is_same_v<T, double>) {
-    if (side.unpacked) return side.file.read_doubles(side.variable, first, count);
-  }
-  std::vector<T> numbers(count);
-  side.file.read(side.variable, first, count, numbers.data());
-  return numbers;
-}
-
-// Such as "float (time=2, lat=96)".
-std::string declaration(const Side& side) {
-  static const std::vector<std::string> types{"byte",  "char",   "short",  "int",
-                                              "float", "double", "ubyte",  "ushort",
-                                              "uint",  "int64",  "uint64", "string"};
-  std::vector<std::string> parts;
-  parts.reserve(side.variable.dimensions.size());
-  for (const auto& name : side.variable.dimensions) {
-    parts.push_back(fmt::format("{}={}", name, side.file.schema().find_dimension(name)->length));
-  }
-  return fmt::format("{} ({})", types.at(static_cast<int>(type_of(side)) - 1), joined(parts, ", "));
-}
-
-std::string place_of(const Side& side, std::int64_t index) {
-  const auto shape = side.file.schema().shape(side.variable);
-  std::vector<std::string> parts(shape.size());
-  for (std::size_t d = shape.size(); d-- > 0; index /= shape[d]) {
-    parts[d] = fmt::format("{}={}", side.variable.dimensions[d], index % shape[d]);
-  }
-  return parts.empty() ? "" : fmt::format(" at ({})", joined(parts, ", "));
-}
-
-template <class T>
-class FillTest {
+// How many variables, or files, are how alike.
+class Tally {
  public:
-  explicit FillTest(const Side& side) {
-    const Variable& variable = side.variable;
-    const Attribute* fill = variable.attributes.find("_FillValue");
-    if (fill == nullptr) fill = variable.attributes.find("missing_value");
-    if (side.unpacked) {
-      declared_ = fill != nullptr;
-      fill_ = std::numeric_limits<T>::quiet_NaN();
-    } else if (fill != nullptr && fill->type == variable.type && fill->length() > 0) {
-      declared_ = true;
-      std::memcpy(&fill_, fill->bytes.data(), sizeof(T));
-    }
+  void add(Likeness likeness) { ++counts_[likeness]; }
+  [[nodiscard]] Likeness worst() const {
+    return counts_.empty() ? Likeness::identical : counts_.rbegin()->first;
   }
 
-  bool operator()(T value) const {
-    return declared_ && (value == fill_ || (std::isnan(value) && std::isnan(fill_)));
+  [[nodiscard]] int print_verdict(std::string_view things) const {
+    int all = 0;
+    for (const auto& entry : counts_) all += entry.second;
+    if (worst() == Likeness::identical) {
+      fmt::print("IDENTICAL: {} {} compared\n", all, things);
+      return 0;
+    }
+    const bool is_close = worst() == Likeness::close;
+    fmt::print("{}: {} of {} {}{} (places count from 0)\n", is_close ? "CLOSE" : "DIFFERENT",
+               counts_.at(worst()), all, things, is_close ? " differ within the tolerance" : "");
+    return is_close ? 0 : 1;
   }
 
  private:
-  bool declared_ = false;
-  T fill_{};
+  std::map<Likeness, int> counts_;
 };
 
-// Integers are subtracted exactly, since doubles cannot tell large ones apart.
-template <class T>
-double distance_between(T a, T b) {
-  using Wide = std::conditional_t<std::is_integral_v<T>, std::uint64_t, double>;
-  return static_cast<double>(a > b ? Wide(a) - Wide(b) : Wide(b) - Wide(a));
+// The caseid that all of a folder's history and restart files begin with, or else "".
+std::string only_caseid_in(const std::string& folder) {
+  std::set<std::string> ids;
+  for (const std::string& name : cases_in(folder)) ids.insert(name.substr(0, name.rfind('.') + 1));
+  return ids.size() == 1 ? *ids.begin() : "";
 }
 
-template <class T>
-std::string shown(T value, bool fill) {
-  return fill ? "fill" : fmt::format("{}", +value);
-}
+class Differ {
+ public:
+  explicit Differ(const std::optional<Tolerance>& tolerance) : tolerance_(tolerance) {}
 
-template <class T>
-void compare_numbers(const Side& a, const Side& b, std::int64_t first, std::int64_t count,
-                     Differences& found) {
-  const auto left = numbers_of<T>(a, first, count);
-  const auto right = numbers_of<T>(b, first, count);
-  const FillTest<T> left_fill(a);
-  const FillTest<T> right_fill(b);
-  for (std::int64_t i = 0; i < count; ++i) {
-    const bool fill_a = left_fill(left[i]);
-    const bool fill_b = right_fill(right[i]);
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): NaNs and signed zeros count by bits.
-    if (fill_a == fill_b && std::memcmp(&left[i], &right[i], sizeof(T)) == 0) continue;
-    const bool numbers = !fill_a && !fill_b;
-    const double size = numbers ? distance_between(left[i], right[i]) : 0;
-    found.fill_in_one += fill_a != fill_b ? 1 : 0;
-    found.nan += std::isnan(size) ? 1 : 0;
-    const bool largest = a.variable.type != ValueType::text && size > found.largest;
-    if (largest) found.largest = size;
-    if (++found.count == 1 || largest) {
-      found.example = {first + i, shown(left[i], fill_a) + " and " + shown(right[i], fill_b)};
+  Tally compare_files(const std::string& a, const std::string& b) {
+    const SerialFile left(a);
+    const SerialFile right(b);
+    for (const SerialFile* file : {&left, &right}) {
+      if (!file->has_groups()) continue;
+      fail(ErrorKind::bad_file,
+           "{} has groups, which diff cannot compare; flatten it with ncks -G :", file->path());
     }
-  }
-}
-
-void compare_strings(const Side& a, const Side& b, std::int64_t first, std::int64_t count,
-                     Differences& found) {
-  const auto left = a.file.read_strings(a.variable, first, count);
-  const auto right = b.file.read_strings(b.variable, first, count);
-  for (std::int64_t i = 0; i < count; ++i) {
-    if (left[i] != right[i] && ++found.count == 1) found.example.index = first + i;
-  }
-}
-
-// Empty if there is no difference.
-std::string describe_difference(Side a, Side b) {
-  a.unpacked = b.unpacked = Scaling(a.variable).is_packed() || Scaling(b.variable).is_packed();
-  if (declaration(a) != declaration(b)) {
-    return fmt::format("{} in one file, {} in the other", declaration(a), declaration(b));
-  }
-  const ValueType type = type_of(a);
-  const std::int64_t values = a.file.schema().values(a.variable);
-  Differences found;
-  for (std::int64_t first = 0; first < values; first += values_per_read) {
-    const std::int64_t count = std::min(values_per_read, values - first);
-    if (type == ValueType::string) {
-      compare_strings(a, b, first, count, found);
-    } else {
-      with_value_type(
-          type, [&](auto zero) { compare_numbers<decltype(zero)>(a, b, first, count, found); });
+    double values = 0;
+    for (const Variable& variable : left.schema().variables())
+      values += static_cast<double>(left.schema().values(variable));
+    double done = 0;
+    const auto on_read = [&](std::int64_t count) {
+      done += static_cast<double>(count);
+      progress_.show(a, (files_done_ + done / values) / files_);
+    };
+    Tally tally;
+    const auto report = [&](const Variable& variable, const Difference& difference) {
+      tally.add(difference.likeness);
+      if (!difference.text.empty()) print(variable.name + ": " + difference.text);
+    };
+    for (const Variable& variable : left.schema().variables()) {
+      if (skipped_.contains(variable.name)) continue;
+      const Variable* other = right.schema().find_variable(variable.name);
+      report(variable, other == nullptr ? Difference{Likeness::different, "only in " + a}
+                                        : compare_values({left, variable}, {right, *other},
+                                                         tolerance_, on_read));
     }
+    for (const Variable& variable : right.schema().variables()) {
+      if (!skipped_.contains(variable.name) && !left.schema().find_variable(variable.name))
+        report(variable, {Likeness::different, "only in " + b});
+    }
+    return tally;
   }
-  if (found.count == 0) return {};
 
-  std::string text = fmt::format("{} of {} values differ", found.count, values);
-  if (found.fill_in_one > 0) text += fmt::format(", {} fill in one file only", found.fill_in_one);
-  if (found.nan > 0) text += fmt::format(", {} NaN", found.nan);
-  text += found.largest > 0 ? fmt::format("; largest difference {:g}", found.largest) : "; first";
-  text += place_of(a, found.example.index);
-  if (type != ValueType::text && type != ValueType::string) text += ": " + found.example.values;
-  return text;
-}
+  Tally compare_folders(const std::string& a, const std::string& b) {
+    const auto pairs = pair_files({a, b});
+    if (pairs.empty()) fail(ErrorKind::io, "neither {} nor {} holds a .nc file", a, b);
+    files_ = static_cast<double>(pairs.size());
+    Tally tally;
+    for (const auto& entry : pairs) {
+      tally.add(compare_pair(entry.second[0], entry.second[1]));
+      ++files_done_;
+    }
+    return tally;
+  }
+
+ private:
+  using Pair = std::array<std::string, 2>;
+
+  std::map<std::string, Pair> pair_files(const Pair& folders) {
+    Pair ids{only_caseid_in(folders[0]), only_caseid_in(folders[1])};
+    if (ids[0].empty() || ids[1].empty()) ids = {};
+    if (ids[0] != ids[1]) skipped_.insert({"locfnh", "locfnhr"});  // They hold file names.
+    std::map<std::string, Pair> pairs;
+    for (std::size_t side = 0; side < folders.size(); ++side) {
+      for (const std::string& name : list_directory(folders[side])) {
+        if (!name.ends_with(".nc")) continue;
+        const bool has_id = name.starts_with(ids[side]);
+        pairs[has_id ? name.substr(ids[side].size()) : "/" + name][side] =
+            path_in(folders[side], name);
+      }
+    }
+    return pairs;
+  }
+
+  Likeness compare_pair(const std::string& a, const std::string& b) {
+    Likeness likeness = Likeness::different;
+    if (a.empty() || b.empty()) {
+      print(fmt::format("== {}{} has no counterpart", a, b));
+      return likeness;
+    }
+    heading_ = fmt::format("== {} and {}\n", a, b);
+    if (const auto error = attempt([&] { likeness = compare_files(a, b).worst(); }))
+      print(error->what());
+    heading_.clear();
+    return likeness;
+  }
+
+  void print(const std::string& line) {
+    progress_.clear();
+    fmt::print("{}{}\n", std::exchange(heading_, {}), line);
+  }
+
+  std::optional<Tolerance> tolerance_;
+  std::set<std::string> skipped_{"date_written", "time_written"};
+  Progress progress_;
+  double files_ = 1;
+  double files_done_ = 0;
+  std::string heading_;  // For the first line about a pair of files.
+};
 
 }  // namespace
 
-int diff_files(const std::string& a, const std::string& b) {
-  const SerialFile left(a);
-  const SerialFile right(b);
-  for (const SerialFile* file : {&left, &right}) {
-    if (!file->has_groups()) continue;
-    fail(ErrorKind::bad_file,
-         "{} has groups, which diff cannot compare; flatten it with ncks -G :", file->path());
+int diff_paths(const std::string& a, const std::string& b,
+               const std::optional<Tolerance>& tolerance) {
+  if (!is_directory(a) && !is_directory(b)) {
+    const Tally variables = Differ(tolerance).compare_files(a, b);
+    return variables.print_verdict("variables");
   }
-  int variables = 0;
-  int different = 0;
-  const auto report = [&](const Variable& variable, const std::string& difference) {
-    ++variables;
-    if (difference.empty()) return;
-    ++different;
-    fmt::print("{}: {}\n", variable.name, difference);
-  };
-  for (const Variable& variable : left.schema().variables()) {
-    if (is_wall_clock(variable)) continue;
-    const Variable* other = right.schema().find_variable(variable.name);
-    report(variable, other == nullptr ? "only in " + a
-                                      : describe_difference({left, variable}, {right, *other}));
+  for (const std::string& path : {a, b}) {
+    if (!is_directory(path))
+      fail(ErrorKind::io, "{} is no folder; give two files or two folders", path);
   }
-  for (const Variable& variable : right.schema().variables()) {
-    if (!is_wall_clock(variable) && left.schema().find_variable(variable.name) == nullptr) {
-      report(variable, "only in " + b);
-    }
-  }
-  if (different == 0) {
-    fmt::print("IDENTICAL: {} variables compared\n", variables);
-    return 0;
-  }
-  fmt::print("DIFFERENT: {} of {} variables (places count from 0)\n", different, variables);
-  return 1;
+  const Tally files = Differ(tolerance).compare_folders(a, b);
+  return files.print_verdict("files");
 }
 
 }  // namespace landio

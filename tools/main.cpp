@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
+#include <cmath>
 #include <cstdio>
 #include <functional>
 #include <sstream>
@@ -12,6 +13,7 @@
 #include "tools/convert.hpp"
 #include "tools/diff.hpp"
 #include "tools/elm_setup/command.hpp"
+#include "tools/info.hpp"
 #include "tools/plan.hpp"
 #include "tools/verify.hpp"
 
@@ -34,6 +36,14 @@ CLI::Validator counting_to(std::int64_t highest) {
     return "";
   };
   return {rewrite, ""};
+}
+
+// CLI11 alone would take nan, and refuse Fortran's 1d-6.
+double tolerance_from(const std::string& option, const std::string& text) {
+  const auto number = landio::number_in(text);
+  if (!number || !std::isfinite(*number) || *number < 0)
+    throw CLI::ValidationError(option, "expected a number from 0 up, such as 1e-6");
+  return *number;
 }
 
 landio::Clock clock_from(const std::string& start, const std::string& calendar_name, int dt) {
@@ -60,6 +70,7 @@ class Commands {
     add_convert();
     add_check();
     add_plan();
+    add_info();
     add_diff();
     add_restart_commands();
   }
@@ -85,7 +96,7 @@ class Commands {
     return command;
   }
 
-  static void add_run_options(CLI::App& command, landio::CheckOptions& options) {
+  static void add_run_options(CLI::App& command, landio::RunOptions& options) {
     command.add_option("CONFIG", options.config, "The YAML configuration")->required();
     command.add_option("--fields", options.fields,
                        "The catalogue that hist_fields_list_file writes");
@@ -119,10 +130,28 @@ class Commands {
   }
 
   void add_check() {
-    add_run_options(add("check", "Report what start-up would find in a configuration",
-                        "land.yaml --fields case.elm.fields.yaml",
-                        [this] { return landio::check_config(check_); }),
-                    check_);
+    CLI::App& command = add("check", "Report what start-up would find in a configuration",
+                            "land.yaml --fields case.elm.fields.yaml --domain domain.nc --files",
+                            [this] { return landio::check_config(check_); });
+    add_run_options(command, check_.run);
+    command.add_option("--domain", check_.domain, "The domain file");
+    command.add_flag("--files", check_.files,
+                     "Also check the restart, the folders and earlier output");
+    command.add_option("--start", start_, "The first day of a startup run, as YYYY-MM-DD");
+    command.add_option("--calendar", calendar_, "noleap, gregorian, all_leap or 360_day");
+    command.parse_complete_callback([this, &command] {
+      check_.has_start = command.count("--start") > 0;
+      check_.has_calendar = command.count("--calendar") > 0;
+      check_.has_dt = command.count("--dt") > 0;
+      check_.clock = clock_from(check_.has_start ? start_ : "1-1-1", calendar_, check_.run.dt);
+    });
+  }
+
+  void add_info() {
+    add("info", "Show what a run holds, and what a continue run would do", "demo-output",
+        [this] { return landio::show_info(path_); })
+        .add_option("PATH", path_, "A run's folder, or a pointer, restart or history file")
+        ->required();
   }
 
   void add_plan() {
@@ -151,11 +180,21 @@ class Commands {
   }
 
   void add_diff() {
-    CLI::App& command = add("diff", "Compare the values of two NetCDF files bit for bit",
-                            "a/case.elm.h0.2000-01.nc b/case.elm.h0.2000-01.nc",
-                            [this] { return landio::diff_files(path_, other_path_); });
-    command.add_option("A", path_, "A NetCDF file")->required();
-    command.add_option("B", other_path_, "The file to compare it with")->required();
+    CLI::App& command = add("diff", "Compare the values of two NetCDF files, or of two runs",
+                            "old-run new-run --rtol 1e-6",
+                            [this] { return landio::diff_paths(path_, other_path_, tolerance_); });
+    command.add_option("A", path_, "A NetCDF file, or a folder of them")->required();
+    command.add_option("B", other_path_, "The file or folder to compare it with")->required();
+    const auto add_tolerance = [&](const std::string& name, double landio::Tolerance::*part,
+                                   const std::string& help) {
+      const auto store = [this, name, part](const std::string& text) {
+        if (!tolerance_) tolerance_.emplace();
+        *tolerance_.*part = tolerance_from(name, text);
+      };
+      command.add_option_function<std::string>(name, store, help)->type_name("NUMBER");
+    };
+    add_tolerance("--rtol", &landio::Tolerance::relative, "Accept this relative difference");
+    add_tolerance("--atol", &landio::Tolerance::absolute, "Accept this absolute difference");
   }
 
   void add_restart_commands() {
@@ -173,6 +212,7 @@ class Commands {
   std::function<int()> action_;
   std::string path_;
   std::string other_path_;
+  std::optional<landio::Tolerance> tolerance_;
   landio::elm_setup::Options elm_setup_;
   landio::CheckOptions check_;
   landio::PlanOptions plan_;

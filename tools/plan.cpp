@@ -228,11 +228,11 @@ class Planner {
 
 std::vector<std::string> assumptions_of(const CheckedRun& run, const Forecast& plan) {
   std::vector<std::string> notes;
-  if (!run.catalogue_cells) {
+  if (!run.catalogue_cells()) {
     notes.emplace_back(
         "The catalogue gives no subgrid sizes, so ELM's are assumed: per land cell, 1 topounit, "
         "4.3 landunits, 16.3 columns and 32.3 pfts, of 7, 9 and 17 types.");
-  } else if (run.catalogue_cells != plan.land_cells) {
+  } else if (run.catalogue_cells() != plan.land_cells) {
     notes.emplace_back(
         "The catalogue is of another grid; its numbers of points per land cell are assumed.");
   }
@@ -260,7 +260,8 @@ int plan_run(const PlanOptions& options) {
   Findings findings;
   check_clock(options.clock);
   const DomainFile domain(options.domain);
-  const CheckedRun run(options.run, options.clock, &domain, findings);
+  const CheckedRun run(read_config(options.run, findings), options.run.fields, options.clock,
+                       &domain, findings);
   check_dates(run.plan, findings);
   if (const int status = print_findings(findings); status != 0) return status;
   Forecast plan = Planner(options, run).plan();

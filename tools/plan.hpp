@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "landio/clock.hpp"
-#include "tools/check.hpp"
+#include "tools/checked_run.hpp"
 
 namespace landio {
 
 struct PlanOptions {
-  CheckOptions run;
+  RunOptions run;
   std::string domain;
   Clock clock;
   int years = 1;

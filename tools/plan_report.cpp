@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "core/calendar.hpp"
+#include "tools/words.hpp"
 
 namespace landio {
 namespace {
@@ -33,14 +34,6 @@ Overall totals_of(const Forecast& plan) {
     totals.buffer_bytes += tape.buffer_bytes;
   }
   return totals;
-}
-
-std::string size_text(double bytes) {
-  for (const char* unit : {"B", "kB", "MB", "GB", "TB"}) {
-    if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
-    bytes /= 1000;
-  }
-  return fmt::format("{:.1f} PB", bytes);
 }
 
 // The first and the last `shown`.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
@@ -104,6 +105,32 @@ void populate(Model& model, const DomainFile* domain) {
   for (const auto& [name, bytes] : catalogue.attribute_bytes) {
     model.attributes.set({name, std::string(bytes, ' ')});
   }
+}
+
+Hierarchy known_points(const Model& model, const DomainFile* domain,
+                       const PerLevel<std::optional<std::int64_t>>& sizes) {
+  Hierarchy known{model.hierarchy.grid, {}, {}};
+  for (const Level level : subgrid_levels) {
+    if (!sizes[level]) continue;
+    known.levels[level].emplace();
+    known.all[level] = Points{{}, {}, {}, make_distribution(*sizes[level], {})};
+  }
+  if (domain == nullptr) return known;
+  std::vector<std::int64_t> ids;
+  for (std::int64_t block = 0; block < domain->blocks(); ++block) {
+    for (const LandCell& cell : domain->land_in(block)) {
+      ids.push_back(cell.id);
+      known.grid.lat.push_back(cell.lat);
+      known.grid.lon.push_back(cell.lon);
+    }
+  }
+  std::vector<LocalIndex> order(ids.size());
+  std::iota(order.begin(), order.end(), 0);
+  known.levels[Level::gridcell]->cell = order;
+  known.all[Level::gridcell] =
+      Points{order, order, {}, make_distribution(std::ssize(order), {order.begin(), order.end()})};
+  known.grid.ids = make_distribution(domain->points(), std::move(ids));
+  return known;
 }
 
 std::vector<State> planned_states(const Model& model) {

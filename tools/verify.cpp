@@ -7,9 +7,9 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "restart/seal/verify.hpp"
+#include "tools/progress.hpp"
 
 namespace landio {
-namespace {
 
 // The name counts too, since damage may have taken a restart's first bytes.
 bool is_pointer(const std::string& path) {
@@ -18,21 +18,19 @@ bool is_pointer(const std::string& path) {
          read_at(path, 0, longest_pointer).find('\0') == std::string::npos;
 }
 
-}  // namespace
-
 int verify_path(const std::string& path) {
   std::vector<std::string> checked{path};
   if (is_pointer(path)) {
-    checked = verify_pointer(path);
+    checked = verify_pointer(path, Progress().reporter());
   } else {
-    verify_restart_file(path);
+    verify_restart_file(path, Progress().reporter());
   }
   for (const auto& file : checked) fmt::print("ok {}\n", file);
   return 0;
 }
 
 int seal_file(const std::string& path) {
-  const auto changed = reseal_restart_file(path);
+  const auto changed = reseal_restart_file(path, Progress().reporter());
   fmt::print("sealed {}; {}\n", path,
              changed.empty() ? "no values had changed" : "changed: " + joined(changed, ", "));
   return 0;

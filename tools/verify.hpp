@@ -2,8 +2,12 @@
 
 #include <string>
 
-// Each prints its report and returns 0, or throws an error that names the file and the cause.
 namespace landio {
+
+/// Whether the file is short text, and so no NetCDF file.
+bool is_pointer(const std::string& path);
+
+// These print their report and return 0, or throw an error that names the file and the cause.
 
 /// Checks a restart file, or all files of the set that a pointer file names.
 int verify_path(const std::string& path);

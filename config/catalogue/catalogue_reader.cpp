@@ -232,6 +232,12 @@ class CatalogueReader {
       info.default_on = as_logical(value);
     } else if (key == "on_grid") {
       info.on_grid = as_logical(value);
+    } else if (key == "column_scale") {
+      info.has_column_scale = as_logical(value);
+    } else if (key == "layers_present") {
+      info.has_layers_present = as_logical(value);
+    } else if (key == "absent_as_zero") {
+      info.absent_as_zero = as_logical(value);
     } else if (key == "units") {
       info.units = as_attribute(value);
     } else if (key == "long_name") {
@@ -242,7 +248,8 @@ class CatalogueReader {
       info.landunit_mask = as_attribute(value);
     } else {
       unknown_key(key, {"name", "level", "axis", "type", "avgflag", "default", "units", "long_name",
-                        "standard_name", "landunit_mask", "on_grid"});
+                        "standard_name", "landunit_mask", "on_grid", "column_scale",
+                        "layers_present", "absent_as_zero"});
     }
   }
 

@@ -24,6 +24,9 @@ std::string variable_line(const FieldInfo& info, bool is_history_field) {
   if (is_history_field) line += ", avgflag: " + flag_of(info.reduction);
   if (is_history_field && !info.default_on) line += ", default: false";
   if (info.on_grid) line += ", on_grid: true";
+  if (info.has_column_scale) line += ", column_scale: true";
+  if (info.has_layers_present) line += ", layers_present: true";
+  if (info.absent_as_zero) line += ", absent_as_zero: true";
   line += optional_entry("units", info.units) + optional_entry("long_name", info.long_name) +
           optional_entry("standard_name", info.standard_name);
   if (info.landunit_mask != "unity") line += optional_entry("landunit_mask", info.landunit_mask);

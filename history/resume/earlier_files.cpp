@@ -14,8 +14,8 @@ void EarlierFiles::cut_back_to(const Date& now, const HistoryContext& context,
   std::string later;
   int later_files = 0;
   for (const CaseFile& file : CaseFiles(context.model.settings).list()) {
-    const bool is_later = is_before(now, file.date);
-    if (is_later && is_lookalike(file)) continue;
+    const bool is_later = is_from_after(file, now);
+    if (!is_later && is_before(now, file.date)) continue;
     if (is_later && ++later_files <= most_named) later += "\n  " + file.path;
     if (file.kind == CaseFile::Kind::history) (is_later ? after_ : before_).push_back(file);
   }

@@ -35,7 +35,8 @@ std::int64_t integer_in(const SerialFile& file, const char* name) {
   return value;
 }
 
-// Each tape's latest file, by name, with its records, or with 0 if it is full.
+}  // namespace
+
 std::vector<OpenHistory> read_elm_tapes(const std::string& restart) {
   const SerialFile head(restart);
   const auto history = file_names_in(head, "locfnh");
@@ -54,7 +55,11 @@ std::vector<OpenHistory> read_elm_tapes(const std::string& restart) {
        restart, joined(unfinished, ", "));
 }
 
-}  // namespace
+// ELM's part-filled file cannot take records of a kind that ELM does not have.
+bool adds_to_elm_file(const TapeSettings& tape, std::int64_t records) {
+  if (tape.split || tape.file_period || tape.dates.from || tape.dates.to) return false;
+  return records > 0 && records < tape.records_per_file;
+}
 
 void take_over_tapes(const HistoryContext& context, const std::string& restart,
                      std::deque<Tape>& tapes, std::int64_t nstep) {
@@ -72,11 +77,7 @@ void take_over_tapes(const HistoryContext& context, const std::string& restart,
     const std::size_t t = tape.stream.number - 1;
     if (t >= records.size()) continue;
     tape.progress.has_files = true;
-    // ELM's part-filled file cannot take records of a kind that ELM does not have.
-    const TapeSettings& settings = tape.stream.settings;
-    if (settings.split || settings.file_period || settings.dates.from || settings.dates.to)
-      continue;
-    if (records[t] > 0 && records[t] < settings.records_per_file) {
+    if (adds_to_elm_file(tape.stream.settings, records[t])) {
       tape.progress.open = {{paths[t]}, records[t], nstep};
     }
   }

@@ -17,6 +17,7 @@ constexpr const char* fields_attribute = "landio_fields";
 constexpr const char* meanings_attribute = "landio_field_meanings";  // Absent from 1.0.0's files.
 constexpr const char* begin_attribute = "landio_interval_begin_step";
 constexpr const char* no_files_attribute = "landio_no_files_yet";
+constexpr const char* before_type_codes = " with the codes";
 
 std::string sites_text(const std::vector<Site>& sites) {
   if (sites.empty()) return "none";
@@ -28,7 +29,7 @@ std::string sites_text(const std::vector<Site>& sites) {
 std::string types_text(const Stream& stream) {
   const auto& level = stream.settings.by_type;
   if (!level) return "none";
-  std::string text = fmt::format("{} with the codes", format_word(*level));
+  std::string text = std::string(format_word(*level)) + before_type_codes;
   for (const auto& type : stream.model.catalogue.types[*level])
     text += fmt::format(" {}", type.first);
   return text;
@@ -87,7 +88,6 @@ std::string shape_line(const Stream& /*stream*/, const Product& product) {
   return line;
 }
 
-// Its length does not depend on the flags, which `landio plan` does not know.
 std::string meaning_line(const Stream& stream, const Product& product) {
   const FieldInfo& info = product.field;
   if (product.term) {
@@ -211,20 +211,26 @@ TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator&
           progress.open ? progress.open->paths : std::vector<std::string>(stream.series())};
 }
 
-void compare_tape(const Stream& stream, const Schema& saved, std::int64_t nstep,
-                  Findings& findings) {
+void compare_tape_settings(const Stream& stream, const Schema& saved, bool knows_type_codes,
+                           Findings& findings) {
   constexpr std::string_view remedy =
       "a continue run cannot change a tape, so undo the change, or start a branch run "
       "(start_type: branch, with nrevsn)";
   for (const auto& [key, value, if_absent] : fixed_settings(stream)) {
     std::string old = saved.attributes().text("landio_" + key);
     if (old.empty()) old = if_absent;
-    if (old == value) continue;
+    const std::size_t known = knows_type_codes ? std::string::npos : value.find(before_type_codes);
+    if (old.substr(0, known) == value.substr(0, known)) continue;
     const KeyPlaces& of_run = stream.model.settings.places;
     const KeyPlaces& places = of_run.contains(key) ? of_run : stream.settings.places;
     findings.error(place_of(places, key), fmt::format("{} of tape {} was {} and is now {}; {}", key,
                                                       stream.number, old, value, remedy));
   }
+}
+
+void compare_tape(const Stream& stream, const Schema& saved, std::int64_t nstep,
+                  Findings& findings) {
+  compare_tape_settings(stream, saved, true, findings);
   const bool is_idle = interval_begin_in(saved) == nstep && !open_history_of(saved, "");
   for (const auto& [name, line_of] : field_attributes) {
     const auto before = lines_in(saved.attributes().text(name));
@@ -243,11 +249,26 @@ void compare_tape(const Stream& stream, const Schema& saved, std::int64_t nstep,
   }
 }
 
+std::vector<std::string> describe_saved_tape(const Schema& saved) {
+  std::vector<std::string> lines;
+  for (const Attribute& attribute : saved.attributes()) {
+    if (!attribute.name.starts_with("landio_hist_")) continue;
+    lines.push_back(attribute.name.substr(attribute.name.find('_') + 1) + ": " + attribute.bytes);
+  }
+  lines.emplace_back("fields:");
+  for (const auto& field : lines_in(saved.attributes().text(fields_attribute)))
+    lines.push_back("  " + field);
+  return lines;
+}
+
+TapeProgress progress_in(const Schema& saved, const std::string& directory) {
+  return {interval_begin_in(saved), open_history_of(saved, directory),
+          saved.attributes().find(no_files_attribute) == nullptr};
+}
+
 void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep) {
   const Schema& header = saved.header;
-  tape.progress = {interval_begin_in(header),
-                   open_history_of(header, tape.stream.model.settings.output_dir),
-                   header.attributes().find(no_files_attribute) == nullptr};
+  tape.progress = progress_in(header, tape.stream.model.settings.output_dir);
   std::vector<Binding> bindings;
   // 1.0.0 kept no last samples, having added them to the sums already.
   for_each_buffer(

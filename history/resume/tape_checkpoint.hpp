@@ -16,6 +16,15 @@ TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator&
 void compare_tape(const Stream& stream, const Schema& saved, std::int64_t nstep,
                   Findings& findings);
 
+/// The part of that which needs no catalogue.
+void compare_tape_settings(const Stream& stream, const Schema& saved, bool knows_type_codes,
+                           Findings& findings);
+
+/// For people: a line for each setting that the file records, and then for each field.
+std::vector<std::string> describe_saved_tape(const Schema& saved);
+/// Where the tape stood. Its history files are in `directory`.
+TapeProgress progress_in(const Schema& saved, const std::string& directory);
+
 /// Collective. For a tape that compare_tape() has passed.
 void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep);
 

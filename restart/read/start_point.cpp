@@ -48,59 +48,91 @@ void check_resume_date(const Settings& settings, const std::string& path, const 
        settings.start_type == StartType::branch ? "nrevsn" : CaseFiles(settings).pointer());
 }
 
+bool needs_advice(const Settings& settings, const Error& error) {
+  const bool of_a_file = error.kind() == ErrorKind::io || error.kind() == ErrorKind::bad_file;
+  return of_a_file && settings.start_type == StartType::continue_run;
+}
+
+[[noreturn]] void fail_with_advice(const Settings& settings, const std::string& restart,
+                                   const Error& error) {
+  fail(error.kind(), "{}\n{}", error.what(), advice_on_sets(CaseFiles(settings), restart));
+}
+
 struct Head {
-  Moment moment;
+  std::optional<Moment> moment;
   bool takes_over;
 };
 
 }  // namespace
 
-void with_advice_on_sets(const Communicator& comm, const Settings& settings,
-                         const std::string& restart, const std::function<void()>& read) {
-  try {
-    read();
-  } catch (const Error& error) {
-    const bool of_a_file = error.kind() == ErrorKind::io || error.kind() == ErrorKind::bad_file;
-    if (!of_a_file || settings.start_type != StartType::continue_run) throw;
-    const std::string advice =
-        comm.from_root([&] { return advice_on_sets(CaseFiles(settings), restart); });
-    fail(error.kind(), "{}\n{}", error.what(), advice);
-  }
+void with_advice_on_sets(const Settings& settings, const std::string& restart,
+                         const std::function<void()>& read) try {
+  read();
+} catch (const Error& error) {
+  if (!needs_advice(settings, error)) throw;
+  fail_with_advice(settings, restart, error);
 }
 
-StartPoint find_start_point(const Communicator& comm, const Settings& settings) {
+void with_advice_on_sets(const Communicator& comm, const Settings& settings,
+                         const std::string& restart, const std::function<void()>& read) try {
+  read();
+} catch (const Error& error) {
+  if (!needs_advice(settings, error)) throw;
+  comm.on_root([&] { fail_with_advice(settings, restart, error); });
+}
+
+StartPoint find_start_point(const Settings& settings) {
   const bool continues = settings.start_type == StartType::continue_run;
   const bool starts_up = settings.start_type == StartType::startup;
   StartPoint start{starts_up ? settings.finidat : settings.nrevsn, std::nullopt};
   std::error_code missing_file;
-  if (comm.is_root())
-    start.origin = std::filesystem::canonical(start.restart, missing_file).filename();
-  const auto read_head = [&] {
+  start.origin = std::filesystem::canonical(start.restart, missing_file).filename();
+  if (starts_up) return start;
+  with_advice_on_sets(settings, start.restart, [&] {
+    if (continues) start.restart = Pointers(settings).set_to_resume();
     const SerialFile file(start.restart);
     check_is_restart(file.schema(), file.path());
-    const bool takes_over = continues && settings.elm_conventions && is_elms_own(file.schema());
-    if (takes_over) {
+    start.takes_over = continues && settings.elm_conventions && is_elms_own(file.schema());
+    if (start.takes_over) {
       start.origin = base_name(file.path());
     } else if (continues) {
       check_set_head(file.schema(), file.path());
       start.origin = file.schema().attributes().text(origin_attribute);
       start.abandoned = file.schema().attributes().text(abandoned_attribute);
     }
-    const Moment moment = read_clock(file);
+    start.moment = read_clock(file);
     check_case_name(settings, file);
-    check_resume_date(settings, file.path(), moment);
-    return std::vector{Head{moment, takes_over}};
-  };
-  with_advice_on_sets(comm, settings, start.restart, [&] {
-    if (continues)
-      start.restart = comm.from_root([&] { return Pointers(settings).set_to_resume(); });
-    if (starts_up) return;
-    const Head head = comm.values_from_root<Head>(read_head).front();
+    check_resume_date(settings, file.path(), *start.moment);
+  });
+  return start;
+}
+
+StartPoint find_start_point(const Communicator& comm, const Settings& settings) {
+  StartPoint start{settings.finidat, std::nullopt};
+  if (settings.start_type == StartType::startup) {
+    if (comm.is_root()) start = find_start_point(settings);
+  } else {
+    const Head head = comm.values_from_root<Head>([&] {
+                            start = find_start_point(settings);
+                            return std::vector{Head{start.moment, start.takes_over}};
+                          })
+                          .front();
     start.moment = head.moment;
     start.takes_over = head.takes_over;
-  });
+    comm.broadcast(start.restart);
+  }
   comm.broadcast(start.origin);
   return start;
+}
+
+void check_same_clock(const StartPoint& start, const Clock& own) {
+  const Clock& saved = start.moment->clock;
+  if (saved.calendar == own.calendar && saved.dt == own.dt) return;
+  fail(ErrorKind::config,
+       "{} was written with the {} calendar and dt {} s, and this run has {} and {} s; use those "
+       "(resume_point tells them), or make it the finidat of a startup run",
+       start.restart, name_of(saved.calendar), saved.dt.count(), name_of(own.calendar),
+       own.dt.count());
 }
 
 std::vector<OpenHistory> check_what_is_replaced(

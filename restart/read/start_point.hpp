@@ -21,11 +21,18 @@ struct StartPoint {
   bool takes_over = false;  ///< A continue run from a set that ELM itself wrote.
 };
 
-/// Collective. Finds the restart that the settings name, and checks its case name and clock.
+/// Finds the restart that the settings name, and checks its case name and clock. The first is
+/// serial, and the second collective.
+StartPoint find_start_point(const Settings& settings);
 StartPoint find_start_point(const Communicator& comm, const Settings& settings);
 
-/// Collective. Runs `read`, which reads the set of a continue run. If a file of the set turns out
-/// missing or damaged, the error also lists the complete sets.
+/// Throws a config error unless a run with that clock can go on from `start.moment`.
+void check_same_clock(const StartPoint& start, const Clock& own);
+
+/// Runs `read`, which reads the set of a continue run. If a file of the set turns out missing or
+/// damaged, the error also lists the complete sets. The first is serial, and the second collective.
+void with_advice_on_sets(const Settings& settings, const std::string& restart,
+                         const std::function<void()>& read);
 void with_advice_on_sets(const Communicator& comm, const Settings& settings,
                          const std::string& restart, const std::function<void()>& read);
 

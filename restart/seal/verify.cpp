@@ -13,24 +13,35 @@
 namespace landio {
 namespace {
 
-std::uint64_t read_checksum(const SerialFile& file, const Variable& variable) {
+// Gives `take` each variable's checksum, as soon as it is known.
+void read_checksums(const SerialFile& file, const OnProgress& on_progress,
+                    const std::function<void(const Variable&, std::uint64_t)>& take) {
   constexpr std::int64_t block = 1 << 17;
-  const std::int64_t values = file.schema().values(variable);
-  std::vector<std::uint64_t> buffer(std::min(block, values));
-  std::uint64_t sum = 0;
-  for (std::int64_t first = 0; first < values; first += block) {
-    const std::int64_t count = std::min(block, values - first);
-    file.read(variable, first, count, buffer.data());
-    sum += checksum_of(buffer.data(), variable.type, first, count);
+  const Schema& schema = file.schema();
+  double all = 0;
+  for (const Variable& variable : schema.variables())
+    all += static_cast<double>(schema.values(variable));
+  double done = 0;
+  std::vector<std::uint64_t> buffer(block);
+  for (const Variable& variable : schema.variables()) {
+    const std::int64_t values = schema.values(variable);
+    std::uint64_t sum = 0;
+    for (std::int64_t first = 0; first < values; first += block) {
+      const std::int64_t count = std::min(block, values - first);
+      file.read(variable, first, count, buffer.data());
+      sum += checksum_of(buffer.data(), variable.type, first, count);
+      done += static_cast<double>(count);
+      if (on_progress) on_progress(file.path(), done / all);
+    }
+    take(variable, sum);
   }
-  return sum;
 }
 
-void verify_open_file(const SerialFile& file) {
+void verify_open_file(const SerialFile& file, const OnProgress& on_progress) {
   check_sealed_header(file.schema(), file.path());
-  for (const Variable& variable : file.schema().variables()) {
-    check_checksum(variable, read_checksum(file, variable), file.path());
-  }
+  read_checksums(file, on_progress, [&](const Variable& variable, std::uint64_t sum) {
+    check_checksum(variable, sum, file.path());
+  });
 }
 
 // A record that was cut off under its writer, or never reached the disk, reads as zeros.
@@ -48,21 +59,21 @@ void check_no_record_is_empty(const SerialFile& history, std::int64_t records) {
 
 }  // namespace
 
-void verify_restart_file(const std::string& path) {
+void verify_restart_file(const std::string& path, const OnProgress& on_progress) {
   const SerialFile file(path);
   check_no_record_is_empty(file, file.schema().records());
-  verify_open_file(file);
+  verify_open_file(file, on_progress);
 }
 
-std::vector<std::string> verify_pointer(const std::string& pointer) {
+std::vector<std::string> verify_pointer(const std::string& pointer, const OnProgress& on_progress) {
   const SerialFile restart(read_pointer(pointer));
   check_set_head(restart.schema(), restart.path());
-  verify_open_file(restart);
+  verify_open_file(restart, on_progress);
   std::vector<std::string> checked{restart.path()};
   for (const SetMember& member : members_of(restart.schema(), restart.path())) {
     const SerialFile file(member.path);
     check_member(member, file.schema());
-    verify_open_file(file);
+    verify_open_file(file, on_progress);
     checked.push_back(member.path);
     if (const auto open = open_history_of(file.schema(), directory_of(member.path))) {
       check_open_history(*open);
@@ -75,7 +86,8 @@ std::vector<std::string> verify_pointer(const std::string& pointer) {
   return checked;
 }
 
-std::vector<std::string> reseal_restart_file(const std::string& path) {
+std::vector<std::string> reseal_restart_file(const std::string& path,
+                                             const OnProgress& on_progress) {
   Schema before;
   std::vector<std::uint64_t> checksums;
   {
@@ -86,8 +98,8 @@ std::vector<std::string> reseal_restart_file(const std::string& path) {
         is_history_restart(before)) {
       fail(ErrorKind::bad_file, "{} is no .r. restart file, and only those can be sealed", path);
     }
-    for (const Variable& variable : before.variables())
-      checksums.push_back(read_checksum(file, variable));
+    read_checksums(file, on_progress,
+                   [&](const Variable&, std::uint64_t sum) { checksums.push_back(sum); });
   }
   Schema after = before;
   seal(after, checksums);

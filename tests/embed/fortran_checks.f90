@@ -1,8 +1,7 @@
 !> Runs the check that its argument names, for test_fortran.py.
 program fortran_checks
-  use mpi_f08
-  use fortran_interpolation
   use mpi
+  use fortran_interpolation
   use fortran_mistakes
   use fortran_round_trip
   implicit none

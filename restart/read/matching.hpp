@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+
+#include "landio/error.hpp"
+#include "restart/state/state.hpp"
+
+// Whether a restart file, of which `schema` is the header, suits the model. This needs no MPI.
+namespace landio {
+
+struct SubgridMatch {
+  bool is_described = false;        ///< If not, only the sizes could be compared.
+  std::optional<Error> difference;  ///< Among this rank's points.
+};
+
+/// Compares the cells, coordinates, parents and types. Throws if the sizes differ.
+SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
+                             const Hierarchy& hierarchy,
+                             const std::function<void(std::span<const Binding>)>& read);
+
+/// What fills `state` from `variable` at `where`. Throws if their shapes or types differ.
+/// With `exactly`, no real number may be rounded.
+Binding bind_state(const Schema& schema, const std::string& path, DistributionPtr where,
+                   const State& state, const Variable& variable, bool exactly);
+
+}  // namespace landio

@@ -1,0 +1,95 @@
+#include "tools/checked_run.hpp"
+
+#include "config/catalogue/catalogue_file.hpp"
+#include "config/define/definitions.hpp"
+#include "config/read_settings.hpp"
+#include "core/files.hpp"
+#include "history/files/frame.hpp"
+#include "model/case_files.hpp"
+#include "pio_bridge/parallel/parallel_path.hpp"
+#include "tools/planned_model.hpp"
+
+namespace landio {
+
+Settings read_config(const RunOptions& options, Findings& findings) {
+  const auto read = [](const std::string& path) { return read_text(path, max_config_bytes); };
+  Settings settings = read_settings(read(options.config), options.config, options.group, findings);
+  read_definitions_file(read, settings, findings);
+  return settings;
+}
+
+CheckedRun::CheckedRun(const Settings& settings, const std::string& fields, const Clock& clock,
+                       const DomainFile* its_domain, Findings& findings)
+    : model{settings, clock, {}, fields.empty() ? Catalogue() : read_catalogue(fields), {}},
+      domain(its_domain),
+      catalogue_sizes(model.catalogue.sizes) {
+  populate(model, domain);
+  const auto cells = [&](const TapeSettings& tape) { return estimate_cells(model, domain, tape); };
+  int last_tape = 0;
+  if (!fields.empty()) {
+    plan = compile_plan(model, cells, findings);
+    for (const Stream& stream : plan) {
+      findings.check(place_of(stream.settings.places, "hist_fincl"),
+                     [&] { header_of(stream, true); });
+    }
+    if (!plan.empty()) last_tape = plan.back().number;
+  } else {
+    check_periods(model.settings, clock.dt, findings);
+    for (const auto& entry : model.settings.tapes) {
+      if (!asks_for_fields(model.settings, entry.first)) continue;
+      last_tape = entry.first;
+      Coverage coverage;
+      findings.check(place_of(entry.second.places, coverage_key(entry.second)),
+                     [&] { coverage = cells(entry.second); });
+      if (!findings.errors().empty()) continue;
+      plan.emplace_back(model, TapeSpec{entry.first, entry.second, {}}, std::move(coverage),
+                        std::make_shared<const Formulas>());
+    }
+  }
+  constexpr int most_archived_tapes = 10;
+  if (last_tape > most_archived_tapes) {
+    findings.warn(place_of(model.settings.tapes.at(last_tape).places, "hist_fincl"),
+                  fmt::format("tape {} restarts from .rh{}. files, but CIME archives only .rh0. to "
+                              ".rh9.; under CIME, use tapes 1 to {}",
+                              last_tape, last_tape - 1, most_archived_tapes));
+  }
+  // All years up to 9999 give names of one length.
+  const CaseFiles names(model.settings);
+  const auto error = attempt([&] {
+    check_parallel_path(temporary_name(names.restart({})));
+    check_parallel_path(temporary_name(model.settings.finidat_interp_dest));
+    if (last_tape > 0) check_parallel_path(temporary_name(names.history_restart(last_tape, {})));
+  });
+  if (error) findings.error("", error->what());
+}
+
+std::string describe_tape(const TapeSettings& tape) {
+  std::string text = fmt::format(
+      "{}{}, {} a file, ", tape.period == calendar_day ? "" : "every ", format_word(tape.period),
+      tape.file_period ? length_word(*tape.file_period) : std::to_string(tape.records_per_file));
+  if (tape.dates.from || tape.dates.to) text += fmt::format("within {}, ", format_word(tape.dates));
+  if (tape.diurnal) text += fmt::format("daily cycle by {}, ", format_word(*tape.diurnal));
+  if (!tape.gridded) {
+    text += tape.vector_level ? fmt::format("{} vectors", name_of(*tape.vector_level)) : "vectors";
+  } else if (tape.over_cells) {
+    text += std::array{"totals", "means over cells", "zonal means"}.at(
+        static_cast<int>(*tape.over_cells));
+  } else {
+    text += tape.sites.empty() ? "gridded" : "cell means";
+  }
+  if (tape.by_type) text += fmt::format(" by {} type", name_of(*tape.by_type));
+  if (!tape.sites.empty()) text += " at the sites of " + tape.sites;
+  if (!tape.map.empty()) text += " by the map " + tape.map;
+  if (const auto& box = tape.region) {
+    text +=
+        fmt::format(" in lat {} to {}, lon {} to {}", box->south, box->north, box->west, box->east);
+  }
+  text += tape.double_precision ? ", double" : ", float";
+  if (!tape.keepbits.empty())
+    text += fmt::format(", rounded to {} bits", format_word(tape.keepbits));
+  if (tape.split) text += ", one field a file";
+  if (tape.deflate > 0) text += fmt::format(", deflate {}", tape.deflate);
+  return text;
+}
+
+}  // namespace landio

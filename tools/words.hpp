@@ -1,0 +1,30 @@
+#pragma once
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace landio {
+
+using Lines = std::vector<std::string>;
+
+/// "1 file", "2 files".
+inline std::string counted(std::int64_t count, std::string_view thing) {
+  return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
+}
+
+inline std::string tape_title(int number) {
+  return fmt::format("tape {} (h{})", number, number - 1);
+}
+
+inline std::string size_text(double bytes) {
+  for (const char* unit : {"B", "kB", "MB", "GB", "TB"}) {
+    if (bytes < 999.5) return fmt::format("{:.3g} {}", bytes, unit);
+    bytes /= 1000;
+  }
+  return fmt::format("{:.1f} PB", bytes);
+}
+
+}  // namespace landio
