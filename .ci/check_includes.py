@@ -26,6 +26,7 @@ USES: dict[str, list[str]] = {
 OUTSIDE_LIBRARIES: dict[str, set[str]] = {
     "netcdf": {"pio_bridge"},
     "pnetcdf": {"pio_bridge"},
+    "libdeflate": {"pio_bridge"},
     "yaml-cpp/": {"config", "examples"},
     "mpi.h": set(USES) - {"core", "config"},
     "fmt/core.h": set(),  # Deprecated in fmt 12, where it lacks fmt::format.

@@ -1,36 +1,14 @@
 // A remapped tape, against the native one and NCO's ncremap.
 
-#include <cstdlib>
-#include <thread>
-
 #include "bench/checks.hpp"
 #include "bench/commands.hpp"
 #include "bench/host.hpp"
+#include "bench/shell.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
 
 namespace landio::bench {
 namespace {
-
-// The other ranks sleep, so that the command's threads have their cores.
-void run_nco(const Bench& bench, const Folder& folder, const std::string& command) {
-  const auto error = attempt([&] {
-    if (!bench.comm().is_root()) return;
-    const std::string script = path_in(folder.path(), "nco.sh");
-    const std::string log = path_in(folder.path(), "nco.log");
-    replace_text(script, fmt::format("({}) </dev/null >nco.log 2>&1\n", command));
-    setenv("LANDIO_BENCH_FOLDER", folder.path().c_str(), 1);
-    if (std::system("cd \"$LANDIO_BENCH_FOLDER\" && sh nco.sh") == 0) return;
-    fail(ErrorKind::io, "this row needs NCO, but '{}' failed: {}", command,
-         read_text(log, 1 << 20));
-  });
-  MPI_Request request = MPI_REQUEST_NULL;
-  MPI_Ibarrier(bench.comm().handle(), &request);
-  for (int done = 0; done == 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE)) {
-    std::this_thread::sleep_for(std::chrono::milliseconds(1));
-  }
-  bench.comm().agree(error);
-}
 
 // Leaves each record in `folder`, where the other contender finds it.
 class MappedRecord : public Tape {
@@ -53,7 +31,7 @@ class MappedRecord : public Tape {
       remove_file(in_shared("remapped.nc"));
     });
     return seconds + job_.seconds_in([&] {
-      run_nco(job_, shared_, "ncremap -P elm -m map.nc native.nc remapped.nc");
+      run_in_shell(job_, shared_, "ncremap -P elm -m map.nc native.nc remapped.nc");
     });
   }
 
@@ -84,7 +62,7 @@ void make_map(const Bench& bench, const Land& land, const Folder& folder) {
   Recorder recorder = start_recorder(bench, model, Role::history, folder, record_every(1));
   recorder.step(1);
   recorder.close();
-  run_nco(
+  run_in_shell(
       bench, folder,
       fmt::format("ncks -v FIELD *.h0.*.nc one.nc && "
                   "ncks -O --rgr infer --rgr scrip=source.nc one.nc unused.nc && "

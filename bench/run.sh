@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Runs landio-bench on both grids, and prints the table of targets.
+# Runs landio-bench on both grids, and prints the table of results.
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -64,8 +64,8 @@ measure() {
   [[ -z $data ]] || fields=(--fields "$data/elm-fields.yaml")
   echo "[${SECONDS}s] $name" >&2
   rm -f "$results/$name.json"
-  "$mpiexec" -n "$ranks" "$build/bin/landio-bench" "$@" "${fields[@]}" --dir "$results" --json \
-    >"$results/$name.tmp"
+  "$mpiexec" -n "$ranks" "$build/bin/landio-bench" "$@" "${fields[@]}" \
+    --dir "${files:-$results}" --json >"$results/$name.tmp"
   mv "$results/$name.tmp" "$results/$name.json"
 }
 
@@ -76,7 +76,7 @@ on_grid() {
   options=(--grid "$size")
   [[ -z $data ]] || options=(--domain "$data/domain-$size.nc")
   [[ -z ${4:-} ]] || options+=(--repeats "${repeats:-$4}")
-  measure "$3-$1" "$2" "$3" "${options[@]}"
+  measure "$3${suffix:-}-$1" "$2" "$3" "${options[@]}"
 }
 
 for row in "${rows[@]}"; do
@@ -84,12 +84,18 @@ for row in "${rows[@]}"; do
     write)
       on_grid small 2 write 21
       on_grid large 2 write 7
+      files=/dev/shm suffix=-shm on_grid small 2 write 21
       ;;
     split)
       on_grid small 2 split 21
       on_grid large 2 split 5
       ;;
-    sample) on_grid small 2 sample 21 ;;
+    sample)
+      on_grid small 2 sample 21
+      for size in 2x2 4x4 6x8; do
+        measure "sample-$size" 1 sample --grid "$size" --repeats "${repeats:-301}"
+      done
+      ;;
     computed) on_grid small 2 computed 21 ;;
     restart)
       on_grid small 2 restart 7

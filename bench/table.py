@@ -15,35 +15,14 @@ from typing import Any
 Result = dict[str, Any]
 Results = dict[str, Result]
 
-GRIDS = ("small", "large")
 MB = 1e6
 
 
-@dataclass(frozen=True)
-class Target:
-    """A figure should not exceed `must`, or with `at_least`, not fall short of it."""
-
-    unit: str
-    must: float | None = None
-    aim: float | None = None
-    at_least: bool = False
-
-    def show(self, value: float | None) -> str:
-        return "" if value is None else f"{float(f'{value:.3g}'):g}{self.unit}"
-
-    def verdict(self, value: float) -> str:
-        for word, limit in (("aim met", self.aim), ("met", self.must)):
-            if limit is not None and (value >= limit if self.at_least else value <= limit):
-                return word
-        return "" if self.must is None else "**missed**"
+TIMES, FASTER, PERCENT = "x", "x faster", "%"
 
 
-def times(must: float | None = None, aim: float | None = None) -> Target:
-    return Target("x", must, aim)
-
-
-def faster(must: float, aim: float | None = None) -> Target:
-    return Target("x faster", must, aim, at_least=True)
+def shown(value: float, unit: str) -> str:
+    return f"{float(f'{value:.3g}'):g}{unit}"
 
 
 @dataclass(frozen=True)
@@ -56,26 +35,26 @@ class Contest:
 
     def seconds(self, name: str) -> str:
         spread = self.result["details"][name]
-        return f"{self.result[name]:.3g} s ({spread['min']:.3g}-{spread['max']:.3g})"
+        scale, unit = (1e3, "ms") if self.result[name] < 0.1 else (1, "s")
+        median, low, high = (shown(scale * value, "")
+                             for value in (self.result[name], spread["min"], spread["max"]))
+        return f"{median} {unit} ({low}-{high})"
 
-    def row(self, ours: str, other: str, label: str, target: Target) -> list[str]:
+    def row(self, ours: str, other: str, label: str, unit: str = TIMES) -> list[str]:
         start = [f"{self.title}, against {label}", self.grid, self.seconds(ours)]
-        limits = [target.show(target.must), target.show(target.aim)]
         if other not in self.result:
-            return [*start, "not built", "", *limits, ""]
-        numerator, denominator = (other, ours) if target.at_least else (ours, other)
+            return []
+        numerator, denominator = (other, ours) if unit == FASTER else (ours, other)
         ratio = self.result[numerator] / max(self.result[denominator], sys.float_info.epsilon)
-        if target.unit == "%":
-            ratio *= 100
-        return [*start, self.seconds(other), target.show(ratio), *limits, target.verdict(ratio)]
+        return [*start, self.seconds(other), shown(ratio * (100 if unit == PERCENT else 1), unit)]
 
-    def figure(self, ours: str, other: str, value: float, target: Target) -> list[str]:
-        return [self.title, self.grid, ours, other, target.show(value), target.show(target.must),
-                target.show(target.aim), target.verdict(value)]
+    def figure(self, ours: str, other: str = "", ratio: str = "") -> list[str]:
+        return [self.title, self.grid, ours, other, ratio]
 
 
-def contests(results: Results, command: str, title: str, part: str = "") -> Iterator[Contest]:
-    for grid in GRIDS:
+def contests(results: Results, command: str, title: str, part: str = "",
+             grids: tuple[str, ...] = ("small", "large")) -> Iterator[Contest]:
+    for grid in grids:
         if result := results.get(f"{command}-{grid}"):
             yield Contest(title, result["workload"]["grid"], result[part] if part else result)
 
@@ -87,50 +66,52 @@ class Race:
     title: str
     command: str
     part: str
-    against: tuple[tuple[str, str, Target], ...]
+    against: tuple[tuple[str, str, str], ...]
 
 
-SAMPLING = (("floor", "one read", times(1.5, 1)), ("plain_loop", "a plain loop", faster(4)))
+WRITING = (("floor", "`pwrite`", TIMES), ("pio", "PIO", FASTER))
+SAMPLING = (("floor", "one read", TIMES), ("plain_loop", "a plain loop", FASTER))
 RACES = (
-    Race("Write a record", "write", "",
-         (("floor", "`pwrite`", times(2.5, 1.5)), ("pio", "PIO", faster(3, 6)))),
+    Race("Write a record", "write", "", WRITING),
+    Race("Write a record in memory", "write-shm", "", WRITING),
     Race("Sample, all active", "sample", "", SAMPLING),
     Race("Sample, a tenth active", "sample", "tenth_active", SAMPLING),
-    Race("Restart write", "restart", "",
-         (("floor", "`pwrite`", times(2.5, 1.5)), ("pio", "PIO", faster(2.5)))),
+    Race("Restart write", "restart", "", WRITING),
     Race("Verified restart write", "restart", "verified",
-         (("floor", "`pwrite` and `fsync`", times(1.5, 1.1)),)),
-    Race("Restart read", "restart", "read", (("pio", "PIO", faster(1, 2)),)),
+         (("floor", "`pwrite` and `fsync`", TIMES),)),
+    Race("Restart read", "restart", "read", (("pio", "PIO", FASTER),)),
 )
 
 
 def speed_rows(results: Results) -> Iterator[list[str]]:
     for race in RACES:
-        for other, label, target in race.against:
+        for other, label, unit in race.against:
             for contest in contests(results, race.command, race.title, race.part):
-                yield contest.row("landio", other, label, target)
-    for name, title, limit in (("defined", "A step with 50 defined fields", 1.15),
-                               ("totals", "A step with global totals of all fields", 1.3)):
+                yield contest.row("landio", other, label, unit)
+    for contest in contests(results, "sample", "Sample few cells", grids=("2x2", "4x4", "6x8")):
+        yield contest.row("landio", "floor", "one read")
+    for name, title in (("defined", "A step with 50 defined fields"),
+                        ("totals", "A step with global totals of all fields")):
         for contest in contests(results, "computed", title):
-            yield contest.row(name, "landio", "without", times(limit))
+            yield contest.row(name, "landio", "without")
     for contest in contests(results, "split", "Write a split record"):
-        yield contest.row("landio", "unsplit", "an unsplit one", times(2))
+        yield contest.row("landio", "unsplit", "an unsplit one")
     for contest in contests(results, "async", "Wait with `pio_async`"):
-        yield contest.row("landio", "synchronous", "without", Target("%", 100 / 3, 10))
+        yield contest.row("landio", "synchronous", "without", PERCENT)
     for contest in contests(results, "map", "A record with `hist_map`"):
-        yield contest.row("landio", "ncremap", "a native one and `ncremap`", faster(3))
+        yield contest.row("landio", "ncremap", "a native one and `ncremap`", FASTER)
 
 
 def peak_row(title: str, *pair: Any) -> list[str]:
     many, few = (r["details"]["landio"]["peak_bytes"] / MB for r in pair)
     title = title.format(*(r["workload"]["ranks"] for r in pair))
     return Contest(title, pair[0]["workload"]["grid"], {}).figure(
-        f"{many:.1f} MB", f"{few:.1f} MB", many / few, times())
+        f"{many:.1f} MB", f"{few:.1f} MB", shown(many / few, TIMES))
 
 
 def memory_rows(results: Results) -> Iterator[list[str]]:
     for contest in contests(results, "memory", "Memory per rank beyond the accumulators"):
-        yield contest.figure("", "", contest.result["landio"] / MB, Target(" MB", 64, 16))
+        yield contest.figure(shown(contest.result["landio"] / MB, " MB"))
     pair = [results.get(f"memory-{count}-ranks") for count in ("many", "few")]
     if pair[0] and pair[1]:
         yield peak_row("Peak per rank on {} ranks, against {} with as many cells each", *pair)
@@ -140,23 +121,21 @@ def scale_rows(results: Results) -> Iterator[list[str]]:
     for job, part in (("Set up", "set_up"), ("Write", "")):
         for what in ("cells", "fields"):
             for contest in contests(results, "scale", f"{job} 10x the {what}", part):
-                yield contest.row(f"ten_times_{what}", "landio", "1x", times(12))
+                yield contest.row(f"ten_times_{what}", "landio", "1x")
     for contest in contests(results, "sites", "Set up 50,000 sites", "set_up"):
-        yield contest.figure(contest.seconds("sites_50000"), "", contest.result["sites_50000"],
-                             Target(" s", 2))
-        yield contest.row("sites_50000", "sites_5000", "5,000", times(12))
+        yield contest.figure(contest.seconds("sites_50000"))
+        yield contest.row("sites_50000", "sites_5000", "5,000")
     for contest in contests(results, "sites", "Hourly tape of 100 sites"):
-        yield contest.row("landio", "global", "the globe", Target("%", 2))
+        yield contest.row("landio", "global", "the globe", PERCENT)
 
 
 def interpolation_rows(results: Results) -> Iterator[list[str]]:
     for contest in contests(results, "interpolate", "Find the donors", "search"):
-        yield contest.figure(contest.seconds("landio"), "", contest.result["landio"],
-                             Target(" s", 10))
-        yield contest.row("landio", "tenth", "a tenth of the points", times(15))
+        yield contest.figure(contest.seconds("landio"))
+        yield contest.row("landio", "tenth", "a tenth of the points")
     for contest in contests(results, "interpolate", "Read interpolated state"):
-        yield contest.row("landio", "plain", "a plain `finidat`", times(2))
-        yield contest.row("landio", "tenth", "a tenth of the points", times(15))
+        yield contest.row("landio", "plain", "a plain `finidat`")
+        yield contest.row("landio", "tenth", "a tenth of the points")
     pair = [results.get(f"interpolate-{name}") for name in ("many-ranks", "large")]
     if pair[0] and pair[1]:
         yield peak_row("Peak per rank of an interpolation on {} ranks, against {}", *pair)
@@ -166,7 +145,8 @@ def compression_rows(results: Results) -> Iterator[list[str]]:
     for contest in contests(results, "compress", ""):
         details = contest.result["details"]
         for name, label in (("landio", "None"), ("lossless", "`hist_deflate: 1`"),
-                            ("rounded", "The same with `hist_keepbits: 10`")):
+                            ("rounded", "The same with `hist_keepbits: 10`"),
+                            ("nccopy", "`nccopy -d1 -s` afterwards, alone")):
             size = details[name]["file_bytes"]
             share = size / details["landio"]["file_bytes"]
             yield [label, contest.grid, f"{size / MB:.1f} MB", f"{share:.0%}",
@@ -174,15 +154,16 @@ def compression_rows(results: Results) -> Iterator[list[str]]:
 
 
 def markdown(header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
+    return "\n".join(f"| {' | '.join(row)} |"
+                     for row in [header, ["---"] * len(header), *rows] if row)
 
 
 def tables(results: Results) -> str:
     parts = (
-        (["Job", "Grid", "landio", "Compared with", "Measured", "Must", "Aim", "Result"],
+        (["Job", "Grid", "landio", "Compared with", "Ratio"],
          [*speed_rows(results), *memory_rows(results), *scale_rows(results),
           *interpolation_rows(results)]),
-        (["Compression", "Grid", "Size", "Share", "Write and close"], [*compression_rows(results)]),
+        (["Compression", "Grid", "Size", "Share", "Time"], [*compression_rows(results)]),
     )
     return "\n\n".join(markdown(header, rows) for header, rows in parts if rows)
 

@@ -1,7 +1,5 @@
 // The sub-commands that write a gridded record.
 
-#include <cmath>
-
 #include "bench/commands.hpp"
 #include "bench/floors.hpp"
 #include "bench/host.hpp"
@@ -80,26 +78,6 @@ void measure_scale(const Bench& bench, Report& report) {
   report.set_text("method",
                   "Seconds to write one record, less sampling. set_up: from making the Recorder to "
                   "the end of start().");
-  model.describe(report.section("workload"));
-}
-
-void measure_compress(const Bench& bench, Report& report) {
-  constexpr int keepbits = 10;
-  constexpr Tape::Span span = Tape::Span::to_close;
-  const Choice deflate{{"hist_deflate", "1"}};
-  Model model = gridcell_model(bench);
-  compete(bench,
-          {tape_entry("landio", bench, model, span),
-           tape_entry("lossless", bench, model, span, deflate),
-           tape_entry("rounded", bench, model, span,
-                      with(deflate, {{"hist_keepbits", std::to_string(keepbits)}}),
-                      {.tolerance = std::ldexp(1.0, -keepbits - 1)})},
-          report);
-  report.set_text("method",
-                  fmt::format("Seconds to write one record and close, less sampling. lossless: "
-                              "hist_deflate 1. rounded: also hist_keepbits {}. Values are smooth, "
-                              "with noise of 1%.",
-                              keepbits));
   model.describe(report.section("workload"));
 }
 

@@ -10,6 +10,7 @@ find_package(fmt 9 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(PnetCDF REQUIRED)
 find_package(NetCDF REQUIRED)
+find_package(Deflate REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 # Fast C++ CSV Parser: one header, whose name another library's header shares.
 function(landio_is_fccp result folder)

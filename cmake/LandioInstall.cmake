@@ -31,12 +31,13 @@ endforeach()
 # The CMake package.
 cmake_path(GET PnetCDF_INCLUDE_DIR PARENT_PATH pnetcdf_prefix)
 cmake_path(GET NetCDF_INCLUDE_DIR PARENT_PATH netcdf_prefix)
+cmake_path(GET Deflate_INCLUDE_DIR PARENT_PATH deflate_prefix)
 configure_file(cmake/landio-config.cmake.in ${staging}/landio-config.cmake @ONLY)
 write_basic_package_version_file(${staging}/landio-config-version.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(EXPORT landio NAMESPACE landio:: FILE landio-targets.cmake DESTINATION ${package_dir})
 install(FILES ${staging}/landio-config.cmake ${staging}/landio-config-version.cmake
-              cmake/FindNetCDF.cmake cmake/FindPnetCDF.cmake
+              cmake/FindDeflate.cmake cmake/FindNetCDF.cmake cmake/FindPnetCDF.cmake
         DESTINATION ${package_dir})
 
 # pkg-config. MPI comes from the host's compiler wrapper.
@@ -60,7 +61,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "mpi-default-dev, mpi-default-bin, libpnetcdf-dev, libnetcdf-dev, libfmt-dev, libyaml-cpp-dev")
+  string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS mpi-default-dev mpi-default-bin libpnetcdf-dev
+         libnetcdf-dev libdeflate-dev libfmt-dev libyaml-cpp-dev)
   include(CPack)
 endif()

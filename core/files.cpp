@@ -72,6 +72,17 @@ class Descriptor {
     return bytes;
   }
 
+  void fill(std::int64_t offset, std::span<char> bytes) const {
+    while (!bytes.empty()) {
+      const auto got = ::pread(fd_, bytes.data(), bytes.size(), offset);
+      if (got < 0 && errno == EINTR) continue;
+      if (got < 0) fail_on("read", path_);
+      if (got == 0) fail(ErrorKind::io, "{} is cut short; restore it from a copy", path_);
+      bytes = bytes.subspan(got);
+      offset += got;
+    }
+  }
+
   void write(std::int64_t offset, std::string_view bytes) const {
     while (!bytes.empty()) {
       const auto put = ::pwrite(fd_, bytes.data(), bytes.size(), offset);
@@ -174,6 +185,10 @@ std::string read_at(const std::string& path, std::int64_t offset, std::int64_t c
   return Descriptor(path, O_RDONLY).read(offset, count);
 }
 
+void read_into(const std::string& path, std::int64_t offset, std::span<char> bytes) {
+  Descriptor(path, O_RDONLY).fill(offset, bytes);
+}
+
 void write_at(const std::string& path, std::int64_t offset, std::string_view bytes) {
   Descriptor(path, O_WRONLY).write(offset, bytes);
 }
@@ -270,6 +285,14 @@ void start_writeback([[maybe_unused]] const std::string& path) {
 
 void rename_file(const std::string& from, const std::string& to) {
   if (std::rename(from.c_str(), to.c_str()) != 0) fail_on("move a finished file to", to);
+}
+
+void replace_by_temporary(const std::string& path) {
+  namespace fs = std::filesystem;
+  std::error_code error;  // Some file systems have no permissions to keep.
+  const fs::perms permissions = fs::status(path, error).permissions();
+  if (!error) fs::permissions(temporary_name(path), permissions, error);
+  rename_file(temporary_name(path), path);
 }
 
 void replace_text(const std::string& path, std::string_view text, std::string temporary) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,6 +18,8 @@ std::string cause_and_remedy(int code);
 /// Refuses a file of more than `limit` bytes.
 std::string read_text(const std::string& path, std::int64_t limit);
 std::string read_at(const std::string& path, std::int64_t offset, std::int64_t count);
+/// Refuses a file that ends before `bytes` is full.
+void read_into(const std::string& path, std::int64_t offset, std::span<char> bytes);
 void write_at(const std::string& path, std::int64_t offset, std::string_view bytes);
 struct FilePiece {
   std::int64_t offset;
@@ -45,6 +48,8 @@ void sync_path(const std::string& path);
 void start_writeback(const std::string& path);
 /// Atomic. The new name is durable once its directory is synced.
 void rename_file(const std::string& from, const std::string& to);
+/// Renames the file's temporary_name() to it, and keeps its permissions.
+void replace_by_temporary(const std::string& path);
 /// Replaces the file atomically and durably, by way of `temporary` or else its temporary_name().
 void replace_text(const std::string& path, std::string_view text, std::string temporary = {});
 

@@ -92,6 +92,12 @@ std::optional<Communicator> Communicator::subset(bool member) const {
   return Communicator(Adopt{}, part);
 }
 
+Communicator Communicator::split(int group) const {
+  MPI_Comm part = MPI_COMM_NULL;
+  MPI_Comm_split(comm_, group, rank_, &part);
+  return {Adopt{}, part};
+}
+
 Communicator Communicator::node() const {
   MPI_Comm part = MPI_COMM_NULL;
   MPI_Comm_split_type(comm_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &part);

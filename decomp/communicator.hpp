@@ -36,6 +36,8 @@ class Communicator {
 
   /// The ranks that pass true get a communicator of their own.
   [[nodiscard]] std::optional<Communicator> subset(bool member) const;
+  /// The ranks that pass the same number get a communicator of their own.
+  [[nodiscard]] Communicator split(int group) const;
   /// The ranks that share this rank's memory.
   [[nodiscard]] Communicator node() const;
 

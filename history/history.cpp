@@ -66,9 +66,7 @@ void History::resume_files(std::int64_t nstep) {
   for (const Tape& tape : tapes_) {
     if (tape.progress.open) sink_.resume(tape.stream, *tape.progress.open);
     if (tape.stream.settings.deflate == 0) continue;
-    for (const auto& path : comm.list_from_root([&] { return earlier_.uncompressed(tape); })) {
-      sink_.compress_later(tape.stream, {path});
-    }
+    sink_.compress(tape.stream, comm.list_from_root([&] { return earlier_.uncompressed(tape); }));
   }
 }
 
@@ -112,7 +110,6 @@ std::vector<std::string> History::step(std::int64_t nstep) {
     sink_.submit(tape->stream, std::move(frame), tape->spare);
   }
   if (!due.empty()) context_.comm.together([&] { sink_.collect(); });
-  sink_.compress();
   return written;
 }
 
@@ -126,7 +123,6 @@ void History::flush() {
 void History::close() {
   flush();
   for (const Tape& tape : tapes_) sink_.close(tape.stream, tape.progress.open);
-  sink_.finish_compression();
 }
 
 std::vector<TapeCheckpoint> History::checkpoint(std::int64_t nstep) const {

@@ -24,7 +24,7 @@ class History {
   void take_over(const std::string& restart, std::int64_t nstep);
   /// Throws unless the part-filled files can take further records.
   void check_files() const;
-  /// Once every check has passed: cuts those files back, and takes up unfinished compression.
+  /// Once every check has passed: cuts those files back, and compresses what earlier runs left.
   void resume_files(std::int64_t nstep);
 
   [[nodiscard]] const Plan& plan() const { return plan_; }

@@ -1,1 +1,2 @@
-landio_add_layer(pio_bridge USES landio_decomp PRIVATE PnetCDF::PnetCDF NetCDF::NetCDF)
+landio_add_layer(pio_bridge USES landio_decomp
+                 PRIVATE PnetCDF::PnetCDF NetCDF::NetCDF Deflate::Deflate)

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 #include <memory>
-#include <numeric>
+#include <span>
+#include <utility>
 
 #include "core/errors.hpp"
 #include "decomp/layout.hpp"
@@ -11,20 +12,91 @@
 namespace landio {
 namespace {
 
-constexpr std::size_t least_cells_per_message = 1 << 15;
+// The rows of a table that rank 0 reads, in equal runs of which each rank keeps one.
+template <class T>
+class SpreadTable {
+ public:
+  SpreadTable(const Communicator& comm, std::int64_t rows, std::int64_t values_per_row)
+      : comm_(comm),
+        rows_(rows),
+        share_((rows + comm.size() - 1) / comm.size()),
+        words_per_row_(values_per_row * std::int64_t{sizeof(T) / sizeof(std::int64_t)}) {
+    static_assert(std::is_trivially_copyable_v<T> && sizeof(T) % sizeof(std::int64_t) == 0);
+  }
 
-// The places in memory of the owned cells, in the order in which the file yields them.
-std::vector<std::size_t> places_in_file_order(const std::vector<std::int64_t>& owned,
-                                              std::int64_t land_cells) {
+  // Collective. `next` gives rank 0 the following rows. Returns false if it gives none.
+  bool fill(const std::function<std::vector<T>()>& next) {
+    for (std::int64_t done = 0; done < rows_;) {
+      Communicator::ListsByRank mail;
+      const std::int64_t end = comm_.values_from_root<std::int64_t>(
+          [&] { return std::vector{address(recast<std::int64_t>(next()), done, mail)}; })[0];
+      if (end == std::exchange(done, end)) return false;
+      mail = comm_.deliver(mail);
+      comm_.together([&] { words_.insert(words_.end(), mail[0].begin(), mail[0].end()); });
+    }
+    return true;
+  }
+
+  [[nodiscard]] std::int64_t first_own_row() const { return share_ * comm_.rank(); }
+  [[nodiscard]] std::vector<T> own_rows() const { return recast<T>(words_); }
+
+  // Collective. Asks their keepers for these rows, in this order.
+  [[nodiscard]] std::vector<T> fetch(const std::vector<std::int64_t>& rows) const {
+    Communicator::ListsByRank mail;
+    for (const std::int64_t row : rows) mail[keeper_of(row)].push_back(row);
+    mail = comm_.deliver(mail);
+    for (auto& [asker, list] : mail) {
+      for (const std::int64_t row : std::exchange(list, {}))
+        append_row(list, words_, row - first_own_row());
+    }
+    mail = comm_.deliver(mail);
+    Words found;
+    std::map<int, std::int64_t> taken;
+    for (const std::int64_t row : rows)
+      append_row(found, mail[keeper_of(row)], taken[keeper_of(row)]++);
+    return recast<T>(found);
+  }
+
+ private:
+  using Words = std::vector<std::int64_t>;
+
+  template <class To, class From>
+  static std::vector<To> recast(const std::vector<From>& from) {
+    const auto bytes = std::as_bytes(std::span(from));
+    std::vector<To> to(bytes.size() / sizeof(To));
+    std::ranges::copy(bytes, std::as_writable_bytes(std::span(to)).begin());
+    return to;
+  }
+
+  [[nodiscard]] int keeper_of(std::int64_t row) const { return static_cast<int>(row / share_); }
+
+  void append_row(Words& to, const Words& from, std::int64_t row) const {
+    const auto words = std::span(from).subspan(row * words_per_row_, words_per_row_);
+    to.insert(to.end(), words.begin(), words.end());
+  }
+
+  // Sorts the rows from number `first` on by their keepers, and returns where they end.
+  std::int64_t address(const Words& words, std::int64_t first,
+                       Communicator::ListsByRank& mail) const {
+    const std::int64_t end = std::min(rows_, first + std::ssize(words) / words_per_row_);
+    for (std::int64_t row = first; row < end; ++row)
+      append_row(mail[keeper_of(row)], words, row - first);
+    return end;
+  }
+
+  const Communicator& comm_;
+  std::int64_t rows_;
+  std::int64_t share_;
+  std::int64_t words_per_row_;
+  Words words_;
+};
+
+void check_dealt(const std::vector<std::int64_t>& owned, std::int64_t land_cells) {
   for (const std::int64_t cell : owned) {
     if (cell < 0 || cell >= land_cells) {
       fail(ErrorKind::internal, "cell {} was dealt from only {} land cells", cell, land_cells);
     }
   }
-  std::vector<std::size_t> places(owned.size());
-  std::iota(places.begin(), places.end(), 0);
-  std::sort(places.begin(), places.end(), [&](auto a, auto b) { return owned[a] < owned[b]; });
-  return places;
 }
 
 void make_room(Domain& domain, std::size_t cells) {
@@ -44,8 +116,9 @@ void keep_cell(Domain& domain, std::size_t place, const LandCell& cell) {
 }
 
 std::vector<LandCell> next_land_cells(const DomainFile& file, std::int64_t& block) {
+  constexpr std::size_t least_cells = 1 << 15;
   std::vector<LandCell> cells;
-  while (cells.size() < least_cells_per_message && block < file.blocks()) {
+  while (cells.size() < least_cells && block < file.blocks()) {
     const auto more = file.land_in(block++);
     cells.insert(cells.end(), more.begin(), more.end());
   }
@@ -56,27 +129,30 @@ std::vector<LandCell> next_land_cells(const DomainFile& file, std::int64_t& bloc
 // Each rank keeps an equal run of the points. A mesh with gaps is of no use, and none is kept.
 void read_mesh(const Communicator& comm, const DomainFile* file, std::int64_t corners,
                Domain& domain) {
-  const std::int64_t size = domain.unstructured_size;
-  const std::int64_t share = (size + comm.size() - 1) / comm.size();
   const std::int64_t width = 2 + 2 * corners;
-  for (std::int64_t id = 0, block = 0; id < size; ++block) {
-    const auto rows = comm.values_from_root<double>([&] { return file->mesh_in(block); });
-    if (rows.empty()) {
-      domain.mesh_ids.clear();
-      domain.mesh_lat = domain.mesh_lon = domain.corner_lat = domain.corner_lon = {};
-      return;
+  SpreadTable<double> table(comm, domain.unstructured_size, width);
+  std::int64_t block = 0;
+  if (!table.fill([&] { return file->mesh_in(block++); })) return;
+  comm.together([&] {
+    const std::vector<double> rows = table.own_rows();
+    std::int64_t id = table.first_own_row();
+    for (auto row = rows.begin(); row != rows.end(); row += width, ++id) {
+      domain.mesh_ids.push_back(id);
+      domain.mesh_lat.push_back(row[0]);
+      domain.mesh_lon.push_back(row[1]);
+      domain.corner_lat.insert(domain.corner_lat.end(), row + 2, row + 2 + corners);
+      domain.corner_lon.insert(domain.corner_lon.end(), row + 2 + corners, row + width);
     }
-    comm.together([&] {
-      for (auto row = rows.begin(); row != rows.end(); row += width, ++id) {
-        if (id / share != comm.rank()) continue;
-        domain.mesh_ids.push_back(id);
-        domain.mesh_lat.push_back(row[0]);
-        domain.mesh_lon.push_back(row[1]);
-        domain.corner_lat.insert(domain.corner_lat.end(), row + 2, row + 2 + corners);
-        domain.corner_lon.insert(domain.corner_lon.end(), row + 2 + corners, row + width);
-      }
-    });
-  }
+  });
+}
+
+// No rank but their owners knows the layout, so the cells pass through a keeper.
+std::vector<LandCell> read_cells(const Communicator& comm, const DomainFile* file,
+                                 std::int64_t land_cells, const std::vector<std::int64_t>& owned) {
+  SpreadTable<LandCell> table(comm, land_cells, 1);
+  std::int64_t block = 0;
+  table.fill([&] { return next_land_cells(*file, block); });
+  return table.fetch(owned);
 }
 
 }  // namespace
@@ -122,23 +198,15 @@ Domain read_domain(const Communicator& comm, const std::string& path,
   domain.lon = comm.values_from_root<double>([&] { return file->lon_axis(); });
 
   std::vector<std::int64_t> owned;
-  std::vector<std::size_t> places;
   comm.together([&] {
     owned = deal(land_cells);
-    places = places_in_file_order(owned, land_cells);
+    check_dealt(owned, land_cells);
     make_room(domain, owned.size());
   });
 
-  auto place = places.begin();
-  std::int64_t block = 0;
-  for (std::int64_t first = 0; first < land_cells;) {
-    const auto cells =
-        comm.values_from_root<LandCell>([&] { return next_land_cells(*file, block); });
-    for (; place != places.end() && owned[*place] < first + std::ssize(cells); ++place) {
-      keep_cell(domain, *place, cells[owned[*place] - first]);
-    }
-    first += std::ssize(cells);
-  }
+  std::size_t place = 0;
+  for (const LandCell& cell : read_cells(comm, file.get(), land_cells, owned))
+    keep_cell(domain, place++, cell);
   if (domain.unstructured_size > 0) {
     domain.lat = domain.cell_lat;
     domain.lon = domain.cell_lon;

@@ -38,7 +38,8 @@ BridgeOptions bridge_options(const Settings& settings, const LogSink& log) {
           settings.pio_buffer_size_limit,
           settings.format,
           settings.pio_hints,
-          {std::chrono::seconds(settings.pio_error_timeout), log}};
+          {std::chrono::seconds(settings.pio_error_timeout), log},
+          settings.output_dir};
 }
 
 void refuse_if_streaming(Run& run, std::string_view call) {

@@ -9,7 +9,7 @@
 #include "history/files/work_queue.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 #include "model/case_files.hpp"
-#include "pio_bridge/transfer/writer_placement.hpp"
+#include "pio_bridge/transfer/file_system.hpp"
 #include "restart/seal/seal.hpp"
 #include "restart/state/restart_contents.hpp"
 #include "tools/plan_report.hpp"
@@ -74,8 +74,8 @@ class Planner {
     }
     // A batch as it lies in the file, as it arrives, and as the writer's own points.
     plan.writer_buffer_bytes =
-        3 * static_cast<double>(
-                model_.settings.pio_buffer_size_limit.value_or(default_batch_bytes(ranks_)));
+        3 * static_cast<double>(model_.settings.pio_buffer_size_limit.value_or(
+                Storage{.nodes = ranks_}.batch_bytes()));
     return plan;
   }
 

@@ -1,22 +1,17 @@
 #include "history/files/sink.hpp"
 
-#include <algorithm>
-
-#include "core/calendar.hpp"
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "decomp/last_resort.hpp"
 #include "history/files/time_axis.hpp"
 #include "history/regroup/remap.hpp"
+#include "pio_bridge/compress/compress_files.hpp"
 
 namespace landio {
 
 Sink::Sink(const HistoryContext& context, const Plan& plan, bool in_background)
-    : context_(context), compressor_(context.comm, context.log), queue_(in_background) {
-  for (const Stream& stream : plan) {
-    series_.try_emplace(stream.number, context.bridge, stream);
-    compresses_ = compresses_ || stream.settings.deflate > 0;
-  }
+    : context_(context), queue_(in_background) {
+  for (const Stream& stream : plan) series_.try_emplace(stream.number, context.bridge, stream);
 }
 
 void Sink::resume(const Stream& stream, const OpenHistory& open) {
@@ -24,17 +19,28 @@ void Sink::resume(const Stream& stream, const OpenHistory& open) {
   unsynced.insert(open.paths.begin(), open.paths.end());
 }
 
-void Sink::compress_later(const Stream& stream, const std::vector<std::string>& paths) {
-  const TapeSettings& settings = stream.settings;
-  if (settings.deflate == 0) return;
-  const auto dt = context_.model.clock.dt;
-  const Period period = in_seconds_or_months(settings.file_period.value_or(settings.period), dt);
-  const std::int64_t periods = settings.file_period ? 1 : settings.records_per_file;
-  const std::int64_t seconds =
-      period.count * (period.unit == Period::Unit::months ? 28 * seconds_per_day : 1);
-  constexpr std::int64_t long_enough = 1 << 20;
-  const std::int64_t steps = std::clamp<std::int64_t>(seconds / dt.count(), 1, long_enough);
-  compressor_.add(paths, settings.deflate, steps * std::min(periods, long_enough));
+std::vector<std::string> Sink::compressed(const Stream& stream,
+                                          const std::vector<std::string>& paths) const {
+  if (stream.settings.deflate == 0) return {};
+  const Stopwatch watch(context_.bridge.meters.compress);
+  return compress_files(context_.bridge.comm(), paths, stream.settings.deflate);
+}
+
+void Sink::compress(const Stream& stream, const std::vector<std::string>& paths) {
+  for (const auto& warning : compressed(stream, paths)) context_.log(Severity::warning, warning);
+}
+
+std::vector<std::string> Sink::write(const Stream& stream, Frame& frame) {
+  FileSeries& series = series_.at(stream.number);
+  auto warnings = stream.footprint.regridding
+                      ? series.write(remapped(context_.bridge, stream, frame))
+                      : series.write(frame);
+  if (!warnings.empty() && context_.model.settings.abort_on_nonfinite) {
+    throw Error(ErrorKind::nonfinite, joined(warnings, "\n"));
+  }
+  if (!frame.fills_file) return warnings;
+  for (auto& warning : compressed(stream, frame.paths)) warnings.push_back(std::move(warning));
+  return warnings;
 }
 
 void Sink::submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spare) {
@@ -44,15 +50,8 @@ void Sink::submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spar
   queue_.submit(
       [this, &stream, job, reports] {
         // On the background thread, there is no call of the host's around this.
-        *reports =
-            or_abort(context_.comm.handle(), context_.bridge.options().error_timeout.log, [&] {
-              FileSeries& series = series_.at(stream.number);
-              if (!stream.footprint.regridding) return series.write(*job);
-              return series.write(remapped(context_.bridge, stream, *job));
-            });
-        if (!reports->empty() && context_.model.settings.abort_on_nonfinite) {
-          throw Error(ErrorKind::nonfinite, joined(*reports, "\n"));
-        }
+        *reports = or_abort(context_.comm.handle(), context_.bridge.options().error_timeout.log,
+                            [&] { return write(stream, *job); });
       },
       [this, &stream, &spare, job, reports] {
         for (const auto& report : *reports) context_.log(Severity::warning, report);
@@ -63,14 +62,7 @@ void Sink::submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spar
                                    job->paths.front(), part));
         }
         spare.push_back(std::move(job->sums));
-        if (job->fills_file) compress_later(stream, job->paths);
       });
-}
-
-void Sink::compress() {
-  if (!compresses_) return;
-  const Stopwatch watch(context_.bridge.meters.compress);
-  compressor_.advance();
 }
 
 void Sink::flush() {
@@ -80,12 +72,7 @@ void Sink::flush() {
 
 void Sink::close(const Stream& stream, const std::optional<OpenHistory>& open) {
   series_.at(stream.number).close();
-  if (open) compress_later(stream, open->paths);
-}
-
-void Sink::finish_compression() {
-  const Stopwatch watch(context_.bridge.meters.compress);
-  compressor_.finish();
+  if (open) compress(stream, open->paths);
 }
 
 }  // namespace landio

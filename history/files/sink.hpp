@@ -5,13 +5,13 @@
 #include <string>
 
 #include "history/context.hpp"
-#include "history/files/compressor.hpp"
 #include "history/files/file_series.hpp"
 #include "history/files/work_queue.hpp"
 
 namespace landio {
 
-/// Takes the frames of all streams, writes them in order, and compresses finished files.
+/// Takes the frames of all streams, writes them in order, and compresses each file
+/// with the frame that fills it.
 /// Methods are collective unless they say otherwise.
 class Sink {
  public:
@@ -19,30 +19,30 @@ class Sink {
 
   /// Takes up a part-filled file that holds just the restart's records.
   void resume(const Stream& stream, const OpenHistory& open);
-  /// Local. Does nothing unless the stream is compressed.
-  void compress_later(const Stream& stream, const std::vector<std::string>& paths);
+  /// For files that no frame will finish. No frame may be waiting.
+  void compress(const Stream& stream, const std::vector<std::string>& paths);
 
   /// Once the frame is written, collect() moves its sums to `spare`.
   void submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spare);
   /// Local. Logs what the writer found, and throws if it failed.
   void collect() { queue_.collect(); }
-  /// Does one step's share of the compression.
-  void compress();
   /// Waits for all frames. Afterwards the bridge is free.
   void flush();
   /// After flush().
   void close(const Stream& stream, const std::optional<OpenHistory>& open);
-  void finish_compression();
 
   /// The files written to since a checkpoint synced them and cleared this.
   std::set<std::string> unsynced;
 
  private:
+  /// These two may run in the background, so they return their warnings.
+  std::vector<std::string> write(const Stream& stream, Frame& frame);
+  [[nodiscard]] std::vector<std::string> compressed(const Stream& stream,
+                                                    const std::vector<std::string>& paths) const;
+
   HistoryContext context_;
   std::map<int, FileSeries> series_;  ///< By the stream's number.
-  bool compresses_ = false;
-  Compressor compressor_;
-  WorkQueue queue_;  ///< Last, so that its jobs end before what they use.
+  WorkQueue queue_;                   ///< Last, so that its jobs end before what they use.
 };
 
 }  // namespace landio

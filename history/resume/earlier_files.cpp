@@ -5,6 +5,7 @@
 
 #include "core/files.hpp"
 #include "history/resume/part_filled.hpp"
+#include "pio_bridge/compress/compress_files.hpp"
 
 namespace landio {
 
@@ -53,7 +54,7 @@ std::vector<std::string> EarlierFiles::uncompressed(const Tape& tape) const {
   for (const CaseFile& file : before_) {
     if (file.tape != tape.stream.number || (open && std::ranges::count(open->paths, file.path) > 0))
       continue;
-    if (read_at(file.path, 0, 3) == "CDF" && !is_lookalike(file)) paths.push_back(file.path);
+    if (awaits_compression(file.path) && !is_lookalike(file)) paths.push_back(file.path);
   }
   return paths;
 }

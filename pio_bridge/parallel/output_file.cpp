@@ -10,7 +10,6 @@
 #include "core/stopwatch.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
 #include "pio_bridge/transfer/checksum.hpp"
-#include "pio_bridge/transfer/transfer.hpp"
 
 namespace landio {
 namespace {
@@ -61,26 +60,35 @@ void OutputFile::agree() const {
   bridge_.comm().agree(file_ ? file_->error() : std::nullopt);
 }
 
-void OutputFile::store(const std::vector<Extent>& extents) {
-  std::optional<ReadBackSample> probe;
-  if (!checksums_.empty()) {
-    for (const Extent& extent : extents) {
-      const ValueType type = schema_.variables()[extent.variable].type;
-      checksums_[extent.variable] += checksum_of(extent.data, type, extent.first, extent.count);
-    }
-  }
-  // A failed write loses its tail, and what is lost reads as zero. So the batch's last nonzero
-  // value is the one to look for.
-  for (auto extent = extents.rbegin(); extent != extents.rend() && !probe; ++extent) {
+// A failed write loses its tail, and what is lost reads as zero. So the batch's last nonzero
+// value is the one to look for.
+void OutputFile::take_probe(const std::vector<Extent>& extents,
+                            std::optional<ReadBackSample>& probe) const {
+  for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
     const std::int64_t width = size_of(schema_.variables()[extent->variable].type);
     const auto last = std::string_view(extent->data, extent->count * width).find_last_not_of('\0');
     if (last == std::string_view::npos) continue;
     const std::int64_t index = static_cast<std::int64_t>(last) / width;
     probe = ReadBackSample{{extent->variable, extent->first + index, 1}};
     std::memcpy(&probe->written, extent->data + index * width, width);
-    probes_.push_back(*probe);
+    return;
   }
-  file_->write(extents);
+}
+
+void OutputFile::store(const ArrivedBatch& batch) {
+  std::optional<ReadBackSample> probe;
+  file_->write(batch.bytes, [&] {
+    batch.assemble([&](const std::vector<Extent>& extents) {
+      for (const Extent& extent : extents) {
+        if (checksums_.empty()) break;
+        const ValueType type = schema_.variables()[extent.variable].type;
+        checksums_[extent.variable] += checksum_of(extent.data, type, extent.first, extent.count);
+      }
+      take_probe(extents, probe);
+      file_->post(extents);
+    });
+  });
+  if (probe) probes_.push_back(*probe);
   constexpr std::int64_t writeback_bytes = 16 << 20;
   if (!bytes_since_writeback_ ||
       (*bytes_since_writeback_ += bridge_.batch_bytes()) < writeback_bytes)
@@ -104,15 +112,17 @@ void OutputFile::store_whole(std::span<const Binding> bindings, std::int64_t rec
     ranges.push_back({place.second, place.first ? record * values : 0, values});
   }
   for_each_batch(bridge_, schema_, ranges, [&](const std::vector<Extent>& extents) {
-    if (!bridge_.comm().is_root()) return store({});
+    if (!bridge_.comm().is_root()) return store({0, [](const BatchHandler&) {}});
+    std::int64_t bytes = 0;
     for (const Extent& extent : extents) {
       const Variable& variable = schema_.variables()[extent.variable];
       const std::int64_t width = size_of(variable.type);
       in_file_order.at({schema_.has_records(variable), extent.variable})
           ->whole.copy(extent.data, extent.count * width,
                        extent.first % schema_.values_per_record(variable) * width);
+      bytes += extent.count * width;
     }
-    store(extents);
+    store({bytes, [&](const BatchHandler& handle) { handle(extents); }});
   });
 }
 
@@ -146,9 +156,9 @@ void OutputFile::check_size(std::int64_t records) const {
 void OutputFile::write(std::span<const Binding> bindings, std::int64_t record) {
   if (file_) store_whole(bindings, record);
   for (const auto& group : group_by_distribution(schema_, bindings, record)) {
-    send_to_writers(bridge_, group, [&](const std::vector<Extent>& extents) { store(extents); });
+    send_to_writers(bridge_, group, [&](const ArrivedBatch& batch) { store(batch); });
   }
-  if (file_) file_->release_pool();
+  if (file_) file_->flush();
   check_probes();
 }
 
@@ -164,6 +174,7 @@ void OutputFile::write_with_checksums(std::span<const Binding> bindings,
 void OutputFile::append_record(std::span<const Binding> bindings, const Binding& marker,
                                std::int64_t record) {
   if (file_) store_whole({&marker, 1}, record);
+  if (file_) file_->flush();
   probes_.clear();
   bridge_.comm().on_root([&] { set_record_count(path_, format_, record); });
   write(bindings, record);

@@ -7,6 +7,7 @@
 
 #include "pio_bridge/parallel/parallel_file.hpp"
 #include "pio_bridge/schema/dataset.hpp"
+#include "pio_bridge/transfer/transfer.hpp"
 
 namespace landio {
 
@@ -49,7 +50,8 @@ class OutputFile {
     std::uint64_t found = 0;
   };
 
-  void store(const std::vector<Extent>& extents);
+  void store(const ArrivedBatch& batch);
+  void take_probe(const std::vector<Extent>& extents, std::optional<ReadBackSample>& probe) const;
   void store_whole(std::span<const Binding> bindings, std::int64_t record);
   void check_probes();
   void check_size(std::int64_t records) const;

@@ -15,13 +15,7 @@ namespace {
 
 class Hints {
  public:
-  explicit Hints(const std::map<std::string, std::string>& from_user) {
-    // Writers already hold large contiguous pieces, so MPI-IO need not regroup or sieve them.
-    std::map<std::string, std::string> hints{
-        {"nc_hash_size_var", "2048"}, {"romio_cb_write", "disable"},
-        {"romio_cb_read", "disable"}, {"romio_ds_write", "disable"},
-        {"romio_ds_read", "disable"}, {"collective_buffering", "false"}};
-    for (const auto& [key, value] : from_user) hints[key] = value;
+  explicit Hints(const std::map<std::string, std::string>& hints) {
     MPI_Info_create(&info_);
     for (const auto& [key, value] : hints) MPI_Info_set(info_, key.c_str(), value.c_str());
   }
@@ -48,6 +42,10 @@ int creation_flags(FileFormat format) {
   return format == FileFormat::cdf2 ? NC_NOCLOBBER | NC_64BIT_OFFSET : NC_NOCLOBBER;
 }
 
+int wait_for_all(int file) {
+  return ncmpi_wait_all(file, NC_REQ_ALL, nullptr, nullptr);
+}
+
 int put_attribute(int file, int variable, const Attribute& attribute) {
   return ncmpi_put_att(file, variable, attribute.name.c_str(), static_cast<nc_type>(attribute.type),
                        attribute.length(), attribute.bytes.data());
@@ -72,7 +70,7 @@ ParallelFile::ParallelFile(Bridge& bridge, std::string path, const Schema& schem
     : bridge_(bridge), path_(std::move(path)), schema_(schema) {
   const Stopwatch watch(mode == Mode::read ? bridge.meters.read : bridge.meters.write);
   bridge.stranded.close();
-  const Hints hints(bridge.options().hints);
+  const Hints hints(bridge.hints(packed_size(schema, bridge.options().format, 1)));
   MPI_Comm comm = bridge.writers()->handle();
   int id = -1;
   if (mode == Mode::create) {
@@ -114,11 +112,7 @@ int ParallelFile::define() {
 
 // PnetCDF swaps bytes one value at a time. After a copy into its pool it does so once, and in the
 // caller's buffer twice, which costs more than the copy.
-int ParallelFile::make_room_in_pool(const std::vector<Extent>& extents) {
-  std::int64_t bytes = 0;
-  for (const Extent& extent : extents) {
-    bytes += extent.count * size_of(schema_.variables()[extent.variable].type);
-  }
+int ParallelFile::make_room_in_pool(std::int64_t bytes) {
   if (bytes <= pool_bytes_) return NC_NOERR;
   release_pool();
   pool_bytes_ = bytes;
@@ -126,40 +120,66 @@ int ParallelFile::make_room_in_pool(const std::vector<Extent>& extents) {
 }
 
 void ParallelFile::release_pool() {
-  if (std::exchange(pool_bytes_, 0) > 0) ncmpi_buffer_detach(*id_);
+  if (std::exchange(pool_bytes_, 0) == 0) return;
+  ncmpi_cancel(*id_, NC_PUT_REQ_ALL, nullptr, nullptr);  // What a failure has left.
+  ncmpi_buffer_detach(*id_);
 }
 
-int ParallelFile::post_and_wait(const std::vector<Extent>& extents, bool writing) {
+int ParallelFile::request(const std::vector<Extent>& extents, bool writing) {
   FirstStatus status;
-  if (writing) status(make_room_in_pool(extents));
   for (const Extent& extent : extents) {
     const Variable& variable = schema_.variables()[extent.variable];
     char* data = extent.data;
     for (const Slab& slab : slabs_of(schema_.shape(variable), extent.first, extent.count)) {
       const std::vector<MPI_Offset> start(slab.start.begin(), slab.start.end());
       const std::vector<MPI_Offset> count(slab.count.begin(), slab.count.end());
-      int request = 0;
+      int id = 0;
       // A null type means the variable's own, so PnetCDF converts nothing.
       status(writing ? ncmpi_bput_vara(*id_, extent.variable, start.data(), count.data(), data, 0,
-                                       MPI_DATATYPE_NULL, &request)
+                                       MPI_DATATYPE_NULL, &id)
                      : ncmpi_iget_vara(*id_, extent.variable, start.data(), count.data(), data, 0,
-                                       MPI_DATATYPE_NULL, &request));
+                                       MPI_DATATYPE_NULL, &id));
       data += slab.values * size_of(variable.type);
     }
     (writing ? bridge_.meters.bytes_written : bridge_.meters.bytes_read) += data - extent.data;
   }
-  status(ncmpi_wait_all(*id_, NC_REQ_ALL, nullptr, nullptr));
   return status.value;
 }
 
-void ParallelFile::write(const std::vector<Extent>& extents) {
+// The writers work in shifts. Each wait writes what one shift has posted, and lets the next shift
+// go at once, to make its batches meanwhile. Nothing communicates between a wait and the agreement
+// on its result, which a failed writer must reach even if MPI-IO has stranded the others.
+void ParallelFile::write(std::int64_t bytes, const std::function<void()>& make) {
+  for (int shift = 0; shift < bridge_.shifts() && !error_; ++shift) {
+    const bool waits = std::exchange(is_holding_back_, true);
+    if (waits) {
+      const Stopwatch watch(bridge_.meters.write);
+      call("write", [&] { return wait_for_all(*id_); });
+    }
+    if (bridge_.writers()->rank() % bridge_.shifts() == shift && !own_error_) {
+      call("write", [&] { return make_room_in_pool(bytes); });
+      make();
+    }
+    const Stopwatch watch(bridge_.meters.write);
+    if (waits) agree();
+  }
+}
+
+void ParallelFile::post(const std::vector<Extent>& extents) {
   const Stopwatch watch(bridge_.meters.write);
-  settle("write", [&] { return post_and_wait(extents, true); });
+  call("write", [&] { return request(extents, true); });
+}
+
+void ParallelFile::flush() {
+  const Stopwatch watch(bridge_.meters.write);
+  if (std::exchange(is_holding_back_, false)) settle("write", [&] { return wait_for_all(*id_); });
+  release_pool();
 }
 
 void ParallelFile::read(const std::vector<Extent>& extents) {
   const Stopwatch watch(bridge_.meters.read);
-  settle("read", [&] { return post_and_wait(extents, false); });
+  if (!error_) call("read", [&] { return request(extents, false); });
+  settle("read", [&] { return wait_for_all(*id_); });
 }
 
 void ParallelFile::rewrite_attributes(const std::string& of_variables, const std::string& of_file) {
@@ -189,17 +209,23 @@ void ParallelFile::close() {
   settle("close", [&] { return ncmpi_close(id); });
 }
 
-void ParallelFile::settle(std::string_view action, const std::function<int()>& call) {
-  if (error_) return;
+void ParallelFile::call(std::string_view action, const std::function<int()>& function) {
   errno = 0;
-  const int status = call();
+  const int status = function();
   const int code = errno;
-  std::optional<Error> own;
-  if (status != NC_NOERR) {
-    own.emplace(ErrorKind::io,
-                fmt::format("cannot {} {}: {}", action, path_, explain(status, code)));
-  }
-  error_ = attempt([&] { bridge_.writers()->agree(own, &bridge_.options().error_timeout); });
+  if (status == NC_NOERR || own_error_) return;
+  own_error_.emplace(ErrorKind::io,
+                     fmt::format("cannot {} {}: {}", action, path_, explain(status, code)));
+}
+
+void ParallelFile::agree() {
+  error_ = attempt([&] { bridge_.writers()->agree(own_error_, &bridge_.options().error_timeout); });
+}
+
+void ParallelFile::settle(std::string_view action, const std::function<int()>& function) {
+  if (error_) return;
+  call(action, function);
+  agree();
 }
 
 }  // namespace landio

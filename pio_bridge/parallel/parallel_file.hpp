@@ -31,10 +31,14 @@ class ParallelFile {
   ParallelFile& operator=(const ParallelFile&) = delete;
   ~ParallelFile();
 
-  /// One batch, in file order.
-  void write(const std::vector<Extent>& extents);
-  /// Local. Frees the memory that writing took, which an idle open file should not hold.
-  void release_pool();
+  /// One batch of `bytes` from each writer. `make` must post() it, in file order, and must not
+  /// communicate. It runs while other writers' batches are written, and is skipped after a failure.
+  /// The batch may be held back until the next write() or flush().
+  void write(std::int64_t bytes, const std::function<void()>& make);
+  /// Local. Copies the values.
+  void post(const std::vector<Extent>& extents);
+  /// Writes what is held back, and frees its memory. It must precede any other method.
+  void flush();
   void read(const std::vector<Extent>& extents);
   /// Stores the schema's attributes of these names again. Their sizes must not have changed.
   void rewrite_attributes(const std::string& of_variables, const std::string& of_file);
@@ -45,16 +49,22 @@ class ParallelFile {
 
  private:
   int define();
-  int make_room_in_pool(const std::vector<Extent>& extents);
-  int post_and_wait(const std::vector<Extent>& extents, bool writing);
-  /// Makes a call that returns PnetCDF's status, unless an earlier one failed.
-  void settle(std::string_view action, const std::function<int()>& call);
+  int make_room_in_pool(std::int64_t bytes);
+  void release_pool();
+  int request(const std::vector<Extent>& extents, bool writing);
+  /// Makes a call that returns PnetCDF's status, and keeps its failure for the next agree().
+  void call(std::string_view action, const std::function<int()>& function);
+  void agree();
+  /// Both of these, unless an earlier call failed.
+  void settle(std::string_view action, const std::function<int()>& function);
 
   Bridge& bridge_;
   std::string path_;
   const Schema& schema_;
   std::optional<int> id_;
   std::int64_t pool_bytes_ = 0;
+  bool is_holding_back_ = false;  ///< Whether any writer may be.
+  std::optional<Error> own_error_;
   std::optional<Error> error_;
 };
 

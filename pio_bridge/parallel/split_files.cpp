@@ -1,5 +1,6 @@
 #include "pio_bridge/parallel/split_files.hpp"
 
+#include <cstring>
 #include <deque>
 #include <utility>
 
@@ -137,12 +138,22 @@ void SplitFiles::write_whole(std::span<const Binding> bindings, std::int64_t rec
 // A writer that has failed goes on taking the others' messages.
 void SplitFiles::write_distributed(std::span<const Binding> bindings, std::int64_t record) {
   std::optional<Error> error;
+  Buffer whole_batch;
   for (const auto& group : group_by_distribution(schema_, bindings, record)) {
-    send_to_writers(bridge_, group, [&](const std::vector<Extent>& extents) {
+    send_to_writers(bridge_, group, [&](const ArrivedBatch& batch) {
       if (error) return;
-      const Stopwatch watch(bridge_.meters.write);
       PiecesByFile pieces;
-      for (const Extent& extent : extents) add_pieces(extent, pieces);
+      char* next = whole_batch.reserve(batch.bytes);
+      batch.assemble([&](const std::vector<Extent>& slice) {
+        for (Extent extent : slice) {
+          const std::int64_t bytes =
+              extent.count * size_of(schema_.variables()[extent.variable].type);
+          std::memcpy(next, extent.data, bytes);
+          extent.data = std::exchange(next, next + bytes);
+          add_pieces(extent, pieces);
+        }
+      });
+      const Stopwatch watch(bridge_.meters.write);
       error = attempt([&] {
         for (auto& [file, list] : pieces) write_pieces_to(file, std::move(list), false);
       });

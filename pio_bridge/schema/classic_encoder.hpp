@@ -8,7 +8,7 @@
 
 namespace landio {
 
-/// Turns values of that width into the byte order of classic files, in place.
+/// Turns values of that width into the byte order of classic files, or back, in place.
 void to_file_order(char* values, std::int64_t count, std::int64_t width);
 
 /// Makes the headers of classic files that each have some of a schema's variables, and all of its

@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "pio_bridge/schema/classic_encoder.hpp"
 
 namespace landio {
 namespace {
@@ -25,28 +26,36 @@ std::int64_t record_size(const Schema& schema) {
   return total == padded(last) ? last : total;
 }
 
-// Walks a header on disk, checking every count against the length of the file.
+// Walks a header on disk, checking every count against the length of the file. Names and
+// attributes are skipped unless there is a schema to fill.
 class HeaderWalk {
  public:
-  HeaderWalk(const std::string& path, FileFormat format)
-      : path_(path), format_(format), size_(file_size(path)) {}
+  HeaderWalk(const std::string& path, FileFormat format, Schema* schema = nullptr)
+      : path_(path), format_(format), size_(file_size(path)), schema_(schema) {}
 
   // The offset of each variable's data.
   std::vector<std::int64_t> offsets() {
     position_ = tag_width;
-    count(std::numeric_limits<std::int32_t>::max());
+    const std::int64_t records = count(std::numeric_limits<std::int32_t>::max());
     const std::int64_t dimensions = list_length();
     for (auto left = dimensions; left > 0; --left) {
-      skip_name();
-      count(std::int64_t{1} << 48);
+      const std::string dimension = name();
+      const std::int64_t length = count(std::int64_t{1} << 48);
+      if (schema_)
+        schema_->define(Dimension{dimension, length > 0 ? length : records, length == 0});
     }
-    skip_attributes();
+    Attributes global = attributes();
+    if (schema_) schema_->attributes() = std::move(global);
     std::vector<std::int64_t> result;
     for (auto left = list_length(); left > 0; --left) {
-      skip_name();
-      for (auto rank = count(max_rank); rank > 0; --rank) count(dimensions - 1);
-      skip_attributes();
-      value_size();
+      Variable variable{name()};
+      for (auto rank = count(max_rank); rank > 0; --rank) {
+        const std::int64_t id = count(dimensions - 1);
+        if (schema_) variable.dimensions.push_back(schema_->dimensions().at(id).name);
+      }
+      variable.attributes = attributes();
+      variable.type = value_type();
+      if (schema_) schema_->define(std::move(variable));
       position_ += count_width(format_);
       result.push_back(number(offset_width(format_), std::int64_t{1} << 56));
     }
@@ -57,16 +66,20 @@ class HeaderWalk {
   static constexpr std::int64_t max_name = 256;
   static constexpr std::int64_t max_rank = 1024;
 
-  std::int64_t number(std::int64_t width, std::int64_t most, std::int64_t least = 0) {
-    if (position_ + width > size_) throw Error(ErrorKind::bad_file, "its header is cut short");
-    if (position_ + width > window_start_ + std::ssize(window_)) {
+  std::string_view next(std::int64_t bytes) {
+    if (position_ + bytes > window_start_ + std::ssize(window_) && position_ + bytes <= size_) {
       window_start_ = position_;
-      window_ = read_at(path_, position_, 1 << 18);
+      window_ = read_at(path_, position_, std::max<std::int64_t>(bytes, 1 << 16));
     }
+    if (position_ + bytes > window_start_ + std::ssize(window_))
+      throw Error(ErrorKind::bad_file, "its header is cut short");
+    position_ += bytes;
+    return std::string_view(window_).substr(position_ - bytes - window_start_, bytes);
+  }
+
+  std::int64_t number(std::int64_t width, std::int64_t most, std::int64_t least = 0) {
     std::uint64_t bits = 0;
-    for (std::int64_t b = 0; b < width; ++b) {
-      bits = bits << 8 | static_cast<unsigned char>(window_.at(position_++ - window_start_));
-    }
+    for (const char byte : next(width)) bits = bits << 8 | static_cast<unsigned char>(byte);
     const auto value = static_cast<std::int64_t>(bits);
     if (value < least || value > most) {
       fail(ErrorKind::bad_file, "its header is invalid at byte {}", position_ - width);
@@ -75,29 +88,35 @@ class HeaderWalk {
   }
 
   std::int64_t count(std::int64_t most) { return number(count_width(format_), most); }
-  std::int64_t value_size() {
-    return size_of(static_cast<ValueType>(number(tag_width, int(ValueType::uint64), 1)));
+  ValueType value_type() {
+    return static_cast<ValueType>(number(tag_width, int(ValueType::uint64), 1));
   }
   std::int64_t list_length() {
     position_ += tag_width;
     return count(size_);
   }
-  void skip_name() {
-    const std::int64_t length = number(count_width(format_), max_name, 1);
+  std::string padded_bytes(std::int64_t length) {
+    if (schema_) return std::string(next(padded(length)).substr(0, length));
     position_ += padded(length);
+    return {};
   }
-  void skip_attributes() {
+  std::string name() { return padded_bytes(number(count_width(format_), max_name, 1)); }
+  Attributes attributes() {
+    Attributes all;
     for (auto left = list_length(); left > 0; --left) {
-      skip_name();
-      const std::int64_t each = value_size();
-      const std::int64_t length = count(size_);
-      position_ += padded(each * length);
+      std::string key = name();
+      const ValueType type = value_type();
+      std::string values = padded_bytes(size_of(type) * count(size_));
+      to_file_order(values.data(), std::ssize(values) / size_of(type), size_of(type));
+      all.set({std::move(key), type, std::move(values)});
     }
+    return all;
   }
 
   std::string path_;
   FileFormat format_;
   std::int64_t size_;
+  Schema* schema_;
   std::int64_t position_ = 0;
   std::int64_t window_start_ = 0;
   std::string window_;
@@ -136,6 +155,25 @@ ClassicLayout layout_of(const std::string& path, const Schema& schema, FileForma
     throw Error(ErrorKind::bad_file, "its list of variables is incomplete");
   }
   return {format, header_size(schema, format), record_size(schema), std::move(offsets)};
+}
+
+std::optional<FileFormat> classic_format_of(const std::string& path) {
+  const std::string magic = read_at(path, 0, 4);
+  for (const auto format : {FileFormat::cdf1, FileFormat::cdf2, FileFormat::cdf5}) {
+    if (magic == std::string("CDF") + static_cast<char>(format)) return format;
+  }
+  return std::nullopt;
+}
+
+ClassicHeader read_classic_header(const std::string& path) {
+  const auto format = classic_format_of(path);
+  if (!format) throw Error(ErrorKind::bad_file, "it is no classic NetCDF file");
+  Schema schema;
+  auto offsets = HeaderWalk(path, *format, &schema).offsets();
+  check_length(path, schema, *format, schema.records());
+  ClassicLayout layout{*format, header_size(schema, *format), record_size(schema),
+                       std::move(offsets)};
+  return {std::move(schema), std::move(layout)};
 }
 
 std::int64_t data_end(const std::string& path, const Schema& schema, FileFormat format,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,18 @@ struct ClassicLayout {
 
 /// That of the file at `path`, which has this header.
 ClassicLayout layout_of(const std::string& path, const Schema& schema, FileFormat format);
+
+/// Nothing for NetCDF-4, or for any other kind of file.
+std::optional<FileFormat> classic_format_of(const std::string& path);
+
+struct ClassicHeader {
+  Schema schema;
+  ClassicLayout layout;
+};
+
+/// Calls no NetCDF, so any thread may. Throws a `bad_file` error if the file is no whole classic
+/// one.
+ClassicHeader read_classic_header(const std::string& path);
 
 std::int64_t header_size(const Schema& schema, FileFormat format);
 

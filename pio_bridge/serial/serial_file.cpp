@@ -95,11 +95,8 @@ Schema read_schema(int file) {
 
 }  // namespace
 
-SerialFile::SerialFile(std::string path, std::int64_t records_needed) : path_(std::move(path)) {
-  const std::string magic = read_at(path_, 0, 4);
-  for (const auto format : {FileFormat::cdf1, FileFormat::cdf2, FileFormat::cdf5}) {
-    if (magic == std::string("CDF") + static_cast<char>(format)) format_ = format;
-  }
+SerialFile::SerialFile(std::string path, std::int64_t records_needed)
+    : path_(std::move(path)), format_(classic_format_of(path_)) {
   try {
     if (format_) check_header_bounds(path_, *format_);
     check_header(nc_open(local_path(path_).c_str(), NC_NOWRITE, &id_));

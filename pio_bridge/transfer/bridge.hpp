@@ -10,6 +10,7 @@
 #include "pio_bridge/parallel/stranded_files.hpp"
 #include "pio_bridge/schema/classic_format.hpp"
 #include "pio_bridge/transfer/buffer.hpp"
+#include "pio_bridge/transfer/file_system.hpp"
 #include "pio_bridge/transfer/writer_placement.hpp"
 
 namespace landio {
@@ -21,6 +22,7 @@ struct BridgeOptions {
   FileFormat format = FileFormat::cdf5;
   std::map<std::string, std::string> hints{};
   ErrorTimeout error_timeout{};
+  std::string folder = ".";  ///< Where files are written.
 };
 
 /// What all parallel files of one Recorder share: the writer ranks, the exchange plans and the
@@ -36,12 +38,16 @@ class Bridge {
   [[nodiscard]] const std::vector<int>& writer_ranks() const { return placement_.ranks; }
   [[nodiscard]] const BridgeOptions& options() const { return options_; }
   [[nodiscard]] std::int64_t batch_bytes() const { return batch_bytes_; }
+  /// How many groups of writers take turns, so that one prepares its batches while another writes.
+  [[nodiscard]] int shifts() const;
+  /// The user's and the file system's, for a file of this size with one record.
+  [[nodiscard]] std::map<std::string, std::string> hints(std::int64_t file_bytes) const;
 
   /// Collective the first time. The plan lasts as long as the distribution does.
   const ExchangePlan& plan_for(const DistributionPtr& distribution);
 
   Meters meters;
-  Buffer staging;      ///< A writer's batch, as it lies in the file.
+  Buffer staging;      ///< A writer's batch or a slice of it, as it lies in the file.
   Buffer owner_side;   ///< This rank's points, on their way to or from the writers.
   Buffer writer_side;  ///< A writer's batch, by owner.
   StrandedFiles stranded;
@@ -51,6 +57,7 @@ class Bridge {
   Communicator comm_;
   WriterPlacement placement_;
   std::optional<Communicator> writers_;
+  Storage storage_;
   std::int64_t batch_bytes_;
   ExchangePlanCache plans_;
 };

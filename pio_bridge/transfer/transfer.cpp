@@ -37,26 +37,58 @@ LANDIO_VECTORISED void fill_words(Word* words, std::int64_t count, Word value) {
   std::fill_n(words, count, value);
 }
 
-// Moves one owner's part of a piece between its message and the piece's image of the file.
+void fill(const Piece& piece, char* image) {
+  with_word_of(piece.variable->width, [&](auto zero) {
+    using Word = decltype(zero);
+    fill_words(reinterpret_cast<Word*>(image), (piece.end - piece.begin) * piece.planes,
+               static_cast<Word>(piece.variable->fill));
+  });
+}
+
+std::int64_t image_bytes(const Piece& piece) {
+  return (piece.end - piece.begin) * piece.planes * piece.variable->width;
+}
+
+// Cuts a piece into pieces of at most `bytes`, or of one point's planes, in file order.
+template <class Visit>
+void for_each_slice(const Piece& piece, std::int64_t bytes, const Visit& visit) {
+  const std::int64_t values = bytes / piece.variable->width;
+  const std::int64_t planes = piece.variable->interleaved()
+                                  ? piece.planes
+                                  : std::max<std::int64_t>(values / (piece.end - piece.begin), 1);
+  const std::int64_t points = std::max<std::int64_t>(values / planes, 1);
+  for (std::int64_t plane = 0; plane < piece.planes; plane += planes) {
+    for (std::int64_t begin = piece.begin; begin < piece.end; begin += points) {
+      visit(Piece{piece.variable, piece.first_plane + plane, std::min(planes, piece.planes - plane),
+                  begin, std::min(begin + points, piece.end)});
+    }
+  }
+}
+
+// Moves values between one owner's part of a piece and the image in the file of a slice of it.
 template <Direction direction, class Word>
-void place(const Runs& runs, const Piece& piece, Word* part, Word* image) {
+void place(const Runs& runs, const Piece& piece, Word* part, const Piece& slice, Word* image) {
   const auto copy = [](Word* in_part, Word* in_image, std::int64_t count) {
     if (direction == Direction::to_file) std::swap(in_part, in_image);
     std::memcpy(in_part, in_image, count * sizeof(Word));
   };
+  const std::int64_t count = count_in(runs, piece);
+  const std::int64_t planes = slice.planes;
+  const std::int64_t begin = slice.begin;
+  part += (slice.first_plane - piece.first_plane) * count + runs.count_below(begin) -
+          runs.count_below(piece.begin);
   if (!piece.variable->interleaved()) {
-    for (std::int64_t plane = 0; plane < piece.planes; ++plane, image += piece.end - piece.begin) {
-      runs.for_each(piece.begin, piece.end, [&](std::int64_t offset, std::int64_t length) {
-        copy(part, image + (offset - piece.begin), length);
-        part += length;
+    for (std::int64_t plane = 0; plane < planes; ++plane, image += slice.end - begin) {
+      Word* next = part + plane * count;
+      runs.for_each(begin, slice.end, [&](std::int64_t offset, std::int64_t length) {
+        copy(next, image + (offset - begin), length);
+        next += length;
       });
     }
     return;
   }
-  const std::int64_t count = count_in(runs, piece);
-  const std::int64_t planes = piece.planes;
-  runs.for_each(piece.begin, piece.end, [&](std::int64_t offset, std::int64_t length) {
-    Word* row = image + (offset - piece.begin) * planes;
+  runs.for_each(begin, slice.end, [&](std::int64_t offset, std::int64_t length) {
+    Word* row = image + (offset - begin) * planes;
     for (; length > 0; --length, ++part, row += planes) {
       for (std::int64_t plane = 0; plane < planes; ++plane)
         copy(part + plane * count, row + plane, 1);
@@ -76,19 +108,58 @@ class Round {
     prepare_owner();
   }
 
-  [[nodiscard]] const std::vector<Extent>& extents() const { return extents_; }
-
-  void to_file() {
+  void send() {
     const Stopwatch watch(bridge_.meters.exchange);
     copy_own_points();
     exchange_messages(bridge_.comm(), to_writers_, to_owners_);
-    fill_holes();
-    place_owners_points<Direction::to_file>();
   }
 
-  void from_file() {
+  [[nodiscard]] std::int64_t own_batch_bytes() const {
+    std::int64_t bytes = 0;
+    for (const Piece& piece : mine_) bytes += image_bytes(piece);
+    return bytes;
+  }
+
+  void assemble(const BatchHandler& handle) {
+    // Each slice visits every owner, which must stay cheap beside copying it.
+    const std::int64_t slice_bytes = std::max<std::int64_t>(128 << 10, 4096 * std::ssize(parts_));
+    std::vector<Extent> extents;
+    for (const Piece& piece : mine_) {
+      const bool needs_fill = has_holes(piece);
+      for_each_slice(piece, slice_bytes, [&](const Piece& slice) {
+        char* image = bridge_.staging.reserve(image_bytes(slice));
+        {
+          const Stopwatch watch(bridge_.meters.exchange);
+          if (needs_fill) fill(slice, image);
+          place_owners_points<Direction::to_file>(piece, slice, image);
+        }
+        extents.clear();
+        add_extents(slice, image, extents);
+        handle(extents);
+      });
+      pass_parts_of(piece);
+    }
+  }
+
+  void load_and_take_apart(const BatchHandler& load) {
+    char* staging = bridge_.staging.reserve(own_batch_bytes() + 8 * std::ssize(mine_));
+    std::vector<char*> images;
+    std::vector<Extent> extents;
+    for (std::int64_t used = 0; const Piece& piece : mine_) {
+      used = aligned(used, piece.variable->width);
+      add_extents(piece, images.emplace_back(staging + used), extents);
+      used += image_bytes(piece);
+    }
+    load(extents);
     const Stopwatch watch(bridge_.meters.exchange);
-    place_owners_points<Direction::from_file>();
+    for (std::size_t p = 0; p < mine_.size(); ++p) {
+      place_owners_points<Direction::from_file>(mine_[p], mine_[p], images[p]);
+      pass_parts_of(mine_[p]);
+    }
+  }
+
+  void fetch() {
+    const Stopwatch watch(bridge_.meters.exchange);
     exchange_messages(bridge_.comm(), to_owners_, to_writers_);
     copy_own_points();
   }
@@ -103,23 +174,13 @@ class Round {
   void prepare_writer(int writer) {
     const std::size_t turn = writer % plan_.writers_per_band;
     if (turn >= batches_.size()) return;
-    const std::int64_t origin = writer / plan_.writers_per_band * plan_.band_length;
-    std::int64_t bytes = 0;
-    std::vector<std::int64_t> offsets;
+    origin_ = writer / plan_.writers_per_band * plan_.band_length;
     for (Piece piece : batches_[turn]) {
-      piece.end = std::min(piece.end, plan_.size - origin);  // The last bands may be short.
-      if (piece.end <= piece.begin) continue;
-      offsets.push_back(aligned(bytes, piece.variable->width));
-      bytes = offsets.back() + (piece.end - piece.begin) * piece.planes * piece.variable->width;
-      mine_.push_back(piece);
-    }
-    char* staging = bridge_.staging.reserve(bytes);
-    for (std::size_t p = 0; p < mine_.size(); ++p) {
-      images_.push_back(staging + offsets[p]);
-      add_extents(mine_[p], origin, images_.back());
+      piece.end = std::min(piece.end, plan_.size - origin_);  // The last bands may be short.
+      if (piece.end > piece.begin) mine_.push_back(piece);
     }
 
-    bytes = 0;
+    std::int64_t bytes = 0;
     for (const auto& owner : plan_.owners) bytes += message_bytes(owner.runs, mine_);
     char* next = bridge_.writer_side.reserve(bytes);
     for (const auto& owner : plan_.owners) {
@@ -134,18 +195,18 @@ class Round {
     }
   }
 
-  void add_extents(const Piece& piece, std::int64_t origin, char* image) {
+  void add_extents(const Piece& piece, char* image, std::vector<Extent>& extents) const {
     const DistributedVariable& variable = *piece.variable;
     const std::int64_t length = piece.end - piece.begin;
-    const std::int64_t position = origin + piece.begin;
+    const std::int64_t position = origin_ + piece.begin;
     if (variable.interleaved() || length == plan_.size) {
       const std::int64_t first = position * piece.planes + piece.first_plane * plan_.size;
-      extents_.push_back({variable.id, variable.first + first, length * piece.planes, image});
+      extents.push_back({variable.id, variable.first + first, length * piece.planes, image});
       return;
     }
     for (std::int64_t p = 0; p < piece.planes; ++p) {
       const std::int64_t first = (piece.first_plane + p) * plan_.size + position;
-      extents_.push_back(
+      extents.push_back(
           {variable.id, variable.first + first, length, image + p * length * variable.width});
     }
   }
@@ -188,33 +249,26 @@ class Round {
     }
   }
 
-  void fill_holes() const {
-    for (std::size_t p = 0; p < mine_.size(); ++p) {
-      const Piece& piece = mine_[p];
-      std::int64_t holes = piece.end - piece.begin;
-      for (const auto& owner : plan_.owners) holes -= count_in(owner.runs, piece);
-      if (holes == 0) continue;
-      with_word_of(piece.variable->width, [&](auto zero) {
-        using Word = decltype(zero);
-        fill_words(reinterpret_cast<Word*>(images_[p]), (piece.end - piece.begin) * piece.planes,
-                   static_cast<Word>(piece.variable->fill));
-      });
-    }
+  [[nodiscard]] bool has_holes(const Piece& piece) const {
+    std::int64_t holes = piece.end - piece.begin;
+    for (const auto& owner : plan_.owners) holes -= count_in(owner.runs, piece);
+    return holes != 0;
   }
 
   template <Direction direction>
-  void place_owners_points() const {
-    for (std::size_t o = 0; o < parts_.size(); ++o) {
-      const Runs& runs = plan_.owners[o].runs;
-      char* part = parts_[o];
-      for (std::size_t p = 0; p < mine_.size(); ++p) {
-        with_word_of(mine_[p].variable->width, [&](auto zero) {
-          using Word = decltype(zero);
-          place<direction>(runs, mine_[p], reinterpret_cast<Word*>(part),
-                           reinterpret_cast<Word*>(images_[p]));
-        });
-        part += part_bytes(runs, mine_[p]);
+  void place_owners_points(const Piece& piece, const Piece& slice, char* image) const {
+    with_word_of(piece.variable->width, [&](auto zero) {
+      using Word = decltype(zero);
+      for (std::size_t o = 0; o < parts_.size(); ++o) {
+        place<direction>(plan_.owners[o].runs, piece, reinterpret_cast<Word*>(parts_[o]), slice,
+                         reinterpret_cast<Word*>(image));
       }
+    });
+  }
+
+  void pass_parts_of(const Piece& piece) {
+    for (std::size_t o = 0; o < parts_.size(); ++o) {
+      parts_[o] += part_bytes(plan_.owners[o].runs, piece);
     }
   }
 
@@ -228,37 +282,41 @@ class Round {
 
   // As a writer.
   Batch mine_;
-  std::vector<char*> images_;  ///< Per piece of `mine_`.
-  std::vector<char*> parts_;   ///< Per owner in the plan.
+  std::int64_t origin_ = 0;   ///< Where its band begins.
+  std::vector<char*> parts_;  ///< Per owner in the plan, its part of the next piece.
   char* own_part_ = nullptr;
   std::vector<Message> to_owners_;
-  std::vector<Extent> extents_;
 };
 
-void move_variables(Bridge& bridge, std::span<const DistributedVariable> variables,
-                    Direction direction, const BatchHandler& handle) {
+void for_each_round(Bridge& bridge, std::span<const DistributedVariable> variables,
+                    const std::function<void(Round&)>& take) {
   const ExchangePlan& plan = bridge.plan_for(variables.front().binding->where);
   // A writer holds a copy of a value for each rank that reads it.
   const std::int64_t readers = variables.front().binding->where->readers;
   const std::int64_t batch_bytes = std::max<std::int64_t>(bridge.batch_bytes() / readers, 8);
   for (BatchCutter cutter(variables, plan.band_length, batch_bytes); !cutter.done();) {
     Round round(bridge, plan, cutter);
-    if (direction == Direction::to_file) round.to_file();
-    if (bridge.writers()) handle(round.extents());
-    if (direction == Direction::from_file) round.from_file();
+    take(round);
   }
 }
 
 }  // namespace
 
 void send_to_writers(Bridge& bridge, std::span<const DistributedVariable> variables,
-                     const BatchHandler& store) {
-  move_variables(bridge, variables, Direction::to_file, store);
+                     const std::function<void(const ArrivedBatch&)>& store) {
+  for_each_round(bridge, variables, [&](Round& round) {
+    round.send();
+    if (!bridge.writers()) return;
+    store({round.own_batch_bytes(), [&](const BatchHandler& handle) { round.assemble(handle); }});
+  });
 }
 
 void fetch_from_writers(Bridge& bridge, std::span<const DistributedVariable> variables,
                         const BatchHandler& load) {
-  move_variables(bridge, variables, Direction::from_file, load);
+  for_each_round(bridge, variables, [&](Round& round) {
+    if (bridge.writers()) round.load_and_take_apart(load);
+    round.fetch();
+  });
 }
 
 void for_each_batch(Bridge& bridge, const Schema& schema, std::span<const Extent> ranges,

@@ -7,15 +7,23 @@
 
 namespace landio {
 
-/// Called on every writer once per batch, with nothing if the batch has nothing for it.
 using BatchHandler = std::function<void(const std::vector<Extent>&)>;
 
-/// Collective. Moves variables of one distribution from their owners to the writers, which lay
-/// each batch out as in the file, holes filled, and hand it to `store`.
-void send_to_writers(Bridge& bridge, std::span<const DistributedVariable> variables,
-                     const BatchHandler& store);
+/// A batch whose parts have reached their writer, which may be empty.
+struct ArrivedBatch {
+  std::int64_t bytes = 0;
+  /// Local. Lays it out as in the file, holes filled, in slices that fit the processor's cache.
+  /// The handler gets them in file order, and each is overwritten by the next.
+  std::function<void(const BatchHandler&)> assemble;
+};
 
-/// Collective. The mirror image: `load` fills each batch, and the owners get their points.
+/// Collective. Moves variables of one distribution from their owners to the writers, and calls
+/// `store` on every writer once per round.
+void send_to_writers(Bridge& bridge, std::span<const DistributedVariable> variables,
+                     const std::function<void(const ArrivedBatch&)>& store);
+
+/// Collective. The mirror image: `load` fills each writer's batch, which may be empty, and the
+/// owners get their points.
 void fetch_from_writers(Bridge& bridge, std::span<const DistributedVariable> variables,
                         const BatchHandler& load);
 

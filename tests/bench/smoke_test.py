@@ -75,7 +75,8 @@ class Bench(unittest.TestCase):
 
         self.assertIs(self.measure("memory", *few)["details"]["landio"]["checked"], True)
         self.assert_checked(self.measure("async", *few, ranks=1), "landio", "synchronous")
-        self.assert_checked(self.measure("compress", *few), "landio", "lossless", "rounded")
+        self.assert_checked(self.measure("compress", *few), "landio", "lossless", "rounded",
+                            "nccopy")
 
         scale = self.measure("scale", *few)
         for part in scale, scale["set_up"]:
@@ -90,9 +91,10 @@ class Bench(unittest.TestCase):
 
         chart = self.folder / "chart.png"
         table = subprocess.check_output([TABLE, self.folder, "--chart", chart], text=True)
-        for row in ("Write a record", "a tenth active", "Restart read", "Memory per rank",
+        for row in ("Write a record", "a tenth active", "Restart write", "Memory per rank",
                     "pio_async", "10x the fields", "50,000 sites", "hist_keepbits",
-                    "50 defined fields", "global totals", "split", "hist_map", "donors"):
+                    "50 defined fields", "global totals", "split", "hist_map", "donors",
+                    "nccopy"):
             self.assertIn(row, table)
         self.assertTrue(chart.read_bytes().startswith(b"\x89PNG"))
 

@@ -39,14 +39,14 @@ class SameBits(DemoCase):
                                    [(7, 2, {}), (11, None, {})])
 
     def test_compression_and_rounding(self):
-        flags = [*write_inputs(self.scratch, 3, 4), "--steps", STEPS]
+        flags = [*write_inputs(self.scratch, 12, 16), "--steps", STEPS]
         self.run_demo(self.scratch / "plain", configuration(SOME), *flags, ranks=None)
         self.run_demo(self.scratch / "small", configuration(SOME, deflate=1, keepbits=10), *flags,
                       ranks=2)
         for name in SOME:
             plain, small = (file_of(self.scratch / run, name, SOME) for run in ("plain", "small"))
             with netCDF4.Dataset(small) as file:
-                self.assertTrue(file["gpp"].filters()["zlib"])
+                self.assertEqual(file.data_model == "NETCDF4", name in ("defined", "by_pft"))
             exact, rounded = Tape(plain)["tasmax"], Tape(small)["tasmax"]
             assert_allclose(rounded, exact, 2**-11)
             self.assertFalse(np.array_equal(rounded, exact, equal_nan=True))

@@ -146,7 +146,8 @@ class Interpolation(DemoCase):
             assert_array_equal(result[name], cold[name], name)
         for name in "COHORT_HEIGHT", "COHORT_AGE":
             cohorts = cohorts_of(source, name)
-            assert_array_equal(result[name], np.concatenate([cohorts[d] for d in donors["pft"]]))
+            items = np.concatenate([cohorts[d] for d in donors["pft"]])
+            assert_array_equal(result[name], items if len(items) else [1e36])
         assert_array_equal(result["cohort_count"], [len(cohorts[d]) for d in donors["pft"]])
         self.assertEqual(result["CO2"], 555)
         return donors
@@ -185,7 +186,7 @@ class Interpolation(DemoCase):
     def test_the_same_grid_gives_the_source_even_at_the_poles(self):
         self.start(self.source, self.coarse, ranks=2)
         self.assertEqual(differing_variables(self.source, self.scratch / "result.nc"),
-                         ["timemgr_rst_curr_ymd"])
+                         ["timemgr_rst_curr_ymd", "timemgr_rst_step_sec"])
         with netCDF4.Dataset(self.scratch / "result.nc") as file:
             self.assertEqual([file[name].interpinic_flag for name in ("TLAI", "CO2")], [1, 2])
 

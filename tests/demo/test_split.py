@@ -6,7 +6,7 @@ import unittest
 import netCDF4
 import numpy as np
 import xarray as xr
-from demo_case import BIN, demo_command, names_in, read_variables, write_config, write_mesh
+from demo_case import BIN, demo_command, names_in, read_variables, write_config, write_domain, write_mesh
 from test_intervals import SmallCase, tapes
 
 FIELDS = {"TSA": "TSA", "TSA:X": "TSA_max", "TSOI": "TSOI", "GPP:STD": "GPP"}
@@ -24,6 +24,8 @@ class Split(SmallCase):
             for name in FIELDS.values():
                 part = folder / whole.name.replace(f".h{tape - 1}.", f".h{tape}.{name}.")
                 with netCDF4.Dataset(whole) as wanted, netCDF4.Dataset(part) as found:
+                    wanted.set_auto_mask(False)
+                    found.set_auto_mask(False)
                     self.assert_share(name, found, wanted)
 
     def assert_share(self, field, found, wanted):
@@ -69,6 +71,7 @@ class Split(SmallCase):
         np.testing.assert_array_equal(merged.TSA_max, whole.TSA_max[:3])
 
     def test_a_compressed_tape_continues_and_is_verified(self):
+        self.domain = write_domain(self.scratch / "large.nc", 30, 40)
         config = tapes(TAPE | {"split": True, "deflate": 1}) | {"restart_option": "end"}
         whole = self.run_small("whole", config, "--steps", 10)
         parts = self.run_small("parts", config, "--steps", 3, ranks=3)
@@ -89,7 +92,7 @@ class Split(SmallCase):
 
         self.run_small("parts", config | CONTINUE, "--steps", 7, ranks=2)
         self.assert_same_files(whole, parts, "*.h0.*")
-        self.assertEqual({path.read_bytes()[1:4] for path in parts.glob("*.h0.*")}, {b"HDF"})
+        self.assertEqual({path.read_bytes()[1:4] for path in parts.glob("*.h0.TSOI.*")}, {b"HDF"})
 
     def test_the_guard_tells_them_from_a_users_extracts(self):
         config = tapes(TAPE) | {"restart_option": "end"}

@@ -103,7 +103,7 @@ class FortranTest(DemoCase):
             assert_allclose(file["twice"][0], [2 * 10 * 0.5 * land.sum(), 2 * 0.25 * IDS @ land])
 
     def test_a_start_from_another_grid_and_from_its_result(self):
-        self.assertIn("column: 5 points had a like donor", self.check("interpolate", 4))
+        self.assertIn("gridcell: 5 points had a like donor", self.check("interpolate", 4))
 
     def test_mistakes_reach_every_rank(self):
         self.check("mistakes", 3)

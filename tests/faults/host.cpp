@@ -20,6 +20,7 @@ namespace {
 constexpr int rows = 6;
 constexpr int columns = 12;
 constexpr int layers = 4;
+constexpr int padding_layers = 128;  // Zeros, so that a file is worth compressing.
 
 // Two of every three points are land, and each land cell has two columns.
 class Model {
@@ -41,6 +42,10 @@ class Model {
     const auto heat = landio::interleaved(heat_, io.add_axis("levgrnd", layers));
     io.add_field("TSOI", landio::Level::column, heat, {.units = "K"});
     io.add_field("WATER", landio::Level::gridcell, water_, {.units = "mm"});
+    padding_.resize(padding_layers * ids_.size());
+    io.add_field("PADDING", landio::Level::gridcell,
+                 landio::layered(padding_, io.add_axis("levpad", padding_layers)),
+                 {.avgflag = "I", .default_on = false});
     io.add_state("T_SOISNO", landio::Level::column, heat);
     io.add_state("H2O", landio::Level::gridcell, water_);
   }
@@ -59,6 +64,7 @@ class Model {
   std::vector<double> weight_;
   std::vector<double> water_;
   std::vector<double> heat_;
+  std::vector<double> padding_;
 };
 
 // Returns the error, or "" if there was none.

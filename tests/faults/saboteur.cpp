@@ -28,7 +28,6 @@ struct Watch {
   std::vector<int> processes;
   std::int64_t calls = 0;
   bool struck = false;
-  fs::path reserved{};  // A full disk still takes writes to space that it has promised.
   std::string trace{};
   std::thread killer{};
 };
@@ -80,10 +79,7 @@ bool intercept(std::string_view call, const fs::path& file) {
   }
   if (now && effect == "limit") limit_file_size(watch.fault.amount);
   if (now && effect == "once") return true;
-  const bool full = watch.struck && effect == "full";
-  if (call == "reserve" && !full) watch.reserved = file;
-  return full &&
-         (call == "reserve" || call == "sync" || (call == "write" && file != watch.reserved));
+  return watch.struck && effect == "full" && (call == "sync" || call == "write");
 }
 
 bool fails(std::string_view call, const char* path) {
@@ -172,9 +168,6 @@ int rename(const char* from, const char* to) noexcept {
 }
 int unlink(const char* path) noexcept {
   return UNLESS_IT_FAILS("unlink", path, REAL(unlink)(path));
-}
-int posix_fallocate(int file, off_t offset, off_t count) {
-  return faults::fails("reserve", file) ? ENOSPC : REAL(posix_fallocate)(file, offset, count);
 }
 // The descriptor is released even when closing reports an error.
 int close(int file) {

@@ -38,10 +38,8 @@ def sweep():
     for layer, after, effect, everyone in itertools.product(
             LAYERS, STARTS, ["once", "full", "limit", "kill"], [False, True]):
         def choose(trials):
-            faults = trials.every_call(effect, on_all_ranks=everyone,
-                                       amount=5000 if effect == "limit" else 0)
-            # FailedHdf5CloseTest in test_crashes.py has that known crash.
-            return [fault for fault in faults if not trials.fails_hdf5_close(fault)]
+            return trials.every_call(effect, on_all_ranks=everyone,
+                                     amount=5000 if effect == "limit" else 0)
 
         yield layer, {"ranks": 2, "after": after}, choose
 

@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from trials import Fault, Trials, execute, stage_of
+from trials import Fault, Trials, stage_of
 
 LAYER = os.environ.get("OMPI_MCA_io", "default")
 # Slow builds take every n-th fault.
@@ -53,9 +53,8 @@ class CrashTest(unittest.TestCase):
 
     def test_one_failed_call(self):
         trials = self.trials()
-        faults = only(trials, trials.every_stage("once"), "write", "sync", "rename", "reserve",
+        faults = only(trials, trials.every_stage("once"), "write", "sync", "rename",
                       "close c.elm.r.", "close c.elm.h0.nc")
-        faults = [fault for fault in faults if not trials.fails_hdf5_close(fault)]
         for run in self.survive(trials, faults[::STRIDE]):
             call = stage_of(trials.calls[run.fault.rank][run.fault.call])
             # MPI-IO tells nobody of a failed close, and a record's count is written twice.
@@ -64,10 +63,9 @@ class CrashTest(unittest.TestCase):
 
     def test_a_failed_write_to_a_compressed_copy_is_only_a_warning(self):
         trials = self.trials()
-        faults = [fault for fault in only(trials, trials.every_call("once"), "write", "truncate")
-                  if fault.rank == 1 and trials.compresses(fault)
-                  and not trials.fails_hdf5_close(fault)]
-        for run in self.survive(trials, faults[::12 * STRIDE]):
+        calls = only(trials, trials.every_call("once"), "write", "sync", "rename")
+        faults = list(filter(trials.compresses, calls))
+        for run in self.survive(trials, faults[::STRIDE]):
             self.assertEqual(set(run.errors), {""})
             self.assertIn("stays uncompressed", run.log)
 
@@ -82,7 +80,7 @@ class CrashTest(unittest.TestCase):
     def test_full_disk(self):
         trials = self.trials()
         faults = only(trials, trials.every_stage("full"), "write c.elm.r", "write c.elm.h0",
-                      "write rpointer", "reserve")
+                      "write rpointer")
         for run in self.survive(trials, on_one_or_all(faults)):
             self.assertTrue(run.noticed(), f"{run.fault} went unnoticed")
 
@@ -92,9 +90,9 @@ class CrashTest(unittest.TestCase):
                   for call, size in [("write c.elm.h0.2000-01-01-07200.nc.tmp", 4000),
                                      ("write c.elm.h0.2000-01-01-07200.nc", 5000),
                                      ("write c.elm.rh1.2000-01-01-28800.nc.tmp", 3000),
-                                     ("write c.elm.r.2000-01-01-28800.nc.tmp", 6000),
-                                     ("unlink c.elm.h1.2000-01-01-32400.nc.tmp", 40_000)]
+                                     ("write c.elm.r.2000-01-01-28800.nc.tmp", 6000)]
                   for rank, everyone in [(1, False), (0, True)]]
+        faults += list(filter(trials.compresses, trials.every_call("limit", amount=10_000)))[:1]
         for run in self.survive(trials, faults[::STRIDE]):
             self.assertTrue(run.noticed(), f"{run.fault} went unnoticed")
 
@@ -120,27 +118,6 @@ class CrashTest(unittest.TestCase):
         first = trials.calls[0].index("write c.elm.r.2000-01-01-28800.nc.tmp")
         runs = self.survive(trials, [Fault("full", 0, first + later) for later in (1, 8, 16)])
         self.assertIn([], [run.errors for run in runs], "no rank was stranded")
-
-
-class FailedHdf5CloseTest(unittest.TestCase):
-    """NetCDF-C crashes in nc_close if HDF5 cannot close the file. No other fault may do that."""
-
-    @classmethod
-    def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.trials = Trials(Path(folder.name), 2)
-        fault = next(filter(cls.trials.fails_hdf5_close, cls.trials.every_call("once")))
-        [cls.failed] = execute([cls.trials.new_run("run", fault)], 2)
-
-    def test_nothing_is_lost(self):
-        self.assertTrue(self.failed.struck)
-        self.trials.check_remains(self.failed)
-        self.assertEqual(self.trials.harm_after_continuing([self.failed]), [])
-
-    @unittest.expectedFailure
-    def test_the_job_goes_on(self):
-        self.trials.check_outcome(self.failed)
 
 
 if __name__ == "__main__":

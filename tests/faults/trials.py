@@ -15,7 +15,7 @@ STEPS_PER_CHECKPOINT = 4
 # later, is in mid-interval. The small buffer splits records into batches.
 CONFIG = {
     "caseid": "c", "restart_option": "nsteps", "restart_n": STEPS_PER_CHECKPOINT, "restart_keep": 1,
-    "hist_nhtfrq": [2, 3], "hist_mfilt": [3, 2], "hist_fincl2": ["TSOI", "WATER:X"],
+    "hist_nhtfrq": [2, 3], "hist_mfilt": [3, 2], "hist_fincl2": ["TSOI", "WATER:X", "PADDING"],
     "hist_dov2xy(2)": False, "hist_deflate(2)": 1,
     "pio_numiotasks": 2, "pio_buffer_size_limit": 1024, "pio_error_timeout": 1}
 STEPS_PER_RECORD = {"h0": 2, "h1": 3}
@@ -211,16 +211,11 @@ class Trials:
         return Run(run.folder, last_step=FINAL_STEP).configure(**how, **self.settings)
 
     def compresses(self, fault):
-        """Whether its call lies between reserving room for a compressed copy and renaming that."""
-        calls = self.calls[fault.rank][:fault.call + 1]
-        begun = [call for call in calls if call.startswith(("reserve", "rename"))]
-        return "".join(begun[-1:]).startswith("reserve")
-
-    def fails_hdf5_close(self, fault):
-        """Whether it fails HDF5's last write to a compressed copy, or the close that follows."""
-        kinds = [call.split()[0] for call in self.calls[fault.rank]]
-        pairs = kinds[fault.call - 1:fault.call + 1], kinds[fault.call:fault.call + 2]
-        return fault.effect == "once" and self.compresses(fault) and ["write", "close"] in pairs
+        """Whether rank 0's call is on a compressed copy, the second file of a temporary name."""
+        calls = self.calls[fault.rank]
+        name = calls[fault.call].split()[1].removesuffix(".tmp")
+        on_copy = calls[fault.call].startswith("rename") or calls[fault.call].endswith(".tmp")
+        return on_copy and ".h1." in name and f"rename {name}" in calls[:fault.call]
 
     def check_outcome(self, run):
         if run.fault.effect == "kill" and run.struck:

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "decomp/layout.hpp"
+#include "pio_bridge/compress/compress_files.hpp"
 #include "pio_bridge/serial/domain_file.hpp"
-#include "pio_bridge/serial/replacement.hpp"
 #include "pio_bridge/serial/rewrite.hpp"
 #include "recorder/read_domain.hpp"
 
@@ -76,14 +76,20 @@ void deal_domains(const Words& words) {
   MPI_Finalize();
 }
 
-// compress PATH LEVEL BYTES MOST_CALLS: prints the number of calls made, and its use of memory.
+// compress LEVEL PATH...: prints the warnings, the files that still wait, and its use of memory.
 void compress(const Words& words) {
-  landio::Replacement compression(words.at(1));
-  compression.begin_compressed(std::stoi(words.at(2)));
-  int calls = 1;
-  while (!compression.advance(std::stoll(words.at(3))) && calls < std::stoi(words.at(4))) ++calls;
-  fmt::print("{}", calls);
-  std::cerr << std::ifstream("/proc/self/status").rdbuf();
+  MPI_Init(nullptr, nullptr);
+  const landio::Communicator comm(MPI_COMM_WORLD);
+  const Words paths(words.begin() + 2, words.end());
+  const Words warnings = landio::compress_files(comm, paths, std::stoi(words.at(1)));
+  if (comm.is_root()) {
+    for (const auto& warning : warnings) fmt::print("{}\n", warning);
+    for (const auto& path : paths) {
+      if (landio::awaits_compression(path)) fmt::print("waits: {}\n", path);
+    }
+    std::cerr << std::ifstream("/proc/self/status").rdbuf();
+  }
+  MPI_Finalize();
 }
 
 // expand PATH VERSION RECORDS

@@ -33,6 +33,19 @@ def contents(path, records=None):
                             else v[...]).tobytes()) for v in file.variables.values()]}
 
 
+def history(rows=70, columns=130, records=3):
+    random = np.random.default_rng(1)
+    field = random.integers(0, 64, (records, 2, rows, columns)).astype("f4")
+    field[:, :, 0, :4] = [np.nan, np.inf, -0.0, 1e36]
+    return {
+        "TSOI": ("time lev lat lon", field, {"_FillValue": 1e36, "units": "K", "blank": ""}),
+        "time": ("time", np.arange(records) + 0.5, {"range": np.array([1, 2], "i4")}),
+        "lat": ("lat", np.linspace(-90, 90, rows)),
+        "date_written": ("time length", np.full((records, 8), b"7", "S1")),
+        "SITE": ("time site", random.random((records, 5))),
+        "count": ("", np.int32(7))}
+
+
 def run(*words, size_limit=None):
     def limit_size():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -70,6 +83,9 @@ class NetcdfCase(unittest.TestCase):
                 if values.size:
                     variable[...] = values
         return path
+
+    def assert_alone(self, path):
+        self.assertEqual(list(self.folder.iterdir()), [path])
 
     def succeed(self, result):
         self.assertEqual(result.returncode, 0, result.stdout + result.stderr)

@@ -44,13 +44,13 @@ struct SpatialCase {
       if (random() % 4 == 0) target = static_cast<LocalIndex>(random() % tile_points);
       if (random() % 8 == 0) continue;
       children.push_back({point, target, std::uniform_real_distribution(0.01, 0.1)(random)});
-      scales.push_back(std::uniform_real_distribution(0.5, 3.0)(random));
+      scales[point] = std::uniform_real_distribution(0.5, 3.0)(random);
     }
     stencil.assign(children, tile_points);
     for (std::size_t k = 0; k < children.size(); ++k) {
-      if (scaling == Scaling::of_the_weight)
-        stencil.scaled.push_back(scales[k] * children[k].weight);
-      if (scaling == Scaling::of_the_value) stencil.scaled.push_back(scales[k]);
+      const double scale = scales[stencil.points[k]];
+      if (scaling == Scaling::of_the_weight) stencil.scaled.push_back(scale * stencil.weight[k]);
+      if (scaling == Scaling::of_the_value) stencil.scaled.push_back(scale);
       stencil.scale_first = scaling == Scaling::of_the_value;
     }
     const Axis axis{0, block_planes};
@@ -65,11 +65,10 @@ struct SpatialCase {
   [[nodiscard]] Tile plain_means(int plane) const {
     Tile sum{};
     Tile total{};
-    for (std::size_t k = 0; k < children.size(); ++k) {
-      const auto [point, target, weight] = children[k];
+    for (const auto [point, target, weight] : children) {
       const double x = plane_of(source.values, plane).get<double>(point);
       if (x == missing) continue;
-      sum[target] += term(x, scales[k], weight);
+      sum[target] += term(x, scales[point], weight);
       total[target] += weight;
     }
     for (int t = 0; t < tile_points; ++t) sum[t] = total[t] > 0 ? sum[t] / total[t] : missing;
@@ -79,7 +78,7 @@ struct SpatialCase {
   Scaling scaling;
   Doubles values;
   std::vector<Stencil::Child> children;
-  Doubles scales;  ///< Per child.
+  Doubles scales = Doubles(points);
   Stencil stencil;
   FieldSource source;
 };

@@ -17,7 +17,7 @@ jobs=${LANDIO_JOBS:-$(getconf _NPROCESSORS_ONLN)}
 if [[ ! -d $stack/conda-meta ]]; then
   micromamba create --yes --prefix "$stack" --override-channels --channel conda-forge \
     mpich 'libpnetcdf=*=mpi_mpich*' libnetcdf yaml-cpp fmt xxhash cli11 nlohmann_json gtest gmock \
-    c-compiler cxx-compiler fortran-compiler cmake ninja pkg-config
+    libdeflate c-compiler cxx-compiler fortran-compiler cmake ninja pkg-config
 fi
 
 in_stack() {

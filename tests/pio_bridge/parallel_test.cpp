@@ -166,7 +166,10 @@ TEST_F(Parallel, ValuesPast32BitsLandAtTheRightOffsets) {
     ParallelFile output(bridge, path, schema, ParallelFile::Mode::create);
     // One rank at a time, since MPI-IO would walk the gaps between them.
     for (int turn = 0; turn < 3; ++turn) {
-      output.write(std::vector<Extent>(turn == rank ? 1 : 0, {0, far_positions[rank], 2, bytes}));
+      output.write(sizeof(pair), [&] {
+        if (turn == rank) output.post({{0, far_positions[rank], 2, bytes}});
+      });
+      output.flush();
     }
     output.close();
     ParallelFile input(bridge, path, schema, ParallelFile::Mode::read);

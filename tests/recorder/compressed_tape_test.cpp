@@ -18,7 +18,7 @@ class CompressedTape : public testing::Test {
   }
 
   Scratch scratch;
-  Model model = typical_model();
+  Model model = typical_model({.rows = 30, .columns = 40, .cells = 300});  // Enough to shrink.
   std::string tapes =
       "hist_nhtfrq: [2, 2]\nhist_mfilt: [3, 3]\nhist_ndens: [2, 1]\n"
       "hist_dov2xy: [true, false]\n" +

@@ -1,6 +1,8 @@
+#include <fmt/format.h>
+
+#include <cstdlib>
 #include <stdexcept>
 
-#include "pio_bridge/serial/replacement.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 #include "tests/recorder/job.hpp"
 
@@ -85,7 +87,9 @@ TEST_F(OddRun, AContinueWithAnotherFormatAndOtherAttributes) {
 }
 
 TEST_F(OddRun, AContinueThatTurnsCompressionOff) {
+  model = typical_model({.rows = 40, .columns = 50});
   stop_in_the_second_record("hist_deflate: 1\n");
+  on_root([&] { EXPECT_EQ(NetcdfFile(only_file(folder, ".h0.")).format(), NC_FORMAT_NETCDF4); });
   expect_to_continue();
 }
 
@@ -113,9 +117,8 @@ TEST_F(OddRun, ARestartCopiedToNetcdf4) {
   on_root([&] {
     for (const char* part : {".r.", ".rh0."}) {
       const std::string path = only_file(folder, part);
-      Replacement copy(path);
-      copy.begin_compressed(1);
-      while (!copy.advance(1 << 20)) continue;
+      const auto copy = fmt::format("nccopy -d1 '{0}' '{0}.4' && mv '{0}.4' '{0}'", path);
+      ASSERT_EQ(std::system(copy.c_str()), 0);
       EXPECT_NE(NetcdfFile(path).format(), NC_FORMAT_CDF5);
     }
   });

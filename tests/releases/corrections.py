@@ -34,4 +34,7 @@ CORRECTIONS = [
                "CDO warned of time_instant, which is now in ancillary_variables.", now=None),
     Correction("1.0.0/cpp-*/*.h[03].*", "*:coordinates",
                "It also warned of site_name on a field with an axis.", now="lat lon"),
+    Correction("1.0.0/fortran-*/*.h1.*", "format", "Compressing made this small file larger.",
+               now="NETCDF3_64BIT_DATA"),
+    Correction("1.0.0/fortran-*/*.h1.*", "* layout", "So its variables are not deflated."),
 ]

@@ -7,7 +7,7 @@ import unittest
 from demo_case import BIN, SOURCE, TIME_LIMIT, demo_command, write_domain
 from tool_case import ToolCase
 
-COMMANDS = ["elm-setup", "convert", "check", "plan", "diff", "verify", "seal"]
+COMMANDS = ["elm-setup", "convert", "check", "plan", "info", "diff", "verify", "seal"]
 
 
 def findings_in(text):

@@ -1,0 +1,272 @@
+#include "pio_bridge/compress/compress_files.hpp"
+
+#include <sys/xattr.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <numeric>
+#include <queue>
+#include <utility>
+
+#include "core/files.hpp"
+#include "core/hash.hpp"
+#include "core/text.hpp"
+#include "pio_bridge/compress/chunks.hpp"
+#include "pio_bridge/compress/deflater.hpp"
+#include "pio_bridge/compress/netcdf4_encoder.hpp"
+#include "pio_bridge/schema/classic_encoder.hpp"
+
+namespace landio {
+namespace {
+
+// What a rank compresses before it writes. This bounds its memory, and the copies that wait.
+constexpr std::int64_t bytes_per_round = 32 << 20;
+// An extended attribute, so that the file's bytes stay. It holds the size at which the file would
+// not shrink, because a part-filled one grows later. If it is lost, the file is only tried again.
+constexpr const char* no_gain_mark = "user.landio.no_gain_at";
+
+// The indices of `sizes` that `hand` gets, when each goes to whichever holds least, largest first.
+std::vector<std::size_t> share_by_size(std::span<const std::int64_t> sizes, int hand, int hands) {
+  std::vector<std::size_t> order(sizes.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::stable_sort(order, std::greater(), [&](std::size_t i) { return sizes[i]; });
+  using Load = std::pair<std::int64_t, int>;
+  std::priority_queue<Load, std::vector<Load>, std::greater<>> loads;
+  for (int h = 0; h < hands && h < std::ssize(sizes); ++h) loads.emplace(0, h);
+  std::vector<std::size_t> own;
+  for (const std::size_t i : order) {
+    const auto [load, lightest] = loads.top();
+    loads.pop();
+    loads.emplace(load + sizes[i], lightest);
+    if (lightest == hand) own.push_back(i);
+  }
+  std::ranges::sort(own);
+  return own;
+}
+
+ClassicHeader header_on_all(const Communicator& team, const std::string& path) {
+  ClassicHeader header;
+  const auto places = team.values_from_root<std::int64_t>([&] {
+    header = read_classic_header(path);
+    auto all = header.layout.offsets;
+    all.push_back(header.layout.record_bytes);
+    return all;
+  });
+  if (team.size() == 1) return header;
+  std::string schema = header.schema.serialize();
+  team.broadcast(schema);
+  if (team.is_root()) return header;
+  return {Schema::deserialize(schema),
+          {.record_bytes = places.back(), .offsets = {places.begin(), places.end() - 1}}};
+}
+
+// A file's compressed copy under its temporary name, and the parts of it that this rank wrote.
+struct CompressedCopy {
+  struct Part {
+    std::int64_t offset;
+    std::int64_t bytes;
+    std::uint64_t hash;
+  };
+  std::string original;
+  std::vector<Part> parts{};
+
+  void write(const std::vector<FilePiece>& pieces) {
+    if (pieces.empty()) return;
+    write_pieces(temporary_name(original), pieces, false);
+    start_writeback(temporary_name(original));
+    for (const auto& [offset, bytes] : pieces)
+      parts.push_back({offset, std::ssize(bytes), hash_of(bytes)});
+  }
+};
+
+// Some ranks that compress files together, one after another. Methods are collective over them.
+class CompressionTeam {
+ public:
+  CompressionTeam(Communicator team, int level)
+      : team_(std::move(team)), level_(level), deflater_(level) {}
+
+  // Copies wait to be synced together, which costs many small ones far less.
+  void compress(const std::string& path, std::int64_t size) {
+    CompressedCopy copy{path};
+    or_leave(path, [&] {
+      if (write_copy(copy, size)) return waiting_.push_back(std::move(copy));
+      team_.on_root([&] {
+        remove_file(temporary_name(path));
+        const std::string mark = std::to_string(size);
+        ::setxattr(path.c_str(), no_gain_mark, mark.data(), mark.size(), 0);
+      });
+    });
+    waiting_bytes_ += size;
+    if (waiting_bytes_ >= bytes_per_round) replace_originals();
+  }
+
+  void replace_originals() {
+    for (const CompressedCopy& copy : waiting_) or_leave(copy.original, [&] { replace(copy); });
+    // Whichever name a crash leaves, it leads to a whole file.
+    if (team_.is_root() && !waiting_.empty()) {
+      if (const auto error = attempt([&] { sync_path(directory_of(waiting_.front().original)); }))
+        warnings.emplace_back(error->what());
+    }
+    waiting_.clear();
+    waiting_bytes_ = 0;
+  }
+
+  std::vector<std::string> warnings;  ///< On its first rank.
+
+ private:
+  void or_leave(const std::string& path, const std::function<void()>& action) {
+    const auto error = attempt(action);
+    if (!error || !team_.is_root()) return;
+    attempt([&] { remove_file(temporary_name(path)); });
+    warnings.push_back(fmt::format("{} stays uncompressed: {}", path, error->what()));
+  }
+
+  // Gives up, and returns false, once the copy would reach `limit` bytes. Chunks follow the header
+  // in the order of the original, so the copy is the same on any number of ranks.
+  bool write_copy(CompressedCopy& copy, std::int64_t limit) {
+    const ClassicHeader header = header_on_all(team_, copy.original);
+    ChunkPlan plan(header);
+    std::optional<Netcdf4Encoder> encoder;
+    std::int64_t end = team_.values_from_root<std::int64_t>([&] {
+      const auto bytes = encoder.emplace(header.schema, plan.storage, level_).header_bytes();
+      if (bytes < limit) write_pieces(temporary_name(copy.original), {}, true);
+      return std::vector{bytes};
+    })[0];
+
+    for (std::span<const Stretch> left = plan.stretches; !left.empty() && end < limit;) {
+      std::vector<std::int64_t> sizes;
+      for (auto room = bytes_per_round * team_.size(); room > 0 && sizes.size() < left.size();) {
+        room -= sizes.emplace_back(left[sizes.size()].bytes);
+      }
+      const auto round = left.first(sizes.size());
+      left = left.subspan(sizes.size());
+
+      // By the number of the stretch, and of the chunk, within the round.
+      std::vector<std::string> packed(round.size());
+      const Chunk* first = round.front().chunks.data();
+      std::vector<std::int64_t> chunk_bytes(&round.back().chunks.back() + 1 - first);
+      team_.together([&] {
+        for (const std::size_t s : share_by_size(sizes, team_.rank(), team_.size())) {
+          packed[s] =
+              pack(copy.original, header, round[s], &chunk_bytes[round[s].chunks.data() - first]);
+        }
+      });
+      team_.sum(chunk_bytes);
+
+      std::vector<FilePiece> pieces;
+      for (std::size_t s = 0; s < round.size(); ++s) {
+        if (!packed[s].empty()) pieces.push_back({end, packed[s]});
+        for (const Chunk& chunk : round[s].chunks) {
+          plan.storage[chunk.variable].chunks[chunk.index] = {end, chunk_bytes[&chunk - first]};
+          end += chunk_bytes[&chunk - first];
+        }
+      }
+      if (end < limit) team_.together([&] { copy.write(pieces); });
+    }
+    if (end < limit) team_.on_root([&] { copy.write({{0, encoder->header(end)}}); });
+    return end < limit;
+  }
+
+  // Local. The stretch's chunks as they are stored, end to end, and in `sizes` the size of each.
+  std::string pack(const std::string& path, const ClassicHeader& header, const Stretch& stretch,
+                   std::int64_t* sizes) {
+    read_into(path, stretch.offset, {room_in(read_, stretch.bytes), std::size_t(stretch.bytes)});
+    std::string packed;
+    for (const Chunk& chunk : stretch.chunks) {
+      const Variable& variable = header.schema.variables()[chunk.variable];
+      const char* values = &read_[chunk.offset - stretch.offset];
+      if (chunk.run_bytes < chunk.bytes) {
+        values = gather(chunk, variable, values, header.layout.record_bytes);
+      }
+      std::string_view stored =
+          deflater_.shuffled({values, std::size_t(chunk.bytes)}, size_of(variable.type));
+      if (!variable.dimensions.empty()) stored = deflater_.deflated(stored);
+      packed += stored;
+      *sizes++ = std::ssize(stored);
+    }
+    return packed;
+  }
+
+  // Local. The rest is filled, because it shows if someone adds records.
+  const char* gather(const Chunk& chunk, const Variable& variable, const char* runs,
+                     std::int64_t stride) {
+    char* values = room_in(gathered_, chunk.bytes);
+    for (std::int64_t run = 0; run < chunk.runs; ++run) {
+      std::memcpy(values + run * chunk.run_bytes, runs + run * stride, chunk.run_bytes);
+    }
+    std::string fill = fill_bytes(variable);
+    to_file_order(fill.data(), 1, std::ssize(fill));
+    for (auto at = chunk.runs * chunk.run_bytes; at < chunk.bytes; at += std::ssize(fill)) {
+      std::ranges::copy(fill, values + at);
+    }
+    return values;
+  }
+
+  // Parts are read back only once all are synced, in case one node's cache undid another's write.
+  void replace(const CompressedCopy& copy) {
+    const std::string temporary = temporary_name(copy.original);
+    team_.together([&] {
+      if (!copy.parts.empty()) sync_path(temporary);
+    });
+    team_.together([&] {
+      for (const auto& part : copy.parts) {
+        const std::span bytes(room_in(read_, part.bytes), part.bytes);
+        read_into(temporary, part.offset, bytes);
+        if (hash_of({bytes.data(), bytes.size()}) == part.hash) continue;
+        fail(ErrorKind::io, "{} reads back wrongly; check the disk", temporary);
+      }
+    });
+    team_.on_root([&] { replace_by_temporary(copy.original); });
+  }
+
+  Communicator team_;
+  int level_;
+  Deflater deflater_;
+  std::string read_;
+  std::string gathered_;
+  std::vector<CompressedCopy> waiting_;
+  std::int64_t waiting_bytes_ = 0;
+};
+
+// Each turn brings the lines of one more rank.
+std::vector<std::string> lines_of_all(const Communicator& comm, std::vector<std::string> own) {
+  std::vector<std::string> all;
+  while (true) {
+    std::int64_t sender = own.empty() ? comm.size() : comm.rank();
+    comm.minimum({&sender, 1});
+    if (sender == comm.size()) return all;
+    std::string text = sender == comm.rank() ? joined(std::exchange(own, {}), "\n") : "";
+    comm.broadcast(text, static_cast<int>(sender));
+    all.push_back(std::move(text));
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> compress_files(const Communicator& comm,
+                                        const std::vector<std::string>& paths, int deflate_level) {
+  if (paths.empty()) return {};
+  const auto sizes = comm.values_from_root<std::int64_t>([&] {
+    std::vector<std::int64_t> all(paths.size());  // 0 for a file that was archived meanwhile.
+    for (std::size_t p = 0; p < paths.size(); ++p) attempt([&] { all[p] = file_size(paths[p]); });
+    return all;
+  });
+  const int teams = static_cast<int>(std::min<std::int64_t>(comm.size(), std::ssize(paths)));
+  const int own_team = comm.rank() % teams;
+  CompressionTeam team(comm.split(own_team), deflate_level);
+  for (const std::size_t p : share_by_size(sizes, own_team, teams)) {
+    if (sizes[p] > 0) team.compress(paths[p], sizes[p]);
+  }
+  team.replace_originals();
+  return lines_of_all(comm, std::move(team.warnings));
+}
+
+bool awaits_compression(const std::string& path) {
+  if (!classic_format_of(path)) return false;
+  std::array<char, 32> mark{};
+  ::getxattr(path.c_str(), no_gain_mark, mark.data(), mark.size() - 1);
+  return mark.data() != std::to_string(file_size(path));
+}
+
+}  // namespace landio

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "decomp/communicator.hpp"
+
+namespace landio {
+
+/// Collective, on any thread. Replaces each classic file of one folder by a compressed NetCDF-4
+/// one, atomically, once that is synced and has been read back. All ranks share the work.
+/// A file stays as it is if it is gone, would not shrink, or cannot be compressed. Returns a
+/// warning for each of the last kind, on every rank.
+std::vector<std::string> compress_files(const Communicator& comm,
+                                        const std::vector<std::string>& paths, int deflate_level);
+
+/// Whether the file is classic, and compress_files has not found that it would not shrink.
+bool awaits_compression(const std::string& path);
+
+}  // namespace landio
