@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(landio VERSION 1.0.0 LANGUAGES C CXX
+project(landio VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "History and restart files for land models on MPI")
 
 option(LANDIO_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})

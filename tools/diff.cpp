@@ -137,7 +137,8 @@ class Differ {
   }
 
   std::optional<Tolerance> tolerance_;
-  std::set<std::string> skipped_{"date_written", "time_written"};
+  // The last has only attributes, and would keep a rounded file from being close to an exact one.
+  std::set<std::string> skipped_{"date_written", "time_written", "quantization_info"};
   Progress progress_;
   double files_ = 1;
   double files_done_ = 0;

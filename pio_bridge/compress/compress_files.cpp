@@ -106,7 +106,7 @@ class CompressionTeam {
     // Whichever name a crash leaves, it leads to a whole file.
     if (team_.is_root() && !waiting_.empty()) {
       if (const auto error = attempt([&] { sync_path(directory_of(waiting_.front().original)); }))
-        warnings.emplace_back(error->what());
+        warnings.push_back(fmt::format("a crash may undo the compression: {}", error->what()));
     }
     waiting_.clear();
     waiting_bytes_ = 0;

@@ -147,7 +147,8 @@ class Interpolation(DemoCase):
         for name in "COHORT_HEIGHT", "COHORT_AGE":
             cohorts = cohorts_of(source, name)
             items = np.concatenate([cohorts[d] for d in donors["pft"]])
-            assert_array_equal(result[name], items if len(items) else [1e36])
+            fill = -9999 if result[name].dtype.kind == "i" else 1e36
+            assert_array_equal(result[name], items if len(items) else [fill])
         assert_array_equal(result["cohort_count"], [len(cohorts[d]) for d in donors["pft"]])
         self.assertEqual(result["CO2"], 555)
         return donors

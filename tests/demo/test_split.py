@@ -6,7 +6,8 @@ import unittest
 import netCDF4
 import numpy as np
 import xarray as xr
-from demo_case import BIN, demo_command, names_in, read_variables, write_config, write_domain, write_mesh
+from demo_case import (BIN, demo_command, names_in, read_variables, write_config, write_domain,
+                       write_mesh)
 from test_intervals import SmallCase, tapes
 
 FIELDS = {"TSA": "TSA", "TSA:X": "TSA_max", "TSOI": "TSOI", "GPP:STD": "GPP"}

@@ -60,7 +60,8 @@ class Run:
                 f"{fault.on_all_ranks:d} {fault.amount}\n")
 
     def noticed(self):
-        return "" not in self.errors or "stays uncompressed" in self.log
+        warnings = ("stays uncompressed", "may undo the compression")
+        return "" not in self.errors or any(words in self.log for words in warnings)
 
     def steps_taken(self):
         return self.beside("steps").stat().st_size if self.beside("steps").exists() else 0

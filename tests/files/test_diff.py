@@ -74,6 +74,39 @@ class DiffTest(NetcdfCase):
                     "T: double (time=1) in one file, double (time=2) in the other",
                     "K: float () in one file, double () in the other", "4 of 4 variables")
 
+    def test_rms_is_over_the_numbers_that_both_have(self):
+        self.refuse(self.compare({"V": ("n", [1, 2, 3, 4, 1e36], FILL)},
+                                 {"V": ("n", [1, 2, 6, 8, 5.0], FILL)}),
+                    f"RMS 2.5, normalised RMS {2.5 / (27 / 8):g}")
+
+    def test_tolerances(self):
+        a = self.write({"V": ("n", [100.0, 0.0])}, "a.nc")
+        b = self.write({"V": ("n", [101.0, 0.5])}, "b.nc")
+        self.refuse(diff(a, b, "--rtol", 0.01), "1 beyond the tolerance", "(n=1): 0 and 0.5")
+        self.refuse(diff(a, b, "--atol", 0.5), "1 beyond the tolerance", "(n=0): 100 and 101")
+        self.assertIn("CLOSE", self.succeed(diff(a, b, "--rtol", "5d-3", "--atol", 0.5)))
+        for bad in "nan", "-1", "1%":
+            self.assertEqual(diff(a, b, f"--rtol={bad}").returncode, 2)
+
+    def test_no_tolerance_covers_integers_fill_or_nan(self):
+        for a, b in (1, 2), (1.0, 1e36), (1.0, np.nan), (1.0, np.inf):
+            labels = FILL if isinstance(a, float) else {}
+            paths = (self.write({"V": ("n", [v], labels)}, f"{v}.nc") for v in (a, b))
+            self.refuse(diff(*paths, "--rtol", 10), "DIFFERENT")
+
+    def test_folders_pair_files_across_case_names(self):
+        def month(case, number, value):
+            (self.folder / case).mkdir(exist_ok=True)
+            return self.write({"V": ("", value)}, f"{case}/{case}.elm.h0.2000-0{number}.nc")
+        for case in "ab":
+            month(case, 1, 1.0)
+        folders = self.folder / "a", self.folder / "b"
+        self.assertEqual(self.succeed(diff(*folders)), "IDENTICAL: 1 files compared\n")
+        first, second, alone = month("a", 2, 1.0), month("b", 2, 2.0), month("b", 3, 1.0)
+        self.refuse(diff(*folders), f"== {first} and {second}\nV: 1 of 1",
+                    f"== {alone} has no counterpart", "DIFFERENT: 2 of 3 files")
+        self.refuse(diff(folders[0], alone), "two files or two folders")
+
     def test_groups_are_not_passed_over(self):
         path = self.write({"V": ("", 1)}, form="NETCDF4")
         with netCDF4.Dataset(path, "a") as file:

@@ -165,7 +165,7 @@ TEST_F(Costs, ASplitRecordTakesNoMoreCollectivesThanAnUnsplitOne) {
 
 TEST_F(Costs, AStepThatWritesNothingTakesOneSmallCollective) {
   const Counts step = cost_of(model_with(100), {new_folder(), "", 3, Layout::dealt, 2}).step(2);
-  EXPECT_EQ(step.collectives, 1);
+  EXPECT_EQ(step.collectives, rank_in(MPI_COMM_WORLD) < 3 ? 1 : 0);
   EXPECT_EQ(step.calls(), step.collectives);
 }
 
