@@ -142,7 +142,7 @@ class Stepping : public Contender {
 
  private:
   [[nodiscard]] Choice settings() const {
-    const Choice common = with(record_every(interval_), {{"hist_ndens", "1"}});
+    Choice common = with(record_every(interval_), {{"hist_ndens", "1"}});
     if (extra_ == Extra::none) return common;
     if (extra_ == Extra::definitions) return with(common, defining(model_.fields));
     return with(common, {{"hist_fincl2", "['*']"},

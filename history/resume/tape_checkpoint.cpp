@@ -171,6 +171,7 @@ void for_each_buffer(const Stream& stream, auto& accumulator, auto& days, bool h
     const std::string name = fmt::format("day@{:016x}@{}", day.term->checksum, key.second);
     if (saved && !saved->find_variable(name)) continue;
     std::vector<Dimension> axes;
+    axes.reserve(day.term->axes.size());
     for (const auto& axis : day.term->axes) axes.push_back({axis, stream.axis(axis).size});
     const auto buffer = buffers_of(name, axes, *day.space);
     buffer("", day.sums.value, "partial result of the day");

@@ -64,7 +64,7 @@ struct Stencil {
 
   [[nodiscard]] LocalIndex targets() const { return static_cast<LocalIndex>(starts.size() - 1); }
   /// `children` are in memory order.
-  void assign(std::span<const Child> children, std::size_t targets);
+  void assign(std::span<const Child> children, std::size_t target_count);
   void rebuild(const AveragingRule& rule, const Model& model, const Weights& weights);
   /// Reads the rule's column scale again.
   void rescale(const AveragingRule& rule, const Hierarchy& hierarchy);

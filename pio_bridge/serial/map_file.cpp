@@ -145,6 +145,7 @@ std::vector<MapFile::Source> MapFile::sources(std::int64_t first) const {
   const auto corner_lat = read("yv_a", shape_.sources, first, corners);
   const auto corner_lon = read("xv_a", shape_.sources, first, corners);
   std::vector<Source> all;
+  all.reserve(lats.size());
   for (std::int64_t s = 0; s < std::ssize(lats); ++s) {
     all.push_back(
         {lats[s], lons[s],

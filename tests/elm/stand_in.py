@@ -20,14 +20,14 @@ STRICT = ["-std=f2018", "-Wall", "-Wextra", "-Werror", "-Wno-unused-dummy-argume
           "-fcheck=bounds,pointer"] if os.environ.get("FORTRAN_COMPILER_ID", "GNU") == "GNU" else []
 
 
-def build(folder):
+def build(folder, landio=BIN / "landio"):
     """Returns the program. Files in SourceMods hide ELM's, as in E3SM's build."""
     def run(*command):
         return subprocess.run(command, cwd=folder, check=True, timeout=TIME_LIMIT, text=True,
                               stdout=subprocess.PIPE).stdout
 
     elm = SOURCE / "tests/elm/stand_in"
-    report = run(BIN / "landio", "elm-setup", elm, "mods")
+    report = run(landio, "elm-setup", elm, "mods")
     flags = {name: shlex.split(words) for name, words in re.findall(r"(\w+FLAGS): (.*)", report)}
     texts = {path.name.removesuffix(".in"): path.read_text()
              for path in (*elm.glob("main/*"), *folder.glob("mods/*"))}

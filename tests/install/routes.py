@@ -4,7 +4,8 @@ import shutil
 import unittest
 
 import demo_case
-from demo_case import SOURCE
+import stand_in
+from demo_case import MPIEXEC, SOURCE, names_in
 from host_case import CMAKE, HostCase
 
 ALL = ["C", "CXX", "Fortran"]
@@ -13,7 +14,7 @@ demo_case.TIME_LIMIT = 3600
 
 class RoutesTest(HostCase):
     def clone(self):
-        self.run_command(["git", "clone", "--quiet", SOURCE, "landio"])
+        self.run_command(["git", "clone", "--quiet", SOURCE.as_uri(), "landio"])
         return self.scratch / "landio"
 
     def build_landio(self, *options):
@@ -31,6 +32,21 @@ class RoutesTest(HostCase):
         self.assertIn("landio_core", targets)
         self.assertNotRegex(targets, "_test|landio_tool|landio-demo")
         self.assertEqual("landio_fortran" in targets, "Fortran" in languages)
+
+    def check_elm_setup(self, prefix):
+        program = stand_in.build(self.scratch, prefix / "bin/landio")
+        (self.scratch / "lnd_in").write_text("&elm_inparm hist_nhtfrq = 0, hist_mfilt = 1 /\n")
+        self.run_command([MPIEXEC, "-n", 2, program])
+        self.assertEqual(names_in(self.scratch, "*.h0.*"), ["case.elm.h0.2000-01.nc"])
+
+    def test_static_install_from_a_git_url(self):
+        prefix = self.scratch / "installed"
+        build = self.build_landio(f"-DCMAKE_INSTALL_PREFIX={prefix}")
+        self.run_command([CMAKE, "--install", build])
+        for folder in build, self.scratch / "landio":
+            shutil.rmtree(folder)
+        self.check_hosts(self.build_hosts(ALL, f"-DCMAKE_PREFIX_PATH={prefix}"))
+        self.check_elm_setup(prefix)
 
     def test_dependencies_where_a_site_puts_them(self):
         for package in "pnetcdf", "netcdf":
@@ -71,6 +87,7 @@ class RoutesTest(HostCase):
         self.run_command([prefix / "bin/landio-demo", "--steps", 2])
         for language in ALL:
             self.check_hosts(self.build_hosts([language], f"-DCMAKE_PREFIX_PATH={prefix}"))
+        self.check_elm_setup(prefix)
 
 
 if __name__ == "__main__":

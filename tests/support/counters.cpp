@@ -13,7 +13,7 @@ namespace {
 
 using Counter = std::atomic<std::int64_t>;
 Counter broadcasts, collectives, messages, message_bytes, receives, file_writes, largest_write;
-Counter held_bytes, held_at_reset, most_held, allocated_bytes, sparse_exchanges;
+Counter held_bytes, held_at_reset, most_held, allocated_bytes, sparse_exchanges, broadcast_bytes;
 
 std::int64_t bytes_in(int count, MPI_Datatype type) {
   MPI_Count size = 0;
@@ -72,7 +72,8 @@ using Ints = const int*;
 using Type = MPI_Datatype;
 using Comm = MPI_Comm;
 
-WRAP_BOTH(++broadcasts, Bcast, Ibcast, 5, 6, Out, int, Type, int, Comm)
+WRAP_BOTH((++broadcasts, broadcast_bytes += bytes_in(b, c)), Bcast, Ibcast, 5, 6, Out, int, Type,
+          int, Comm)
 WRAP(++collectives, Barrier, 1, Comm)
 WRAP((++collectives, ++sparse_exchanges), Ibarrier, 2, Comm, MPI_Request*)
 WRAP_BOTH(++collectives, Allreduce, Iallreduce, 6, 7, In, Out, int, Type, MPI_Op, Comm)
@@ -149,16 +150,17 @@ void operator delete[](void* block, std::size_t) noexcept {
 namespace landio::test {
 
 Counts counts_so_far() {
-  return {broadcasts,      collectives,     messages,      message_bytes,
-          receives,        file_writes,     largest_write, most_held - held_at_reset,
-          allocated_bytes, sparse_exchanges};
+  return {broadcasts,      collectives,      messages,       message_bytes,
+          receives,        file_writes,      largest_write,  most_held - held_at_reset,
+          allocated_bytes, sparse_exchanges, broadcast_bytes};
 }
 
 Counts counts_since(const Counts& earlier) {
   Counts counts = counts_so_far();
-  for (const auto total : {&Counts::broadcasts, &Counts::collectives, &Counts::messages,
-                           &Counts::message_bytes, &Counts::receives, &Counts::file_writes,
-                           &Counts::allocated_bytes, &Counts::sparse_exchanges}) {
+  for (const auto total :
+       {&Counts::broadcasts, &Counts::collectives, &Counts::messages, &Counts::message_bytes,
+        &Counts::receives, &Counts::file_writes, &Counts::allocated_bytes,
+        &Counts::sparse_exchanges, &Counts::broadcast_bytes}) {
     counts.*total -= earlier.*total;
   }
   return counts;

@@ -18,6 +18,7 @@ struct Counts {
   std::int64_t peak_bytes = 0;     ///< The most added by operator new since forget_peak_bytes().
   std::int64_t allocated_bytes = 0;
   std::int64_t sparse_exchanges = 0;  ///< Nonblocking barriers; building a plan ends with one.
+  std::int64_t broadcast_bytes = 0;
 
   [[nodiscard]] std::int64_t calls() const {
     return broadcasts + collectives + messages + receives + file_writes;
