@@ -1,6 +1,6 @@
 #include "history/plan/formulas.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <map>

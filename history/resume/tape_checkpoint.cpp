@@ -1,6 +1,6 @@
 #include "history/resume/tape_checkpoint.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <array>
