@@ -88,8 +88,10 @@ def speed_rows(results: Results) -> Iterator[list[str]]:
         for other, label, unit in race.against:
             for contest in contests(results, race.command, race.title, race.part):
                 yield contest.row("landio", other, label, unit)
-    for contest in contests(results, "sample", "Sample few cells", grids=("2x2", "4x4", "6x8")):
-        yield contest.row("landio", "floor", "one read")
+    for part, share in (("", "all"), ("tenth_active", "a tenth")):
+        for contest in contests(results, "sample", f"Sample few cells, {share} active", part,
+                                grids=("2x2", "4x4", "6x8")):
+            yield contest.row("landio", "floor", "one read")
     for name, title in (("defined", "A step with 50 defined fields"),
                         ("totals", "A step with global totals of all fields")):
         for contest in contests(results, "computed", title):
