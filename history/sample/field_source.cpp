@@ -39,17 +39,18 @@ void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use)
 
 void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
                  const TargetTile& tile) {
-  const Stencil::Start* starts = &stencil.starts[tile.first];
+  const LocalIndex* starts = &stencil.starts[tile.first];
   with_sampler(source, plane, [&](const auto& sample) {
     for (int t = 0; t < tile.points; ++t) {
       double sum = 0;
       double total = 0;
-      for (LocalIndex k = starts[t].child; k < starts[t + 1].child; ++k) {
-        const double x = sample(stencil.points[k]);
+      for (LocalIndex k = starts[t]; k < starts[t + 1]; ++k) {
+        const double x = sample(stencil.terms[k].point);
         if (x == missing) continue;
-        const double term = x * stencil.factors()[k];
-        sum += stencil.scale_first ? term * stencil.weight[k] : term;
-        total += stencil.weight[k];
+        const double weight = stencil.terms[k].weight;
+        const double term = x * (stencil.scaled.empty() ? weight : stencil.scaled[k]);
+        sum += stencil.scale_first ? term * weight : term;
+        total += weight;
       }
       tile.means[t] = total != 0 ? sum / total : missing;
       if (stencil.gives_cover) tile.covers[t] = total;
@@ -59,22 +60,22 @@ void average_any(const FieldSource& source, std::int64_t plane, const Stencil& s
 
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
               const TargetTile& tile) {
-  const Stencil::Start* starts = &stencil.starts[tile.first];
+  const LocalIndex* starts = &stencil.starts[tile.first];
   with_sampler(source, plane, [&](const auto& sample) {
     for (int t = 0; t < tile.points; ++t) {
-      const LocalIndex k = starts[t].child;
-      tile.means[t] = k < starts[t + 1].child ? sample(stencil.points[k]) : missing;
+      const LocalIndex k = starts[t];
+      tile.means[t] = k < starts[t + 1] ? sample(stencil.terms[k].point) : missing;
     }
   });
 }
 
 void add_shares(const FieldSource& source, const Stencil& stencil, const TargetTile& tile) {
-  const Stencil::Start* starts = &stencil.starts[tile.first];
+  const LocalIndex* starts = &stencil.starts[tile.first];
   const Plane shares = plane_of(source.values);
   for (int t = 0; t < tile.points; ++t) {
     tile.means[t] = 0;
-    for (LocalIndex k = starts[t].child; k < starts[t + 1].child; ++k)
-      tile.means[t] += shares.get<double>(stencil.points[k]);
+    for (LocalIndex k = starts[t]; k < starts[t + 1]; ++k)
+      tile.means[t] += shares.get<double>(stencil.terms[k].point);
   }
 }
 

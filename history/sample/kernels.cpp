@@ -1,5 +1,7 @@
 #include "history/sample/kernels.hpp"
 
+#include <cstring>
+
 namespace landio {
 namespace {
 
@@ -15,8 +17,14 @@ struct Means {
   static constexpr int lanes = sizeof(Vector) / sizeof(double);
   static constexpr int vectors = block_planes / lanes;
 
-  std::array<Vector, vectors> sum{};
-  std::array<Vector, vectors> total{};
+  std::array<Vector, vectors> sum;
+  std::array<Vector, vectors> total;
+
+  // GCC would clear `sum{}` with a string instruction, which costs as much as several children.
+  [[gnu::always_inline]] Means() {
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; ++v) sum[v] = total[v] = Vector{};
+  }
 
   [[gnu::always_inline]] void add(const PlaneBlock& planes, std::ptrdiff_t offset, double factor,
                                   double weight) {
@@ -50,29 +58,25 @@ struct Means {
   }
 };
 
-[[gnu::always_inline]] inline void prefetch(const PlaneBlock& planes, LocalIndex point) {
-#pragma GCC unroll 8
-  for (const char* plane : planes.data) __builtin_prefetch(plane + point * planes.stride);
-}
-
 template <class Vector, Scale scaling>
 [[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock planes,
                                                 const PlaneBlock& next, const TargetTile tile) {
-  const Stencil::Start* start = &stencil.starts[tile.first];
-  const LocalIndex* point = stencil.points.data();
-  const double* weight = stencil.weight.data();
-  const double* factor = stencil.factors();
-  for (int t = 0; t < tile.points; ++t, ++start) {
-    for (LocalIndex line = start[0].prefetch; line < start[1].prefetch; ++line) {
-      if (line < stencil.next_planes) {
-        prefetch(planes, stencil.prefetch[line]);
-      } else {
-        prefetch(next, stencil.prefetch[line]);
-      }
-    }
+  const LocalIndex* start = &stencil.starts[tile.first];
+  const Stencil::Term* const terms = stencil.terms.data();
+  const double* const scaled = stencil.scaled.data();
+  std::array<std::array<const char*, 2>, block_planes> ahead;
+  std::memcpy(&ahead[0], &planes.data, sizeof(planes.data));
+  std::memcpy(&ahead[block_planes / 2], &next.data, sizeof(next.data));
+  for (int t = 0; t < tile.points; ++t) {
     Means<Vector, scaling> means;
-    for (std::ptrdiff_t k = start[0].child, end = start[1].child; k < end; ++k)
-      means.add(planes, point[k] * planes.stride, factor[k], weight[k]);
+    for (const Stencil::Term& term : std::span(terms + start[t], terms + start[t + 1])) {
+      const double factor = scaling == Scale::none ? term.weight : scaled[&term - terms];
+      means.add(planes, term.point * planes.stride, factor, term.weight);
+      const std::size_t pair = term.prefetch_pair;
+      const std::ptrdiff_t offset = term.prefetch_point * planes.stride;
+      __builtin_prefetch(ahead[pair][0] + offset);
+      __builtin_prefetch(ahead[pair][1] + offset);
+    }
     means.store(tile, t, stencil.gives_cover);
   }
 }

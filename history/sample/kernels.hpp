@@ -10,9 +10,6 @@
 // different fields or points and no sum is ever reordered.
 namespace landio {
 
-/// Planes averaged in one pass over the children.
-inline constexpr int block_planes = 8;
-
 /// Target points that are averaged together, so that their means stay in the cache.
 inline constexpr int tile_points = 256;
 using Tile = std::array<double, tile_points>;

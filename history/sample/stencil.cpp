@@ -98,43 +98,41 @@ void Stencil::assign(std::span<const Child> children, std::size_t target_count) 
   std::vector<LocalIndex> next(target_count + 1);
   for (const Child& child : children) ++next[child.target + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
-  starts.resize(next.size());
-  for (std::size_t t = 0; t < next.size(); ++t) starts[t].child = next[t];
-  points.resize(children.size());
-  weight.resize(children.size());
-  for (const Child& child : children) {
-    const LocalIndex k = next[child.target]++;
-    points[k] = child.point;
-    weight[k] = child.weight;
-  }
+  starts = next;
+  terms.resize(children.size());
+  for (const Child& child : children)
+    terms[next[child.target]++] = {child.point, 0, 0, child.weight};
   plan_prefetches();
 }
 
 // ELM scatters a cell's children, and several planes of them are more streams than a processor
-// follows by itself.
+// follows by itself. The lines are spread evenly over the children, since a burst of prefetches
+// stalls the arithmetic.
 void Stencil::plan_prefetches() {
   constexpr LocalIndex per_line = 64 / sizeof(double);
-  constexpr LocalIndex lines_ahead = 32;
-  std::vector<bool> is_listed(points.empty() ? 0 : std::ranges::max(points) / per_line + 1);
-  prefetch.clear();
-  for (LocalIndex t = 0; t < targets(); ++t) {
-    for (LocalIndex k = starts[t].child; k < starts[t + 1].child; ++k) {
-      if (!is_listed[points[k] / per_line]) prefetch.push_back(points[k] / per_line * per_line);
-      is_listed[points[k] / per_line] = true;
-    }
-    starts[t + 1].prefetch = static_cast<LocalIndex>(prefetch.size());
+  constexpr std::size_t pairs = block_planes / 2;
+  std::vector<bool> is_listed(
+      terms.empty() ? 0 : std::ranges::max(terms, {}, &Term::point).point / per_line + 1);
+  std::vector<std::uint32_t> lines;  // A point in each, in the order of their first use.
+  for (const Term& term : terms) {
+    if (!is_listed[term.point / per_line]) lines.push_back(term.point);
+    is_listed[term.point / per_line] = true;
   }
-  const LocalIndex ahead = std::min(lines_ahead, starts.back().prefetch);
-  std::ranges::rotate(prefetch, prefetch.begin() + ahead);
-  next_planes = starts.back().prefetch - ahead;
+  const std::size_t lines_ahead = std::min<std::size_t>(16, lines.size());
+  for (std::size_t k = 0; k < terms.size(); ++k) {
+    const std::size_t turn = k * pairs * lines.size() / terms.size();
+    const std::size_t line = turn / pairs + lines_ahead;
+    terms[k].prefetch_point = lines[line % lines.size()];
+    terms[k].prefetch_pair = line / lines.size() * pairs + turn % pairs;
+  }
 }
 
 void Stencil::rescale(const AveragingRule& rule, const Hierarchy& hierarchy) {
   const Values<double> scale(rule.column_scale);
-  scaled.resize(weight.size());
-  for (std::size_t k = 0; k < points.size(); ++k) {
-    scaled[k] = scale[hierarchy.ancestor(rule.source, points[k], Level::column)];
-    if (!scale_first) scaled[k] *= weight[k];
+  scaled.resize(terms.size());
+  for (std::size_t k = 0; k < terms.size(); ++k) {
+    scaled[k] = scale[hierarchy.ancestor(rule.source, terms[k].point, Level::column)];
+    if (!scale_first) scaled[k] *= terms[k].weight;
   }
 }
 

@@ -8,6 +8,9 @@
 
 namespace landio {
 
+/// Planes averaged in one pass over the children.
+inline constexpr int block_planes = 8;
+
 /// The points that a field is averaged to.
 struct Target {
   const Selection* selection = nullptr;
@@ -39,28 +42,20 @@ struct Stencil {
     LocalIndex target;
     double weight;
   };
-  /// Where a target's part of each list begins.
-  struct Start {
-    LocalIndex child;
-    LocalIndex prefetch;
+  /// A child in its target's sum. It also names two cache lines that are needed soon.
+  struct Term {
+    LocalIndex point;
+    std::uint32_t prefetch_pair : 3;  ///< Of planes: this block's, and then the next one's.
+    std::uint32_t prefetch_point : 29;
+    double weight;
   };
 
-  std::vector<Start> starts{{}};   ///< And one for the end.
-  std::vector<LocalIndex> points;  ///< Per child: target by target, and then in memory order.
-  std::vector<double> weight;
-  /// A point in each cache line, some way ahead of the line's first use. The list wraps around at
-  /// `next_planes`, and those from there on are for the planes that come next.
-  std::vector<LocalIndex> prefetch;
-  LocalIndex next_planes = 0;
+  std::vector<LocalIndex> starts{0};  ///< Each target's first term, and the end.
+  std::vector<Term> terms;            ///< Target by target, and then in memory order.
   /// If the rule has a column scale s: s * w, or with `scale_first` s alone.
   std::vector<double> scaled;
   bool scale_first = false;  ///< Whether a term is (x * s) * w, as in ELM, or x * (s * w).
   bool gives_cover = false;
-
-  /// What each child's value is multiplied by first.
-  [[nodiscard]] const double* factors() const {
-    return scaled.empty() ? weight.data() : scaled.data();
-  }
 
   [[nodiscard]] LocalIndex targets() const { return static_cast<LocalIndex>(starts.size() - 1); }
   /// `children` are in memory order.

@@ -47,9 +47,9 @@ struct SpatialCase {
       scales[point] = std::uniform_real_distribution(0.5, 3.0)(random);
     }
     stencil.assign(children, tile_points);
-    for (std::size_t k = 0; k < children.size(); ++k) {
-      const double scale = scales[stencil.points[k]];
-      if (scaling == Scaling::of_the_weight) stencil.scaled.push_back(scale * stencil.weight[k]);
+    for (const Stencil::Term& child : stencil.terms) {
+      const double scale = scales[child.point];
+      if (scaling == Scaling::of_the_weight) stencil.scaled.push_back(scale * child.weight);
       if (scaling == Scaling::of_the_value) stencil.scaled.push_back(scale);
       stencil.scale_first = scaling == Scaling::of_the_value;
     }
