@@ -165,7 +165,8 @@ TEST_F(Cluster, OnlyTheEndsOfARoundCutAStripe) {
     return count;
   };
   EXPECT_EQ(edges_inside_stripes(""), 2);
-  EXPECT_EQ(edges_inside_stripes(", romio_cb_write: disable"), 2 * 6);
+  constexpr int bands = 2;  // Each writes its part of a plane alone.
+  EXPECT_EQ(edges_inside_stripes(", romio_cb_write: disable"), 2 * bands * grid_planes);
 }
 
 void write_all_land(const std::string& path, int side) {
