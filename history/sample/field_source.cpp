@@ -39,44 +39,39 @@ void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use)
 
 void average_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
                  const TargetTile& tile) {
-  const LocalIndex* starts = &stencil.starts[tile.first];
+  double* const sum = tile.means;
+  Tile total;
+  std::fill_n(sum, tile.points, 0);
+  std::fill_n(total.begin(), tile.points, 0);
   with_sampler(source, plane, [&](const auto& sample) {
-    for (int t = 0; t < tile.points; ++t) {
-      double sum = 0;
-      double total = 0;
-      for (LocalIndex k = starts[t]; k < starts[t + 1]; ++k) {
-        const double x = sample(stencil.terms[k].point);
-        if (x == missing) continue;
-        const double weight = stencil.terms[k].weight;
-        const double term = x * (stencil.scaled.empty() ? weight : stencil.scaled[k]);
-        sum += stencil.scale_first ? term * weight : term;
-        total += weight;
-      }
-      tile.means[t] = total != 0 ? sum / total : missing;
-      if (stencil.gives_cover) tile.covers[t] = total;
-    }
+    stencil.for_each_child(tile.first, [&](std::size_t k, LocalIndex point, int t) {
+      const double x = sample(point);
+      if (x == missing) return;
+      const double term = x * stencil.factors()[k];
+      sum[t] += stencil.scale_first ? term * stencil.weight[k] : term;
+      total[t] += stencil.weight[k];
+    });
   });
+  for (int t = 0; t < tile.points; ++t) sum[t] = total[t] != 0 ? sum[t] / total[t] : missing;
+  if (stencil.gives_cover) std::copy_n(total.begin(), tile.points, tile.covers);
 }
 
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
               const TargetTile& tile) {
-  const LocalIndex* starts = &stencil.starts[tile.first];
+  std::fill_n(tile.means, tile.points, missing);
   with_sampler(source, plane, [&](const auto& sample) {
-    for (int t = 0; t < tile.points; ++t) {
-      const LocalIndex k = starts[t];
-      tile.means[t] = k < starts[t + 1] ? sample(stencil.terms[k].point) : missing;
-    }
+    stencil.for_each_child(tile.first, [&](std::size_t /*child*/, LocalIndex point, int t) {
+      tile.means[t] = sample(point);
+    });
   });
 }
 
 void add_shares(const FieldSource& source, const Stencil& stencil, const TargetTile& tile) {
-  const LocalIndex* starts = &stencil.starts[tile.first];
   const Plane shares = plane_of(source.values);
-  for (int t = 0; t < tile.points; ++t) {
-    tile.means[t] = 0;
-    for (LocalIndex k = starts[t]; k < starts[t + 1]; ++k)
-      tile.means[t] += shares.get<double>(stencil.terms[k].point);
-  }
+  std::fill_n(tile.means, tile.points, 0);
+  stencil.for_each_child(tile.first, [&](std::size_t /*child*/, LocalIndex point, int t) {
+    tile.means[t] += shares.get<double>(point);
+  });
 }
 
 void copy_samples(const FieldSource& source, std::span<const LocalIndex> points, Sums& sums) {

@@ -20,28 +20,57 @@ struct Means {
   std::array<Vector, vectors> sum;
   std::array<Vector, vectors> total;
 
-  // GCC would clear `sum{}` with a string instruction, which costs as much as several children.
-  [[gnu::always_inline]] Means() {
+  // Vector by vector, since a plain copy would go through memory in halves.
+  [[gnu::always_inline]] void assign(const Means& other) {
 #pragma GCC unroll 4
-    for (int v = 0; v < vectors; ++v) sum[v] = total[v] = Vector{};
+    for (int v = 0; v < vectors; ++v) {
+      sum[v] = other.sum[v];
+      total[v] = other.total[v];
+    }
   }
 
-  [[gnu::always_inline]] void add(const PlaneBlock& planes, std::ptrdiff_t offset, double factor,
-                                  double weight) {
+  [[gnu::always_inline]] void add(int v, const Vector& x, double factor, double weight) {
+    const Vector zero{};
+    const auto valid = x != missing;
+    // A missing value is finite, so with a weight of 0 it adds nothing.
+    const Vector share = valid ? weight - zero : zero;
+    const Vector term = x * (scaling == Scale::none ? share : valid ? factor - zero : zero);
+    sum[v] += scaling == Scale::first ? term * share : term;
+    total[v] += share;
+  }
+
+  [[gnu::always_inline]] void add_one(const PlaneBlock& planes, std::ptrdiff_t offset,
+                                      double factor, double weight) {
 #pragma GCC unroll 4
     for (int v = 0; v < vectors; ++v) {
       const auto at = [&](int lane) {
         return *reinterpret_cast<const double*>(planes.data[v * lanes + lane] + offset);
       };
-      const Vector zero{};
       Vector x{at(0), at(1)};
       if constexpr (lanes == 4) x = Vector{at(0), at(1), at(2), at(3)};
-      const auto valid = x != missing;
-      // A missing value is finite, so with a weight of 0 it adds nothing.
-      const Vector share = valid ? weight - zero : zero;
-      const Vector term = x * (scaling == Scale::none ? share : valid ? factor - zero : zero);
-      sum[v] += scaling == Scale::first ? term * share : term;
-      total[v] += share;
+      add(v, x, factor, weight);
+    }
+  }
+
+  // Two children that are neighbours in memory take half the loads.
+  [[gnu::always_inline]] void add_two(const PlaneBlock& planes, std::ptrdiff_t offset,
+                                      const double* factor, const double* weight) {
+#pragma GCC unroll 4
+    for (int v = 0; v < vectors; ++v) {
+      const auto at = [&](int lane) {
+        Doubles2 pair;
+        std::memcpy(&pair, planes.data[v * lanes + lane] + offset, sizeof(pair));
+        return pair;
+      };
+      if constexpr (lanes == 4) {
+        const Vector even = __builtin_shufflevector(at(0), at(2), 0, 1, 2, 3);
+        const Vector odd = __builtin_shufflevector(at(1), at(3), 0, 1, 2, 3);
+        add(v, __builtin_shufflevector(even, odd, 0, 4, 2, 6), factor[0], weight[0]);
+        add(v, __builtin_shufflevector(even, odd, 1, 5, 3, 7), factor[1], weight[1]);
+      } else {
+        add(v, __builtin_shufflevector(at(0), at(1), 0, 2), factor[0], weight[0]);
+        add(v, __builtin_shufflevector(at(0), at(1), 1, 3), factor[1], weight[1]);
+      }
     }
   }
 
@@ -59,26 +88,34 @@ struct Means {
 };
 
 template <class Vector, Scale scaling>
-[[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock planes,
+[[gnu::always_inline]] inline void average_body(const Stencil& stencil, const PlaneBlock& these,
                                                 const PlaneBlock& next, const TargetTile tile) {
-  const LocalIndex* start = &stencil.starts[tile.first];
-  const Stencil::Term* const terms = stencil.terms.data();
-  const double* const scaled = stencil.scaled.data();
-  std::array<std::array<const char*, 2>, block_planes> ahead;
-  std::memcpy(&ahead[0], &planes.data, sizeof(planes.data));
-  std::memcpy(&ahead[block_planes / 2], &next.data, sizeof(next.data));
-  for (int t = 0; t < tile.points; ++t) {
+  const PlaneBlock planes = these;  // A copy can stay in registers.
+  const Stencil::Start* start = &stencil.tiles[tile.first / tile_points];
+  const double* weight = stencil.weight.data() + start->child;
+  const double* factor = stencil.factors() + start->child;
+  std::array<Means<Vector, scaling>, tile_points> targets;
+  std::memset(targets.data(), 0, tile.points * sizeof(targets[0]));
+
+  for (const Stencil::Run& run :
+       std::span(stencil.runs).subspan(start[0].run, start[1].run - start[0].run)) {
+    const std::ptrdiff_t ahead = run.ahead * planes.stride;
+#pragma GCC unroll 8
+    for (const char* plane : (run.ahead_is_in_next ? next : these).data)
+      __builtin_prefetch(plane + ahead);
     Means<Vector, scaling> means;
-    for (const Stencil::Term& term : std::span(terms + start[t], terms + start[t + 1])) {
-      const double factor = scaling == Scale::none ? term.weight : scaled[&term - terms];
-      means.add(planes, term.point * planes.stride, factor, term.weight);
-      const std::size_t pair = term.prefetch_pair;
-      const std::ptrdiff_t offset = term.prefetch_point * planes.stride;
-      __builtin_prefetch(ahead[pair][0] + offset);
-      __builtin_prefetch(ahead[pair][1] + offset);
+    means.assign(targets[run.target]);
+    std::ptrdiff_t offset = run.point * planes.stride;
+    const double* const end = weight + run.count;
+    if (planes.stride == sizeof(double)) {
+      for (; end - weight >= 2; weight += 2, factor += 2, offset += 2 * sizeof(double))
+        means.add_two(planes, offset, factor, weight);
     }
-    means.store(tile, t, stencil.gives_cover);
+    for (; weight != end; offset += planes.stride)
+      means.add_one(planes, offset, *factor++, *weight++);
+    targets[run.target].assign(means);
   }
+  for (int t = 0; t < tile.points; ++t) targets[t].store(tile, t, stencil.gives_cover);
 }
 
 template <class Vector>

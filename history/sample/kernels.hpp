@@ -10,8 +10,9 @@
 // different fields or points and no sum is ever reordered.
 namespace landio {
 
-/// Target points that are averaged together, so that their means stay in the cache.
-inline constexpr int tile_points = 256;
+/// Planes averaged in one pass over the children.
+inline constexpr int block_planes = 8;
+
 using Tile = std::array<double, tile_points>;
 
 /// The cover of values that are no mean.

@@ -84,8 +84,8 @@ void Sampler::sample(const Group& group, std::size_t index) const {
   alignas(64) std::array<double, std::size_t{block_planes} * tile_points> means;
   alignas(64) std::array<double, means.size()> covers;
   const double* cover = averages && !source.is_share ? covers.data() : whole_cover.data();
-  for (LocalIndex first = 0; first < stencil.targets(); first += tile_points) {
-    const TargetTile tile{first, std::min(tile_points, stencil.targets() - first), means.data(),
+  for (LocalIndex first = 0; first < stencil.targets; first += tile_points) {
+    const TargetTile tile{first, std::min(tile_points, stencil.targets - first), means.data(),
                           covers.data()};
     const double* values = means.data();
     if (averages && source.is_plain()) {

@@ -45,7 +45,7 @@ void Stencil::rebuild(const AveragingRule& rule, const Model& model, const Weigh
   const Hierarchy& hierarchy = model.hierarchy;
   const auto& [selection, level, by_type] = rule.target;
   const Points& children = *(*selection)[rule.source];
-  const Points& targets = *(*selection)[level];
+  const Points& means_at = *(*selection)[level];
   std::map<std::int32_t, LocalIndex> type_places;
   if (by_type) {
     for (const auto& type : model.catalogue.types[*by_type]) {
@@ -55,13 +55,13 @@ void Stencil::rebuild(const AveragingRule& rule, const Model& model, const Weigh
   const auto types = static_cast<LocalIndex>(by_type ? type_places.size() : 1);
 
   // A target is found by its cell's slot and its order in that cell.
-  std::vector<LocalIndex> slot_start(targets.starts.size() + 1);
-  for (const LocalIndex slot : targets.slots) ++slot_start[slot + 1];
+  std::vector<LocalIndex> slot_start(means_at.starts.size() + 1);
+  for (const LocalIndex slot : means_at.slots) ++slot_start[slot + 1];
   std::partial_sum(slot_start.begin(), slot_start.end(), slot_start.begin());
   const auto& order = hierarchy.levels[level]->order_in_cell;
-  std::vector<LocalIndex> target_at(targets.members.size());
-  for (LocalIndex t = 0; t < std::ssize(targets.members); ++t) {
-    target_at[slot_start[targets.slots[t]] + order[targets.members[t]]] = t;
+  std::vector<LocalIndex> target_at(means_at.members.size());
+  for (LocalIndex t = 0; t < std::ssize(means_at.members); ++t) {
+    target_at[slot_start[means_at.slots[t]] + order[means_at.members[t]]] = t;
   }
 
   const auto admitted = [&](LocalIndex point) {
@@ -91,48 +91,44 @@ void Stencil::rebuild(const AveragingRule& rule, const Model& model, const Weigh
     }
     counted.push_back({point, target, share});
   }
-  assign(counted, types * targets.members.size());
+  assign(counted, types * means_at.members.size());
 }
 
 void Stencil::assign(std::span<const Child> children, std::size_t target_count) {
-  std::vector<LocalIndex> next(target_count + 1);
-  for (const Child& child : children) ++next[child.target + 1];
+  targets = static_cast<LocalIndex>(target_count);
+  std::vector<std::size_t> next((target_count + tile_points - 1) / tile_points + 1);
+  for (const Child& child : children) ++next[child.target / tile_points + 1];
   std::partial_sum(next.begin(), next.end(), next.begin());
-  starts = next;
-  terms.resize(children.size());
-  for (const Child& child : children)
-    terms[next[child.target]++] = {child.point, 0, 0, child.weight};
-  plan_prefetches();
-}
+  std::vector<Child> by_tile(children.size());
+  for (const Child& child : children) by_tile[next[child.target / tile_points]++] = child;
 
-// ELM scatters a cell's children, and several planes of them are more streams than a processor
-// follows by itself. The lines are spread evenly over the children, since a burst of prefetches
-// stalls the arithmetic.
-void Stencil::plan_prefetches() {
-  constexpr LocalIndex per_line = 64 / sizeof(double);
-  constexpr std::size_t pairs = block_planes / 2;
-  std::vector<bool> is_listed(
-      terms.empty() ? 0 : std::ranges::max(terms, {}, &Term::point).point / per_line + 1);
-  std::vector<std::uint32_t> lines;  // A point in each, in the order of their first use.
-  for (const Term& term : terms) {
-    if (!is_listed[term.point / per_line]) lines.push_back(term.point);
-    is_listed[term.point / per_line] = true;
-  }
-  const std::size_t lines_ahead = std::min<std::size_t>(16, lines.size());
-  for (std::size_t k = 0; k < terms.size(); ++k) {
-    const std::size_t turn = k * pairs * lines.size() / terms.size();
-    const std::size_t line = turn / pairs + lines_ahead;
-    terms[k].prefetch_point = lines[line % lines.size()];
-    terms[k].prefetch_pair = line / lines.size() * pairs + turn % pairs;
+  const std::size_t lookahead = std::min<std::size_t>(64, by_tile.size());
+  tiles.assign(1, {});
+  runs.clear();
+  weight.clear();
+  for (std::size_t tile = 0, k = 0; tile + 1 < next.size(); ++tile) {
+    for (; k < next[tile]; ++k) {
+      const auto& [point, target, share] = by_tile[k];
+      if (k == 0 || by_tile[k - 1].target != target || by_tile[k - 1].point + 1 != point) {
+        runs.push_back({point, 0, static_cast<std::int16_t>(target % tile_points),
+                        k + lookahead >= by_tile.size(),
+                        by_tile[(k + lookahead) % by_tile.size()].point});
+      }
+      ++runs.back().count;
+      weight.push_back(share);
+    }
+    tiles.push_back({runs.size(), k});
   }
 }
 
 void Stencil::rescale(const AveragingRule& rule, const Hierarchy& hierarchy) {
   const Values<double> scale(rule.column_scale);
-  scaled.resize(terms.size());
-  for (std::size_t k = 0; k < terms.size(); ++k) {
-    scaled[k] = scale[hierarchy.ancestor(rule.source, terms[k].point, Level::column)];
-    if (!scale_first) scaled[k] *= terms[k].weight;
+  scaled.resize(weight.size());
+  for (LocalIndex first = 0; first < targets; first += tile_points) {
+    for_each_child(first, [&](std::size_t k, LocalIndex point, int /*target*/) {
+      scaled[k] = scale[hierarchy.ancestor(rule.source, point, Level::column)];
+      if (!scale_first) scaled[k] *= weight[k];
+    });
   }
 }
 

@@ -8,8 +8,8 @@
 
 namespace landio {
 
-/// Planes averaged in one pass over the children.
-inline constexpr int block_planes = 8;
+/// Target points that are averaged together, so that their means stay in the cache.
+inline constexpr int tile_points = 256;
 
 /// The points that a field is averaged to.
 struct Target {
@@ -42,30 +42,50 @@ struct Stencil {
     LocalIndex target;
     double weight;
   };
-  /// A child in its target's sum. It also names two cache lines that are needed soon.
-  struct Term {
+  /// Children of one target that are neighbours in memory.
+  struct Run {
     LocalIndex point;
-    std::uint32_t prefetch_pair : 3;  ///< Of planes: this block's, and then the next one's.
-    std::uint32_t prefetch_point : 29;
-    double weight;
+    LocalIndex count;
+    std::int16_t target;    ///< In its tile.
+    bool ahead_is_in_next;  ///< Whether `ahead` is of the planes that come next.
+    LocalIndex ahead;       ///< A point that is worth prefetching meanwhile.
+  };
+  /// Where a tile's part of each list begins.
+  struct Start {
+    std::size_t run;
+    std::size_t child;
   };
 
-  std::vector<LocalIndex> starts{0};  ///< Each target's first term, and the end.
-  std::vector<Term> terms;            ///< Target by target, and then in memory order.
+  LocalIndex targets = 0;
+  std::vector<Start> tiles{{}};  ///< And one for the end.
+  std::vector<Run> runs;         ///< Tile by tile, and then in memory order.
+  std::vector<double> weight;    ///< Per child.
   /// If the rule has a column scale s: s * w, or with `scale_first` s alone.
   std::vector<double> scaled;
   bool scale_first = false;  ///< Whether a term is (x * s) * w, as in ELM, or x * (s * w).
   bool gives_cover = false;
 
-  [[nodiscard]] LocalIndex targets() const { return static_cast<LocalIndex>(starts.size() - 1); }
+  /// What each child's value is multiplied by first.
+  [[nodiscard]] const double* factors() const {
+    return scaled.empty() ? weight.data() : scaled.data();
+  }
+
+  /// Calls visit(child, point, target in the tile) for the tile that begins at target `first`.
+  template <class Visit>
+  void for_each_child(LocalIndex first, const Visit& visit) const {
+    const Start* start = &tiles[first / tile_points];
+    std::size_t child = start->child;
+    for (std::size_t r = start[0].run; r < start[1].run; ++r) {
+      for (LocalIndex k = 0; k < runs[r].count; ++k)
+        visit(child++, runs[r].point + k, runs[r].target);
+    }
+  }
+
   /// `children` are in memory order.
   void assign(std::span<const Child> children, std::size_t target_count);
   void rebuild(const AveragingRule& rule, const Model& model, const Weights& weights);
   /// Reads the rule's column scale again.
   void rescale(const AveragingRule& rule, const Hierarchy& hierarchy);
-
- private:
-  void plan_prefetches();
 };
 
 }  // namespace landio

@@ -47,7 +47,7 @@ struct SpatialCase {
       scales[point] = std::uniform_real_distribution(0.5, 3.0)(random);
     }
     stencil.assign(children, tile_points);
-    for (const Stencil::Term& child : stencil.terms) {
+    for (const Stencil::Child& child : children) {
       const double scale = scales[child.point];
       if (scaling == Scaling::of_the_weight) stencil.scaled.push_back(scale * child.weight);
       if (scaling == Scaling::of_the_value) stencil.scaled.push_back(scale);
