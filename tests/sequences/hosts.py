@@ -1,4 +1,5 @@
 """Hands jobs to a sequence_host that stays up between them."""
+import fcntl
 import os
 import select
 import subprocess
@@ -37,6 +38,10 @@ class Host:
                           + " ".join(map(str, [*job.kill, *(act.word for act in job.acts)])))
         killed = "@done" not in answer
         assert not killed or "signal 9" in answer.lower(), f"the host crashed: {answer}"
+        # mpirun may end before the ranks that it kills, and they hold the case's lock until then.
+        for path in Path(folder).glob("*.lock") if killed else ():
+            with open(path) as lock:
+                fcntl.lockf(lock, fcntl.LOCK_SH)
         lines = [line.split(" ", 1) for line in journal.read_text().splitlines()]
         return killed, [(int(step), refusal) for step, refusal in lines]
 
