@@ -12,9 +12,8 @@ set_target_properties(fault_host PROPERTIES
 include(../support/PythonTests.cmake)
 set(host FAULT_HOST=$<TARGET_FILE:fault_host>)
 landio_add_python_test(faults.damage test_damage.py ENVIRONMENT ${host})
-set(stride 1)
 if(LANDIO_SANITIZE)
-  set(stride 5)
+  list(APPEND host FAULT_STRIDE=5)
 endif()
 landio_add_python_test(faults.crashes test_crashes.py EACH_IO_LAYER TIMEOUT 900
-  ENVIRONMENT ${host} FAULT_STRIDE=${stride})
+  ENVIRONMENT ${host})

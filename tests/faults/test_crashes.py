@@ -9,14 +9,18 @@ from pathlib import Path
 from trials import Fault, Trials, stage_of
 
 LAYER = os.environ.get("OMPI_MCA_io", "default")
-# Slow builds take every n-th fault.
 STRIDE = int(os.environ.get("FAULT_STRIDE", "1"))
+
+
+def some(faults):
+    """Every STRIDE-th. With 2, each fault meets one of the two layers."""
+    return faults[(LAYER == "romio321") % STRIDE::STRIDE]
 
 
 def on_one_or_all(faults):
     """Alternates, out of step between the two layers, so that each stage meets both."""
     return [dataclasses.replace(fault, on_all_ranks=n % 2 == (LAYER == "ompio"))
-            for n, fault in enumerate(faults[::STRIDE])]
+            for n, fault in enumerate(some(faults))]
 
 
 def only(trials, faults, *beginnings):
@@ -55,7 +59,7 @@ class CrashTest(unittest.TestCase):
         trials = self.trials()
         faults = only(trials, trials.every_stage("once"), "write", "sync", "rename",
                       "close c.elm.r.", "close c.elm.h0.nc")
-        for run in self.survive(trials, faults[::STRIDE]):
+        for run in self.survive(trials, some(faults)):
             call = stage_of(trials.calls[run.fault.rank][run.fault.call])
             # MPI-IO tells nobody of a failed close, and a record's count is written twice.
             if not call.startswith("close") and call != "write c.elm.h0.nc":
@@ -65,7 +69,7 @@ class CrashTest(unittest.TestCase):
         trials = self.trials()
         calls = only(trials, trials.every_call("once"), "write", "sync", "rename")
         faults = list(filter(trials.compresses, calls))
-        for run in self.survive(trials, faults[::STRIDE]):
+        for run in self.survive(trials, some(faults)):
             self.assertEqual(set(run.errors), {""})
             self.assertIn("stays uncompressed", run.log)
 
@@ -75,7 +79,7 @@ class CrashTest(unittest.TestCase):
         name = "c.elm.h1.2000-01-01-32400.nc"
         calls = trials.calls[0][:trials.calls[0].index(f"rename {name}")]
         writes = [n for n, call in enumerate(calls) if call == f"write {name}.tmp"]
-        self.survive(trials, [Fault("once", 0, n) for n in writes[::STRIDE]])
+        self.survive(trials, [Fault("once", 0, n) for n in some(writes)])
 
     def test_full_disk(self):
         trials = self.trials()
@@ -93,7 +97,7 @@ class CrashTest(unittest.TestCase):
                                      ("write c.elm.r.2000-01-01-28800.nc.tmp", 6000)]
                   for rank, everyone in [(1, False), (0, True)]]
         faults += list(filter(trials.compresses, trials.every_call("limit", amount=10_000)))[:1]
-        for run in self.survive(trials, faults[::STRIDE]):
+        for run in self.survive(trials, some(faults)):
             self.assertTrue(run.noticed(), f"{run.fault} went unnoticed")
 
     @unittest.skipIf(LAYER == "romio321", "split files do not pass through MPI-IO")
