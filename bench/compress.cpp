@@ -27,7 +27,8 @@ class CopiedRecord : public Tape {
   void check(Report& details) override {
     const std::string copy = copies_.file_named("small.nc");
     check_record(job_, fields_, copy);
-    details.set_number("file_bytes", static_cast<double>(file_size(copy)));
+    job_.comm().on_root(
+        [&] { details.set_number("file_bytes", static_cast<double>(file_size(copy))); });
   }
 
   void clean() override { copies_.clear(); }
