@@ -86,7 +86,7 @@ TEST_F(FormatOne, HasTheDocumentedChecksums) {
   });
 }
 
-// Later versions may add variables. tests/releases holds the attributes to what they were.
+// Later versions may add variables.
 void expect_stored_values(const std::string& stored_path, const std::string& new_path) {
   SCOPED_TRACE(new_path);
   const NetcdfFile stored(stored_path);
