@@ -15,7 +15,9 @@ module landio_elm_state
   integer, parameter, public :: iflag_noswitchdim = 0, iflag_switchdim = 1
 
   interface restartvar
-    module procedure restartvar_reals, restartvar_integers, restartvar_logicals, restartvar_layers
+    module procedure restartvar_real_0d, restartvar_real_1d, restartvar_real_2d, restartvar_layers
+    module procedure restartvar_integer_0d, restartvar_integer_1d, restartvar_integer_2d
+    module procedure restartvar_logical_0d, restartvar_logical_1d
   end interface
 
   integer, parameter :: nothing = 0, get_values = 1, get_cohorts = 2, put_values = 3, &
@@ -31,37 +33,29 @@ module landio_elm_state
 
 contains
 
-  subroutine restartvar_reals(ncid, flag, varname, xtype, dim1name, dim2name, long_name, units, &
-      interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
-      imissing_value, ifill_value, flag_values, nvalid_range)
+  subroutine restartvar_real_0d(ncid, flag, varname, xtype, long_name, units, interpinic_flag, &
+      data, readvar, comment, flag_meanings, missing_value, fill_value, imissing_value, &
+      ifill_value, flag_values, nvalid_range)
     type(file_desc_t), intent(inout) :: ncid
     character(*), intent(in) :: flag, varname, long_name, interpinic_flag
     integer, intent(in) :: xtype
     logical, intent(out) :: readvar
-    character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
+    character(*), intent(in), optional :: units, comment, flag_meanings(:)
     real(r8), intent(in), optional :: missing_value, fill_value
     integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    real(r8), intent(inout) :: data(..)
+    real(r8), intent(inout) :: data
+    real(r8) :: one(1)
     type(request) :: it
     if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
                                      imissing_value, ifill_value)
-    it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
-    select rank (data)
-    rank (1)
-      call move_reals(it, data(:it%points), readvar)
-    rank (2)
-      if (present(dim2name)) then
-        call move_reals(it, data(:it%points, :), readvar)
-      else
-        call move_reals(it, data(:it%points, 1), readvar)
-      end if
-    rank default
-      call move_reals(it, data, readvar)
-    end select
+    it = request_for(flag, varname, long_name, units, shape(data))
+    one = data
+    call move_reals(it, one, readvar)
+    data = one(1)
   end subroutine
 
-  subroutine restartvar_integers(ncid, flag, varname, xtype, dim1name, dim2name, long_name, units, &
-      interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
+  subroutine restartvar_real_1d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
+      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
       imissing_value, ifill_value, flag_values, nvalid_range)
     type(file_desc_t), intent(inout) :: ncid
     character(*), intent(in) :: flag, varname, long_name, interpinic_flag
@@ -70,21 +64,16 @@ contains
     character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
     real(r8), intent(in), optional :: missing_value, fill_value
     integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    integer, intent(inout) :: data(..)
+    real(r8), intent(inout) :: data(:)
     type(request) :: it
     if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
                                      imissing_value, ifill_value)
     it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
-    select rank (data)
-    rank (1)
-      call move_integers(it, data(:it%points), readvar)
-    rank default
-      call move_integers(it, data, readvar)
-    end select
+    call move_reals(it, data(:it%points), readvar)
   end subroutine
 
-  subroutine restartvar_logicals(ncid, flag, varname, xtype, dim1name, dim2name, long_name, units, &
-      interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
+  subroutine restartvar_real_2d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
+      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
       imissing_value, ifill_value, flag_values, nvalid_range)
     type(file_desc_t), intent(inout) :: ncid
     character(*), intent(in) :: flag, varname, long_name, interpinic_flag
@@ -93,17 +82,116 @@ contains
     character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
     real(r8), intent(in), optional :: missing_value, fill_value
     integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    logical, intent(inout) :: data(..)
+    real(r8), intent(inout) :: data(:, :)
     type(request) :: it
     if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
                                      imissing_value, ifill_value)
     it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
-    select rank (data)
-    rank (1)
-      call move_logicals(it, data(:it%points), readvar)
-    rank default
-      call move_logicals(it, data, readvar)
-    end select
+    if (present(dim2name)) then
+      call move_real_layers(it, data(:it%points, :), readvar)
+    else
+      call move_reals(it, data(:it%points, 1), readvar)
+    end if
+  end subroutine
+
+  subroutine restartvar_integer_0d(ncid, flag, varname, xtype, long_name, units, interpinic_flag, &
+      data, readvar, comment, flag_meanings, missing_value, fill_value, imissing_value, &
+      ifill_value, flag_values, nvalid_range)
+    type(file_desc_t), intent(inout) :: ncid
+    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
+    integer, intent(in) :: xtype
+    logical, intent(out) :: readvar
+    character(*), intent(in), optional :: units, comment, flag_meanings(:)
+    real(r8), intent(in), optional :: missing_value, fill_value
+    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
+    integer, intent(inout) :: data
+    integer :: one(1)
+    type(request) :: it
+    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
+                                     imissing_value, ifill_value)
+    it = request_for(flag, varname, long_name, units, shape(data))
+    one = data
+    call move_integers(it, one, readvar)
+    data = one(1)
+  end subroutine
+
+  subroutine restartvar_integer_1d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
+      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
+      imissing_value, ifill_value, flag_values, nvalid_range)
+    type(file_desc_t), intent(inout) :: ncid
+    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
+    integer, intent(in) :: xtype
+    logical, intent(out) :: readvar
+    character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
+    real(r8), intent(in), optional :: missing_value, fill_value
+    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
+    integer, intent(inout) :: data(:)
+    type(request) :: it
+    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
+                                     imissing_value, ifill_value)
+    it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
+    call move_integers(it, data(:it%points), readvar)
+  end subroutine
+
+  subroutine restartvar_integer_2d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
+      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
+      imissing_value, ifill_value, flag_values, nvalid_range)
+    type(file_desc_t), intent(inout) :: ncid
+    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
+    integer, intent(in) :: xtype
+    logical, intent(out) :: readvar
+    character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
+    real(r8), intent(in), optional :: missing_value, fill_value
+    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
+    integer, intent(inout) :: data(:, :)
+    type(request) :: it
+    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
+                                     imissing_value, ifill_value)
+    it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
+    if (present(dim2name)) then
+      call move_integer_layers(it, data(:it%points, :), readvar)
+    else
+      call move_integers(it, data(:it%points, 1), readvar)
+    end if
+  end subroutine
+
+  subroutine restartvar_logical_0d(ncid, flag, varname, xtype, long_name, units, interpinic_flag, &
+      data, readvar, comment, flag_meanings, missing_value, fill_value, imissing_value, &
+      ifill_value, flag_values, nvalid_range)
+    type(file_desc_t), intent(inout) :: ncid
+    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
+    integer, intent(in) :: xtype
+    logical, intent(out) :: readvar
+    character(*), intent(in), optional :: units, comment, flag_meanings(:)
+    real(r8), intent(in), optional :: missing_value, fill_value
+    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
+    logical, intent(inout) :: data
+    logical :: one(1)
+    type(request) :: it
+    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
+                                     imissing_value, ifill_value)
+    it = request_for(flag, varname, long_name, units, shape(data))
+    one = data
+    call move_logicals(it, one, readvar)
+    data = one(1)
+  end subroutine
+
+  subroutine restartvar_logical_1d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
+      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
+      imissing_value, ifill_value, flag_values, nvalid_range)
+    type(file_desc_t), intent(inout) :: ncid
+    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
+    integer, intent(in) :: xtype
+    logical, intent(out) :: readvar
+    character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
+    real(r8), intent(in), optional :: missing_value, fill_value
+    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
+    logical, intent(inout) :: data(:)
+    type(request) :: it
+    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
+                                     imissing_value, ifill_value)
+    it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
+    call move_logicals(it, data(:it%points), readvar)
   end subroutine
 
   subroutine restartvar_layers(ncid, flag, varname, xtype, dim1name, dim2name, switchdim, lowerb2, &
@@ -128,7 +216,7 @@ contains
     if (present(lowerb2) .and. present(upperb2)) layers => data(:, lowerb2:upperb2)
     it = request_for(flag, varname, long_name, units, shape(layers), dim1name, dim2name)
     it%points_last = .not. switchdim
-    call move_reals(it, layers(:it%points, :), readvar)
+    call move_real_layers(it, layers(:it%points, :), readvar)
   end subroutine
 
   function request_for(flag, name, long_name, units, extents, dim1name, dim2name) result(it)
@@ -202,7 +290,27 @@ contains
 
   subroutine move_reals(it, data, found)
     type(request), intent(in) :: it
-    real(r8), intent(inout) :: data(..)
+    real(r8), intent(inout) :: data(:)
+    logical, intent(out) :: found
+    found = .false.
+    select case (it%action)
+    case (get_values)
+      call io%get(it%name, it%level, data, found, it%axes, stat=stat, errmsg=errmsg)
+    case (get_cohorts)
+      call io%get_items(it%name, nameCohort, data, found, it%axes, stat=stat, errmsg=errmsg)
+    case (put_values)
+      call io%put(it%name, it%level, data, it%axes, 1, it%units, it%long_name, it%defines, &
+                  it%points_last)
+    case (put_cohorts)
+      call io%put_items(it%name, nameCohort, data, it%axes, 1, it%units, it%long_name, &
+                        it%defines, it%points_last)
+    end select
+    call check_outcome(it, found)
+  end subroutine
+
+  subroutine move_real_layers(it, data, found)
+    type(request), intent(in) :: it
+    real(r8), intent(inout) :: data(:, :)
     logical, intent(out) :: found
     found = .false.
     select case (it%action)
@@ -222,7 +330,27 @@ contains
 
   subroutine move_integers(it, data, found)
     type(request), intent(in) :: it
-    integer, intent(inout) :: data(..)
+    integer, intent(inout) :: data(:)
+    logical, intent(out) :: found
+    found = .false.
+    select case (it%action)
+    case (get_values)
+      call io%get(it%name, it%level, data, found, it%axes, stat=stat, errmsg=errmsg)
+    case (get_cohorts)
+      call io%get_items(it%name, nameCohort, data, found, it%axes, stat=stat, errmsg=errmsg)
+    case (put_values)
+      call io%put(it%name, it%level, data, it%axes, 1, it%units, it%long_name, it%defines, &
+                  it%points_last)
+    case (put_cohorts)
+      call io%put_items(it%name, nameCohort, data, it%axes, 1, it%units, it%long_name, &
+                        it%defines, it%points_last)
+    end select
+    call check_outcome(it, found)
+  end subroutine
+
+  subroutine move_integer_layers(it, data, found)
+    type(request), intent(in) :: it
+    integer, intent(inout) :: data(:, :)
     logical, intent(out) :: found
     found = .false.
     select case (it%action)
@@ -242,7 +370,7 @@ contains
 
   subroutine move_logicals(it, data, found)
     type(request), intent(in) :: it
-    logical, intent(inout) :: data(..)
+    logical, intent(inout) :: data(:)
     logical, intent(out) :: found
     found = .false.
     select case (it%action)
