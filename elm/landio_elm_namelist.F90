@@ -102,7 +102,8 @@ contains
     integer :: i
     quoted = "'"
     do i = 1, len_trim(text)
-      quoted = quoted//repeat(text(i:i), merge(2, 1, text(i:i) == "'"))
+      quoted = quoted//text(i:i)
+      if (text(i:i) == "'") quoted = quoted//"'"
     end do
     quoted = quoted//"'"
   end function

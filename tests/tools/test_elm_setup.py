@@ -217,10 +217,10 @@ class Redirection(SetupCase):
 
         text = self.redirect("CNPBudgetMod.F90", module(
             "long_lines", full("use ncdio_pio, only:", "ncd_int"), full("use", "ncdio_pio"),
-            full("use ncdio_pio", "&"), ", only: ncd_int", full("use ncdio_pio", "! why"),
+            full("use ncdio_pio", "&"), ", only: ncd_log", full("use ncdio_pio", "! why"),
             "use &", full("&", "ncdio_pio"), full("use ncdio_pio;", "use ncdio_pio")))
         self.assertLessEqual(max(map(len, text.splitlines())), 132)
-        self.write("long.f90", module("landio_elm_ncdio", "integer :: ncd_int") + text)
+        self.write("long.f90", module("landio_elm_ncdio", "integer :: ncd_int, ncd_log") + text)
         self.run_command([os.environ.get("MPIFC", "mpifort"), "-c", "long.f90"])
 
 
