@@ -94,7 +94,9 @@ contains
     integer, intent(in) :: per_cell, layer, step
     double precision :: sample(per_cell*size(cell_ids))
     integer :: i, slot
-    sample = [((mod(37*cell_ids(i) + 11*slot + 5*layer + 3*step + 23, 23)/7.0d0, &
+    ! A table, since a compiler may turn a division at run time into a multiplication.
+    double precision, parameter :: sevenths(0:22) = [(i/7.0d0, i=0, 22)]
+    sample = [((sevenths(mod(37*cell_ids(i) + 11*slot + 5*layer + 3*step + 23, 23)), &
                 slot=1, per_cell), i=1, size(cell_ids))]
   end function
 
