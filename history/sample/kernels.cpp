@@ -55,6 +55,7 @@ struct Means {
   // Two children that are neighbours in memory take half the loads.
   [[gnu::always_inline]] void add_two(const PlaneBlock& planes, std::ptrdiff_t offset,
                                       const double* factor, const double* weight) {
+#if __has_builtin(__builtin_shufflevector)
 #pragma GCC unroll 4
     for (int v = 0; v < vectors; ++v) {
       const auto at = [&](int lane) {
@@ -72,6 +73,10 @@ struct Means {
         add(v, __builtin_shufflevector(at(0), at(1), 1, 3), factor[1], weight[1]);
       }
     }
+#else  // GCC 11.
+    add_one(planes, offset, factor[0], weight[0]);
+    add_one(planes, offset + std::ptrdiff_t{sizeof(double)}, factor[1], weight[1]);
+#endif
   }
 
   [[gnu::always_inline]] void store(const TargetTile& tile, int target, bool with_cover) const {
