@@ -1,11 +1,5 @@
 #include "config/text/csv.hpp"
 
-#define CSV_IO_NO_THREAD
-#include <limits>  // The parser's header needs it first.
-// clang-format off
-#include <csv.h>
-// clang-format on
-
 #include <algorithm>
 
 #include "config/text/characters.hpp"
@@ -17,22 +11,19 @@ namespace {
 
 constexpr std::size_t max_rows = 1'000'000;
 
-template <char separator>
-using Quoting = io::double_quote_escape<separator, '"'>;
+// The length of `text` up to its first `separator` outside double quotes, or else all of it.
+std::size_t length_before(char separator, std::string_view text) {
+  bool inside = false;
+  const auto ends = [&](char c) {
+    if (c == '"') inside = !inside;
+    return c == separator && !inside;
+  };
+  return std::find_if(text.begin(), text.end(), ends) - text.begin();
+}
 
-template <char separator>
-std::vector<std::string> cells_between(const std::string& record) {
-  std::vector<std::string> cells;
-  for (const char* next = record.c_str();; ++next) {
-    const char* end = Quoting<separator>::find_next_column_end(next);
-    std::string cell(trimmed({next, end}));
-    char* first = cell.data();
-    char* last = first + cell.size();
-    Quoting<separator>::unescape(first, last);
-    cells.emplace_back(trimmed({first, last}));
-    next = end;
-    if (*next == '\0') return cells;
-  }
+std::string unquoted(std::string_view cell) {
+  if (cell.size() < 2 || cell.front() != '"' || cell.back() != '"') return std::string(cell);
+  return replaced(cell.substr(1, cell.size() - 2), "\"\"", "\"");
 }
 
 // Two stray quotes would otherwise join the rows between them into one cell.
@@ -54,31 +45,32 @@ std::vector<CsvRecord> csv_records(std::string_view bytes, const std::string& so
   const std::string text = replaced(plain_text(bytes, source), no_break_space, " ") + '\n';
   std::vector<CsvRecord> records;
   int line = 1;
-  try {
-    for (const char* next = text.c_str(); *next != '\0'; ++next, ++line) {
-      const std::string_view record(next, Quoting<'\n'>::find_next_column_end(next));
-      const auto breaks = static_cast<int>(std::ranges::count(record, '\n'));
-      if (breaks > 0 && has_stray_quote(record)) throw io::error::escaped_string_not_closed();
-      if (!trimmed(record).empty()) records.push_back({std::string(record), line});
-      if (records.size() > max_rows) {
-        fail(ErrorKind::config, "{} has more than the limit of {} rows; list fewer", source,
-             max_rows);
-      }
-      line += breaks;
-      next += record.size();
+  for (std::string_view rest = text; !rest.empty(); ++line) {
+    const std::string_view record = rest.substr(0, length_before('\n', rest));
+    const auto breaks = static_cast<int>(std::ranges::count(record, '\n'));
+    if (record.size() == rest.size() || (breaks > 0 && has_stray_quote(record))) {
+      fail(ErrorKind::config, "{}:{}: a double quote is never closed; close or remove it", source,
+           line);
     }
-  } catch (const io::error::escaped_string_not_closed&) {
-    fail(ErrorKind::config, "{}:{}: a double quote is never closed; close or remove it", source,
-         line);
+    if (!trimmed(record).empty()) records.push_back({std::string(record), line});
+    if (records.size() > max_rows) {
+      fail(ErrorKind::config, "{} has more than the limit of {} rows; list fewer", source,
+           max_rows);
+    }
+    line += breaks;
+    rest.remove_prefix(record.size() + 1);
   }
   return records;
 }
 
 std::vector<std::string> csv_cells(const CsvRecord& record, char separator) {
-  if (separator == ';') return cells_between<';'>(record.text);
-  if (separator == '\t') return cells_between<'\t'>(record.text);
-  if (separator == '|') return cells_between<'|'>(record.text);
-  return cells_between<','>(record.text);
+  std::vector<std::string> cells;
+  for (std::string_view rest = record.text;;) {
+    const std::size_t length = length_before(separator, rest);
+    cells.emplace_back(trimmed(unquoted(trimmed(rest.substr(0, length)))));
+    if (length == rest.size()) return cells;
+    rest.remove_prefix(length + 1);
+  }
 }
 
 }  // namespace landio
