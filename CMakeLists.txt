@@ -1,16 +1,17 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.20...3.25)
 project(landio VERSION 1.1.0 LANGUAGES C CXX
         DESCRIPTION "History and restart files for land models on MPI")
 
-option(LANDIO_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
-option(LANDIO_BUILD_PROGRAMS "Build landio, landio-demo and landio-bench" ${PROJECT_IS_TOP_LEVEL})
-option(LANDIO_INSTALL "Make install and package rules" ${PROJECT_IS_TOP_LEVEL})
+string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} is_top_level)
+option(LANDIO_BUILD_TESTS "Build the tests" ${is_top_level})
+option(LANDIO_BUILD_PROGRAMS "Build landio, landio-demo and landio-bench" ${is_top_level})
+option(LANDIO_INSTALL "Make install and package rules" ${is_top_level})
 option(LANDIO_WERROR "Treat compiler warnings as errors" OFF)
 option(LANDIO_OPENMP "Sample with OpenMP threads" OFF)
 set(LANDIO_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined")
 
 # Fortran is on if there is a compiler or, inside another project, if that project uses it.
-if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED LANDIO_FORTRAN)
+if(is_top_level AND NOT DEFINED LANDIO_FORTRAN)
   include(CheckLanguage)
   check_language(Fortran)
 endif()
@@ -23,7 +24,7 @@ if(LANDIO_FORTRAN)
   enable_language(Fortran)
 endif()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(is_top_level)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()

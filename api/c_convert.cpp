@@ -7,6 +7,10 @@
 namespace landio::c {
 namespace {
 
+// The Fortran module adds this to a logical's type if its compiler's .true. is -1. Compiled copies
+// of the module rely on it, so it is as fixed as landio.h.
+constexpr landio_type minus_one_logical = 256;
+
 static_assert(LANDIO_MISSING == missing && LANDIO_MISSING_INT == missing_int);
 
 // A member that is added to a C struct must start at or after the struct's former size, since
@@ -67,7 +71,10 @@ Array array(const landio_array& given) {
   if (given.axes < 0 || given.axes > std::ssize(given.layers)) {
     fail(ErrorKind::usage, "an array has {} axes; it may have up to two", given.axes);
   }
-  const Type type = enumerator(given.type, Type::logical32, "type");
+  const bool true_is_minus_one = given.type == LANDIO_LOGICAL8 + minus_one_logical ||
+                                 given.type == LANDIO_LOGICAL32 + minus_one_logical;
+  const Type type =
+      enumerator(given.type - (true_is_minus_one ? minus_one_logical : 0), Type::logical32, "type");
   // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): it was not const when it was given.
   void* writable = const_cast<void*>(given.data);
   Array result = flag(given.writable) ? Array(writable, type, given.points, given.stride)
@@ -76,7 +83,7 @@ Array array(const landio_array& given) {
     const auto& layers = given.layers[i];
     result = result.along({layers.axis.id, layers.axis.size}, layers.stride);
   }
-  return result;
+  return true_is_minus_one ? result.with_true_as(-1) : result;
 }
 
 Config config(const landio_config* given) {

@@ -54,7 +54,7 @@ foreach(file ${pc_files})
   install(FILES ${staging}/$<CONFIG>/${file} DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endforeach()
 
-if(PROJECT_IS_TOP_LEVEL)
+if(is_top_level)
   set(CPACK_GENERATOR DEB)
   set(CPACK_PACKAGE_CONTACT "landio" CACHE STRING "The .deb's maintainer, as Name <address>")
   set(CPACK_STRIP_FILES ON)

@@ -5,11 +5,15 @@ function(landio_set_flags target)
   cmake_parse_arguments(ARG "QUICK_BUILD" "" "" ${ARGN})
   target_compile_features(${target} PUBLIC cxx_std_20)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF POSITION_INDEPENDENT_CODE ON)
-  # Fused multiply-adds would make sums depend on the processor.
+  # Fused multiply-adds would make sums depend on the processor. Intel's default is fast maths.
   target_compile_options(${target} PRIVATE
     $<$<COMPILE_LANGUAGE:C,CXX>:-Wall -Wextra -Wpedantic -Wshadow -ffp-contract=off -fno-fast-math>
     $<$<COMPILE_LANG_AND_ID:Fortran,GNU>:-std=f2018 -Wall -ffp-contract=off>
-    $<$<BOOL:${LANDIO_WERROR}>:-Werror>)
+    $<$<COMPILE_LANG_AND_ID:Fortran,IntelLLVM>:-std18>)
+  if(LANDIO_WERROR)
+    target_compile_options(${target} PRIVATE
+      "$<IF:$<COMPILE_LANG_AND_ID:Fortran,IntelLLVM>,SHELL:-warn errors,-Werror>")
+  endif()
   if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
     # GCC 12 warns falsely inside std::string's operator+.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)

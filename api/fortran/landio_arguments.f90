@@ -1,7 +1,10 @@
-!> Turns Fortran's strings, arrays and optional arguments into those of landio.h, and back.
+!> Turns Fortran's strings and optional arguments into those of landio.h, and back.
 module landio_arguments
+  use, intrinsic :: iso_fortran_env, only: error_unit
   use landio_c_calls
+  use landio_places, only: borrowed
   use landio_values
+  use landio_views, only: view_if_associated
   implicit none
 
   type :: kept_text
@@ -22,6 +25,13 @@ contains
     character(len_trim(text) + 1, kind=c_char) :: c_text
     c_text = trim(text)//c_null_char
   end function
+
+  !> `option` as C's bool, if it is present.
+  subroutine set_flag(flag, option)
+    integer(c_flag), intent(inout) :: flag
+    logical, intent(in), optional :: option
+    if (present(option)) flag = merge(1_c_flag, 0_c_flag, option)
+  end subroutine
 
   !> A blank string counts as absent, as it does in a namelist.
   type(c_ptr) function kept(owner, text)
@@ -52,7 +62,10 @@ contains
     if (present(stat)) stat = status
     if (status == landio_ok) return
     if (present(errmsg)) errmsg = message
-    if (.not. present(stat)) error stop 'landio: '//message
+    if (present(stat)) return
+    write (error_unit, '(2a)') 'landio: ', message
+    flush (error_unit)
+    error stop 1
   end subroutine
 
   !> Reports the outcome of a collective call, and frees its `error`.
@@ -65,93 +78,6 @@ contains
     call copy_text(c_error_message(error), message)
     call c_error_free(error)
     call report(status, message, stat, errmsg)
-  end subroutine
-
-  !> Describes `values` where it lies. A mistake is kept by `io`, and gives an absent array.
-  function view(io, name, values, type, axes, point_dim) result(array)
-    type(c_ptr), intent(in) :: io
-    character(*), intent(in) :: name
-    type(*), intent(in), target, optional :: values(..)  ! A disassociated pointer is absent.
-    integer(c_int), intent(in) :: type
-    type(landio_axis), intent(in), optional :: axes(:)
-    integer, intent(in), optional :: point_dim
-    type(c_array) :: array
-    type(c_array) :: found
-    integer(c_ptrdiff_t) :: strides(15)
-    integer(c_size_t) :: element_size
-    character(160) :: mistake
-
-    mistake = 'the pointer is not associated; a rank with no points passes an array of size 0'
-    if (present(values)) then
-      call c_locate(values, found%data, element_size, strides)
-      found%type = type
-      found%stride = c_element_size(type)
-      ! gfortran gives some empty arrays a negative extent.
-      call find_layers(found, max(shape(values, c_int64_t), 0_c_int64_t), strides, axes, &
-                       point_dim, mistake)
-      ! gfortran passes all of `a` for `a(:)%b`, and loses which component was meant.
-      if (element_size /= c_element_size(type)) mistake = &
-        'the compiler mishandles a section such as a(:)%b; set p => a(:)%b and pass the pointer p'
-    end if
-    if (mistake == '') then
-      array = found
-      array%given = .true.
-      array%writable = .true.
-    else
-      call c_keep_mistake(io, c_text(trim(name)//': '//mistake))
-    end if
-  end function
-
-  !> For an option, which a null pointer leaves out.
-  type(c_array) function view_if_associated(io, name, values, type) result(array)
-    type(c_ptr), intent(in) :: io
-    character(*), intent(in) :: name
-    type(*), intent(in), target, optional :: values(..)
-    integer(c_int), intent(in) :: type
-    if (present(values)) array = view(io, name, values, type)
-  end function
-
-  subroutine find_layers(array, extents, strides, axes, point_dim, mistake)
-    type(c_array), intent(inout) :: array
-    integer(c_int64_t), intent(in) :: extents(:)
-    integer(c_ptrdiff_t), intent(in) :: strides(:)
-    type(landio_axis), intent(in), optional :: axes(:)
-    integer, intent(in), optional :: point_dim
-    character(*), intent(out) :: mistake
-    integer :: axis, dim, points_at
-
-    mistake = ''
-    axis = 0
-    if (present(axes)) axis = size(axes)
-    points_at = 1
-    if (present(point_dim)) points_at = point_dim
-    array%points = 1
-    if (size(extents) == axis) then
-      points_at = 0  ! Global state has no dimension of points.
-    else if (size(extents) /= axis + 1) then
-      write (mistake, '(a,i0,a,i0,a)') 'the array has ', size(extents), ' dimensions and ', axis, &
-        ' axes; name in axes= the axis of each dimension but that of the points'
-    else if (points_at < 1 .or. points_at > size(extents)) then
-      write (mistake, '(a,i0,a,i0)') 'point_dim is ', points_at, '; it must be 1 to ', size(extents)
-    end if
-    if (axis > size(array%layers)) mistake = 'the array has too many axes; it may have up to two'
-    if (mistake /= '') return
-
-    ! Files list the slowest dimension first, and Fortran lists it last.
-    do dim = size(extents), 1, -1
-      if (dim == points_at) then
-        array%points = extents(dim)
-        array%stride = strides(dim)
-        cycle
-      end if
-      if (extents(dim) /= axes(axis)%size .and. axes(axis)%size > 0) then
-        write (mistake, '(a,i0,a,i0,a,i0,a)') 'dimension ', dim, ' has ', extents(dim), &
-          ' positions, but its axis has ', axes(axis)%size, '; pass the section that matches'
-      end if
-      array%axes = array%axes + 1
-      array%layers(array%axes) = c_layers(axes(axis), strides(dim))
-      axis = axis - 1
-    end do
   end subroutine
 
   function field_options(io, name, pool, units, long_name, standard_name, avgflag, default_on, &
@@ -171,13 +97,13 @@ contains
     options%standard_name = kept(pool%texts(3), standard_name)
     options%avgflag = kept(pool%texts(4), avgflag)
     options%landunit_mask = kept(pool%texts(5), landunit_mask)
-    if (present(default_on)) options%default_on = default_on
-    if (present(absent_as_zero)) options%absent_as_zero = absent_as_zero
-    if (present(on_grid)) options%on_grid = on_grid
+    call set_flag(options%default_on, default_on)
+    call set_flag(options%absent_as_zero, absent_as_zero)
+    call set_flag(options%on_grid, on_grid)
     if (present(column_scale)) options%column_scale = &
-      view_if_associated(io, 'column_scale of '//name, column_scale, c_float64)
+      view_if_associated(io, 'column_scale of '//name, borrowed(column_scale))
     if (present(layers_present)) options%layers_present = &
-      view_if_associated(io, 'layers_present of '//name, layers_present, c_int32)
+      view_if_associated(io, 'layers_present of '//name, borrowed(layers_present))
   end function
 
   function put_options(pool, units, long_name, shape_only, points_last) result(options)
@@ -186,8 +112,8 @@ contains
     logical, intent(in), optional :: shape_only, points_last
     type(c_put_options) :: options
     options%struct_size = c_sizeof(options)
-    if (present(shape_only)) options%shape_only = shape_only
-    if (present(points_last)) options%points_last = points_last
+    call set_flag(options%shape_only, shape_only)
+    call set_flag(options%points_last, points_last)
     options%units = kept(pool%texts(1), units)
     options%long_name = kept(pool%texts(2), long_name)
   end function
@@ -200,7 +126,7 @@ contains
     options%struct_size = c_sizeof(options)
     options%units = kept(pool%texts(1), units)
     options%long_name = kept(pool%texts(2), long_name)
-    if (present(optional)) options%optional = optional
+    call set_flag(options%optional, optional)
     options%former_names = kept_list(pool, former_names)
   end function
 

@@ -1,4 +1,4 @@
-!> The functions of landio.h and descriptors.c.
+!> The functions of landio.h and communicators.c.
 module landio_c_calls
   use landio_c_types
   implicit none
@@ -20,19 +20,12 @@ module landio_c_calls
       type(c_ptr), value :: io
       character(kind=c_char), intent(in) :: message(*)
     end subroutine
-    subroutine c_locate(array, data, element_size, strides) bind(c, name='landio_fortran_locate')
-      import
-      type(*), intent(in), target :: array(..)
-      type(c_ptr), intent(out) :: data
-      integer(c_size_t), intent(out) :: element_size
-      integer(c_ptrdiff_t), intent(out) :: strides(*)
-    end subroutine
     integer(c_int) function c_resume_point(comm, config, found, clock, nstep, now, error) &
         bind(c, name='landio_fortran_resume_point')
       import
       integer(c_int), value :: comm
       type(c_config), intent(in) :: config
-      logical(c_bool), intent(out) :: found
+      integer(c_flag), intent(out) :: found
       type(c_clock), intent(inout) :: clock
       integer(c_int64_t), intent(inout) :: nstep
       type(landio_date), intent(inout) :: now
@@ -181,7 +174,7 @@ module landio_c_calls
       integer(c_int), value :: level
       type(c_array), value :: values
       type(c_get_options), intent(in) :: options
-      logical(c_bool), intent(out) :: found
+      integer(c_flag), intent(out) :: found
       type(c_ptr), intent(out) :: error
     end function
     integer(c_int) function c_get_counts(io, items, level, counts, found, error) &
@@ -191,7 +184,7 @@ module landio_c_calls
       character(kind=c_char), intent(in) :: items(*)
       integer(c_int), value :: level
       type(c_array), value :: counts
-      logical(c_bool), intent(out) :: found
+      integer(c_flag), intent(out) :: found
       type(c_ptr), intent(out) :: error
     end function
     integer(c_int) function c_get_items(io, name, items, values, options, found, error) &
@@ -201,7 +194,7 @@ module landio_c_calls
       character(kind=c_char), intent(in) :: name(*), items(*)
       type(c_array), value :: values
       type(c_get_options), intent(in) :: options
-      logical(c_bool), intent(out) :: found
+      integer(c_flag), intent(out) :: found
       type(c_ptr), intent(out) :: error
     end function
     subroutine c_put(io, name, level, values, options) bind(c, name='landio_put')
@@ -231,7 +224,7 @@ module landio_c_calls
       type(c_ptr), value :: io
       type(c_ptr), intent(out) :: error
     end function
-    logical(c_bool) function c_restart_due(io) bind(c, name='landio_restart_due')
+    integer(c_flag) function c_restart_due(io) bind(c, name='landio_restart_due')
       import
       type(c_ptr), value :: io
     end function

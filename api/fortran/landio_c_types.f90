@@ -4,21 +4,26 @@ module landio_c_types
   use landio_values, only: landio_axis, landio_date
   implicit none
 
+  ! C's bool. Some compilers' .true. is -1 even in a logical(c_bool), which C may misread.
+  integer, parameter :: c_flag = c_int8_t
+
   integer(c_int), parameter :: c_float64 = 0, c_float32 = 1, c_int32 = 2, c_int64 = 3, &
     c_logical8 = 4, c_logical32 = 5
   integer, parameter :: c_element_size(0:5) = [8, 4, 4, 8, 1, 4]
+  ! Added to a logical's type if .true. is -1, since such a compiler's .neqv. goes wrong on a 1.
+  integer(c_int), parameter :: c_minus_one_logical = 256
 
   type, bind(c) :: c_layers
     type(landio_axis) :: axis = landio_axis()
-    integer(c_ptrdiff_t) :: stride = 0
+    integer(c_intptr_t) :: stride = 0
   end type
 
   type, bind(c) :: c_array
     type(c_ptr) :: data = c_null_ptr
     integer(c_int64_t) :: points = 0
-    integer(c_ptrdiff_t) :: stride = 0
+    integer(c_intptr_t) :: stride = 0
     integer(c_int) :: type = 0
-    logical(c_bool) :: given = .false., writable = .false.
+    integer(c_flag) :: given = 0, writable = 0
     integer(c_int) :: axes = 0
     type(c_layers) :: layers(6) = c_layers()
   end type
@@ -62,16 +67,16 @@ module landio_c_types
     integer(c_size_t) :: struct_size = 0
     type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr, standard_name = c_null_ptr, &
       avgflag = c_null_ptr
-    logical(c_bool) :: default_on = .true., absent_as_zero = .false.
+    integer(c_flag) :: default_on = 1, absent_as_zero = 0
     type(c_ptr) :: landunit_mask = c_null_ptr
     type(c_array) :: column_scale, layers_present
-    logical(c_bool) :: on_grid = .false.
+    integer(c_flag) :: on_grid = 0
   end type
 
   type, bind(c) :: c_state_options
     integer(c_size_t) :: struct_size = 0
     type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr
-    logical(c_bool) :: optional = .false.
+    integer(c_flag) :: optional = 0
     type(c_ptr) :: former_names = c_null_ptr
   end type
 
@@ -83,7 +88,7 @@ module landio_c_types
   type, bind(c) :: c_put_options
     integer(c_size_t) :: struct_size = 0
     type(c_ptr) :: units = c_null_ptr, long_name = c_null_ptr
-    logical(c_bool) :: shape_only = .false., points_last = .false.
+    integer(c_flag) :: shape_only = 0, points_last = 0
   end type
 
   type, bind(c) :: c_timers
@@ -98,10 +103,10 @@ module landio_c_types
     type(c_ptr) :: lat, lon
     integer(c_int64_t) :: cells
     type(c_ptr) :: ids, area, frac, cell_lat, cell_lon
-    logical(c_bool) :: has_area
+    integer(c_flag) :: has_area
     integer(c_int64_t) :: mesh_points, corners
     type(c_ptr) :: mesh_ids, mesh_lat, mesh_lon, corner_lat, corner_lon
-    logical(c_bool) :: has_frac
+    integer(c_flag) :: has_frac
   end type
 
 end module

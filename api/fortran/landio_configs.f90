@@ -60,7 +60,7 @@ contains
     type(c_clock) :: saved
     type(landio_date) :: saved_now
     integer(c_int64_t) :: saved_nstep
-    logical(c_bool) :: resumes
+    integer(c_flag) :: resumes
     type(c_ptr) :: error
     integer(c_int) :: status
 
@@ -69,7 +69,7 @@ contains
     status = c_resume_point(comm, config_struct(config), resumes, saved, saved_nstep, saved_now, &
                             error)
     call finish(status, error, stat, errmsg)
-    found = resumes
+    found = resumes /= 0
     if (.not. found) return
     if (present(clock)) clock = &
       landio_clock(saved%calendar, saved%start, int(saved%dt), saved%reference)

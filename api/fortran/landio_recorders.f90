@@ -5,6 +5,8 @@ module landio_recorders
   use landio_mpi, only: MPI_Comm
   use landio_arguments
   use landio_configs
+  use landio_places, only: borrowed, passed
+  use landio_views, only: view, view_if_associated
   implicit none
   private
   public :: landio_recorder, landio_version
@@ -31,12 +33,12 @@ module landio_recorders
     procedure, public :: start_type, nstep, now, files, timers
     procedure :: create_handle, create_f08, set_grid_domain, add_axis_size, set_attribute_text
     ! The methods that are generic over kinds come from the *.f90.in files.
-    include 'kind_bindings.inc'
+    include 'method_bindings.inc'
   end type
 
 contains
 
-  include 'kind_methods.inc'
+  include 'method_procedures.inc'
 
   function landio_version() result(version)
     character(:), allocatable :: version
@@ -119,8 +121,8 @@ contains
     if (status /= landio_ok) return
     call c_f_pointer(address, struct)
     domain%unstructured_size = struct%unstructured_size
-    domain%has_area = struct%has_area
-    domain%has_frac = struct%has_frac
+    domain%has_area = struct%has_area /= 0
+    domain%has_frac = struct%has_frac /= 0
     call copy_reals(struct%lat, struct%lat_size, domain%lat)
     call copy_reals(struct%lon, struct%lon_size, domain%lon)
     call copy_reals(struct%area, merge(struct%cells, 0_int64, domain%has_area), domain%area)
@@ -256,7 +258,7 @@ contains
 
   logical function restart_due(self)
     class(landio_recorder), intent(in) :: self
-    restart_due = c_restart_due(self%handle)
+    restart_due = c_restart_due(self%handle) /= 0
   end function
 
   subroutine write_restart(self, path, stat, errmsg)

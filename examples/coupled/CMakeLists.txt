@@ -1,7 +1,9 @@
 if(NOT TARGET landio::fortran)
+set_target_properties(landio-coupled PROPERTIES LINKER_LANGUAGE Fortran)
   return()
 endif()
 
 add_executable(landio-coupled driver.f90 land_component.f90 land_io.f90 land_model.f90)
 target_link_libraries(landio-coupled PRIVATE landio::fortran)
+set_target_properties(landio-coupled PROPERTIES LINKER_LANGUAGE Fortran)
 landio_set_flags(landio-coupled)

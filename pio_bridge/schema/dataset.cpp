@@ -121,8 +121,9 @@ PlaneCopy unpacking(const Array& array, ValueType stored) {
       with_element_type(array.type(), [&](auto zero) {
         using T = decltype(zero);
         if (is_logical(array.type())) {
+          const auto truth = static_cast<T>(int{array.true_value()});
           for_each_point(to, list.points, [=](std::size_t i, LocalIndex point) {
-            to.set<T>(point, in[i] != 0 ? 1 : 0);
+            to.set(point, in[i] != 0 ? truth : T{});
           });
         } else {
           for_each_point(to, list.points, [=](std::size_t i, LocalIndex point) {

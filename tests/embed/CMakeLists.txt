@@ -19,7 +19,7 @@ add_executable(fortran_checks fortran_checks.f90 fortran_fixture.f90 fortran_mis
                               fortran_round_trip.f90 fortran_interpolation.f90)
 target_link_libraries(fortran_checks PRIVATE landio::fortran)
 landio_set_flags(fortran_checks)
-set_target_properties(fortran_checks PROPERTIES
+set_target_properties(fortran_checks PROPERTIES LINKER_LANGUAGE Fortran
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 landio_add_python_test(embed.fortran test_fortran.py
   ENVIRONMENT FORTRAN_CHECKS=$<TARGET_FILE:fortran_checks>)

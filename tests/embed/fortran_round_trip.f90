@@ -78,7 +78,7 @@ contains
     integer, allocatable :: ids(:)
     integer, allocatable, target :: present_layers(:)
     real(real32), allocatable, target :: weight(:)
-    real(real64), allocatable, target :: scale(:), columns(:, :)
+    real(real64), allocatable, target :: scale(:), columns(:, :), subnormal(:)
     logical, allocatable, target :: active(:)
     integer, target :: warnings
     character(20), parameter :: blank = ''
@@ -95,6 +95,10 @@ contains
     call io%add_field('ACROSS', landio_gridcell, m%cube(:, -1, :), axes=[b], avgflag=blank)
     call io%add_field('HIDDEN', landio_gridcell, m%single, default_on=.false.)
     call io%add_constant('FIXED', landio_gridcell, m%single)
+
+    ! Intel's main program flushes these to zero, and so would landio's sums.
+    allocate (subnormal, source=transfer(int(1000*ids, int64), 1.0_real64, size(ids)))
+    call io%add_field('SUBNORMAL', landio_gridcell, subnormal)
 
     ! Three columns a cell: 8 with weight 1/4 and scale 3, 4 with weight 1/4, and an inactive one.
     n = size(ids)
@@ -192,6 +196,8 @@ contains
     call expect(all(m%records%second == 100*ids) .and. all(m%records%first == -1), 'a component')
     call expect(all(m%single == expected%single) .and. all(m%long == expected%long), 'kinds')
     call expect(all(m%flag .eqv. expected%flag) .and. all(m%byte .eqv. expected%byte), 'logicals')
+    call expect(all(transfer(m%flag, [0]) == transfer(expected%flag, [0])) .and. &
+                all(transfer(m%byte, ['a']) == transfer(expected%byte, ['a'])), 'the bits of true')
     call expect(all(m%whole == expected%whole), 'a former name')
     call expect(m%counter == 42 .and. absent == 5, 'scalars')
 

@@ -52,6 +52,7 @@ class FortranTest(DemoCase):
             assert_array_equal(on_land(file["SLICE"]), 100 * IDS + A[:, None] + 2.5)
             assert_array_equal(on_land(file["ACROSS"]), 100 * IDS + 20 + B[:, None] + 0.25)
             assert_array_equal(on_land(file["FIXED"]), 100 * IDS)
+            assert_array_equal(on_land(file["SUBNORMAL"]), (1000 * IDS).view(np.float64))
             assert_array_equal(on_land(file["SCALED"]), (3 * 8 + 4) / 2)
             assert_array_equal(on_land(file["SNOW"]), [[6] * 4, [8] * 4])
             assert_array_equal(on_land(file["ZEROED"]), [[6] * 4, [4] * 4])

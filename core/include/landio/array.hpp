@@ -68,10 +68,18 @@ class Array {
     return result;
   }
 
+  /// For logicals: what reading a restart stores for true. Some Fortran compilers need -1.
+  [[nodiscard]] Array with_true_as(std::int8_t value) const {
+    Array result = *this;
+    result.true_value_ = value;
+    return result;
+  }
+
   [[nodiscard]] bool given() const { return given_; }
   [[nodiscard]] bool writable() const { return writable_; }
   [[nodiscard]] const void* data() const { return data_; }
   [[nodiscard]] Type type() const { return type_; }
+  [[nodiscard]] std::int8_t true_value() const { return true_value_; }
   [[nodiscard]] std::int64_t points() const { return points_; }
   [[nodiscard]] std::ptrdiff_t stride() const { return stride_; }
   [[nodiscard]] int axes() const { return axes_; }
@@ -105,6 +113,7 @@ class Array {
   int axes_ = 0;
   bool given_ = false;
   bool writable_ = false;
+  std::int8_t true_value_ = 1;
 };
 
 /// Reads `values` as `[layer][point]`, which is Fortran's `(point, layer)`.

@@ -1,5 +1,5 @@
 # A separate project that uses landio, as a climate component would.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 3.20)
 set(LANGUAGES "C;CXX;Fortran" CACHE STRING "Which hosts to build")
 project(host LANGUAGES ${LANGUAGES})
 
@@ -24,4 +24,5 @@ endif()
 if("Fortran" IN_LIST LANGUAGES)
   add_executable(host_fortran host.f90)
   target_link_libraries(host_fortran PRIVATE landio::fortran)
+  set_target_properties(host_fortran PROPERTIES LINKER_LANGUAGE Fortran)
 endif()

@@ -1,14 +1,5 @@
-/* What the Fortran module cannot do in Fortran: find an array's strides, and make an MPI_Comm. */
-#include <ISO_Fortran_binding.h>
-
+/* The calls that take an MPI_Comm, which Fortran cannot make. */
 #include "landio/landio.h"
-
-void landio_fortran_locate(const CFI_cdesc_t* array, const void** data, size_t* element_size,
-                           ptrdiff_t strides[CFI_MAX_RANK]) {
-  *data = array->base_addr;
-  *element_size = array->elem_len;
-  for (int i = 0; i < array->rank; ++i) strides[i] = array->dim[i].sm;
-}
 
 /* MPI_Comm_f2c aborts unless MPI is running, which landio reports as an error instead. */
 static MPI_Comm communicator(int handle) {
