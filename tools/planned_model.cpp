@@ -7,6 +7,7 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "history/plan/tape_spec.hpp"
+#include "pio_bridge/serial/left_out_land.hpp"
 
 namespace landio {
 namespace {
@@ -64,12 +65,18 @@ Regridding planned_map(const std::string& path, const DomainFile* domain) {
   if (domain != nullptr) check_source_count(path, map.shape().sources, domain->points());
   std::vector<MapFile::Source> sources;
   std::int64_t first = 0;
+  LeftOutLand left_out(map.shape());
   for (std::int64_t block = 0; domain != nullptr && block < domain->blocks(); ++block) {
     for (const LandCell& cell : domain->land_in(block)) {
       if (cell.id >= first + std::ssize(sources)) sources = map.sources(first = cell.id);
       check_source(path, sources[cell.id - first], cell.id, cell.lat, cell.lon);
+      left_out.add_land(cell.id, sources[cell.id - first]);
     }
   }
+  for (std::int64_t t = 0; left_out.has_doubts() && t < map.shape().targets; t += MapFile::block)
+    left_out.look_in(map.targets(t));
+  if (const auto ids = left_out.cells(); !ids.empty())
+    check_none_left_out(path, std::ssize(ids), ids.front());
   return {path, map.shape(), map.lat_axis(), map.lon_axis()};
 }
 

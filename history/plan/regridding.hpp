@@ -18,6 +18,11 @@ struct MatrixPart {
     std::int64_t place;  ///< Among the cells that arrive.
     double weight;       ///< The map's, times the source's land fraction.
   };
+  /// A row with negative weights, whose sum can be near 0 once some are left out or scaled down.
+  struct SignedRow {
+    std::int64_t row;
+    bool is_all_land;  ///< Whether its sources fill the target, and are land throughout.
+  };
 
   std::vector<Peer> sends;
   std::vector<LocalIndex> sent_cells;  ///< For one peer after another.
@@ -25,6 +30,7 @@ struct MatrixPart {
   std::int64_t most_cells = 0;  ///< That any rank sends or receives.
   std::vector<Term> terms;      ///< Target by target, in the order of their sources' ids.
   std::vector<std::size_t> starts{0};
+  std::vector<SignedRow> signed_rows;
 };
 
 /// The target grid of `hist_map`. Each rank has one stretch of its points; a tool has none.

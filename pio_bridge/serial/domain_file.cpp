@@ -53,19 +53,6 @@ std::vector<std::string> long_dimensions(const Schema& schema, const Variable& v
   return names;
 }
 
-double km2_per_unit(const SerialFile& file, const Variable& area, bool radians_by_default) {
-  const std::string units = plain_units(area);
-  const auto has = [&](std::string_view word) { return units.find(word) != std::string::npos; };
-  constexpr double steradian = earth_radius_km * earth_radius_km;
-  if ((units.empty() && radians_by_default) || has("rad") || units == "sr") return steradian;
-  if (has("deg")) return steradian * radians_per_degree * radians_per_degree;
-  if (has("km") || has("kilomet")) return 1;
-  if (units == "m2" || units.starts_with("met") || units.starts_with("squaremet")) return 1e-6;
-  fail(ErrorKind::bad_file,
-       "variable '{}' of {} has units '{}'; set its units attribute to radian2, km2 or m2",
-       area.name, file.path(), area.attributes.text("units"));
-}
-
 bool same_angle(double a, double b) {
   return std::islessequal(std::abs(a == b ? 0 : std::remainder(a - b, 360)), same_degrees);
 }

@@ -41,24 +41,6 @@ std::int64_t pairs_in(const SerialFile& file, const Variable& coordinates) {
        coordinates.name, file.path(), coordinates.attributes.text("units"));
 }
 
-// On the sphere, and with longitudes in the convention of the first corner.
-void add_mean(std::span<const double> lat, std::span<const double> lon, LatLons& means) {
-  double x = 0;
-  double y = 0;
-  double z = 0;
-  for (std::size_t c = 0; c < lat.size(); ++c) {
-    const std::size_t before = (c + lat.size() - 1) % lat.size();
-    if (lat[c] == lat[before] && lon[c] == lon[before]) continue;
-    const double ring = std::cos(lat[c] * radians_per_degree);
-    x += ring * std::cos((lon[c] - lon[0]) * radians_per_degree);
-    y += ring * std::sin((lon[c] - lon[0]) * radians_per_degree);
-    z += std::sin(lat[c] * radians_per_degree);
-  }
-  const bool is_point = x == 0 && y == 0 && z == 0;
-  means.lat.push_back(is_point ? lat[0] : std::atan2(z, std::hypot(x, y)) / radians_per_degree);
-  means.lon.push_back(lon[0] + std::atan2(y, x) / radians_per_degree);
-}
-
 }  // namespace
 
 EsmfMesh::EsmfMesh(const SerialFile& file)

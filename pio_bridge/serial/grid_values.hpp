@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -23,6 +24,10 @@ struct LatLons {
 /// In lower case, and without the signs that "km^2", "km**2" and "km 2" differ in.
 std::string plain_units(const Variable& variable);
 double degrees_per_unit(const Variable& coordinate);
+/// Throws `bad_file` for unknown units.
+double km2_per_unit(const SerialFile& file, const Variable& area, bool radians_by_default);
+/// Adds the mean of a cell's corners on the sphere, with longitudes as the first corner has them.
+void add_mean(std::span<const double> lat, std::span<const double> lon, LatLons& means);
 /// With NaN for any fill value.
 std::vector<double> read_known(const SerialFile& file, const Variable& variable, std::int64_t first,
                                std::int64_t count);

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "pio_bridge/serial/grid_values.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 
 namespace landio {
@@ -27,6 +28,8 @@ class MapFile {
     std::int64_t row_length = 0;  ///< Of the target grid; 0 if it is unstructured.
     std::int64_t corners = 0;     ///< Of each target; 0 if the file has none.
     bool has_area = false;
+    bool is_conservative = false;
+    bool is_global = false;      ///< Whether the targets' areas add up to the Earth's.
     std::uint64_t checksum = 0;  ///< Of the links and the targets.
 
     [[nodiscard]] std::int64_t columns() const { return first_corner + 2 * corners; }
@@ -45,6 +48,9 @@ class MapFile {
     double lat;
     double lon;
     double tolerance;  ///< How far another tool's centre of this cell may lie, in Earth's radii.
+    double reach;      ///< To its farthest corner, likewise; 0 if the file has no corners.
+    /// The share of its area that the weights hand on. Just 0 or 1 unless the areas bear that out.
+    double mapped;
     bool is_masked;
   };
 
@@ -62,6 +68,16 @@ class MapFile {
   [[nodiscard]] std::vector<double> targets(std::int64_t first) const;
 
  private:
+  /// `side` is "a" for the sources and "b" for the targets.
+  [[nodiscard]] std::int64_t points_of(const std::string& side) const;
+  /// A block's centres, or where the file has none the means of the corners.
+  [[nodiscard]] LatLons centres_of(const std::string& side, std::int64_t first,
+                                   const LatLons& corners) const;
+  [[nodiscard]] double km2_per_unit_of(const char* name) const;
+  [[nodiscard]] std::vector<double> read_targets(std::int64_t first, double area_unit) const;
+  /// Reads all targets, and returns the area that a weight of 1 stands for in each.
+  std::vector<float> survey_targets();
+  void survey_sources(const std::vector<float>& target_areas);
   [[nodiscard]] std::int64_t length_of(const char* name) const;
   [[nodiscard]] std::int64_t corners_of(const char* lat_name, const char* lon_name,
                                         std::int64_t points) const;
@@ -77,6 +93,7 @@ class MapFile {
   Shape shape_;
   std::vector<Band> lat_axis_;
   std::vector<Band> lon_axis_;
+  std::vector<float> mapped_;  ///< Per source.
 };
 
 /// These throw a config error that says that the map at `path` is for another grid.

@@ -223,12 +223,6 @@ class Maps(DemoCase):
                 self.assertTrue(any(str(path) in line and cause in line for line in lines), lines)
         self.assertEqual(list(self.folder.glob("*.nc")), [])
 
-    def test_masked_land_is_a_warning(self):
-        source = {**NATIVE, "mask": (np.arange(48) > 2).astype("i4")}
-        masked = write_map(self.scratch / "masked.nc", source, COARSE)
-        result = self.run_steps(tapes(by(masked)), 1, ranks=None)
-        self.assertIn("leaves out 2 of the land cells", result.stdout + result.stderr)
-
     def test_keys_that_have_no_meaning_with_it(self):
         others = {"hist_sites": "sites.csv", "hist_region": {"lat": [0, 9], "lon": [0, 9]},
                   "hist_dov2xy": False, "hist_reduce": "mean"}
