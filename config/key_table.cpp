@@ -314,7 +314,7 @@ constexpr auto key_table =
              read_file_length},
             {"hist_dates", each_tape, "two dates", "none",
              "`[from, to]`, of which either may be `null`. The tape holds only the intervals "
-             "inside that span.",
+             "inside that span, and `to` must end one.",
              [](Value v, Target to) { to.tape.dates = as_date_span(v); }},
             {"hist_diurnal", each_tape, "period", "none",
              "A part of a day, such as `3 hours`. Each record is a daily cycle in UTC, with bins "
@@ -329,7 +329,7 @@ constexpr auto key_table =
              "Averages a vector tape to `GRID`, `TOPO`, `LAND`, `COLS` or `PFTS`.",
              read_vector_level},
             {"hist_avgflag_pertape", each_tape, "flag", "none",
-             "The flag of the tape's fields that are listed without one.",
+             "The flag of the tape's fields that are listed and defined without one.",
              [](Value v, Target to) { to.tape.reduction = as_reduction(v); }},
             {"hist_by_type", each_tape, "word", "none",
              "`pft`, `column` or `landunit`: [a map for each type](computed.md#maps-by-type).",

@@ -37,7 +37,7 @@ std::vector<std::string> files_of_step_zero(const Plan& plan) {
 bool has_series(const Plan& plan, const CaseFile& file) {
   const auto stream = std::ranges::find(plan, file.tape, &Stream::number);
   return stream != plan.end() && stream->settings.split &&
-         std::ranges::any_of(stream->products,
+         std::ranges::any_of(stream->fields(),
                              [&](const Product& p) { return p.variable.name == file.field; });
 }
 

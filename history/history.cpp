@@ -6,6 +6,7 @@
 #include "core/calendar.hpp"
 #include "core/stopwatch.hpp"
 #include "history/before_start.hpp"
+#include "history/plan/spans.hpp"
 #include "history/resume/elm_tapes.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
@@ -51,6 +52,7 @@ void History::take_over(const std::string& restart, std::int64_t nstep) {
 void History::check_files() const {
   context_.comm.on_root([&] {
     for (const Tape& tape : tapes_) {
+      if (new_tapes_.contains(tape.stream.number)) check_span_end(tape.stream);
       if (tape.progress.open) check_resumable(tape.stream, *tape.progress.open);
     }
   });

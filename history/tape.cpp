@@ -8,16 +8,18 @@ Tape::Tape(const HistoryContext& context, const Stream& its_stream, Sampler& sam
            std::int64_t nstep)
     : stream(its_stream),
       accumulator(stream, stream.products),
-      days(new_days(stream)),
+      days(new_days(stream, nstep)),
       progress{nstep},
       context_(context) {
   if (stream.settings.over_cells) totals.emplace(context, stream, accumulator);
+  for (const Derivation& derivation : stream.derivations) {
+    derivers_.try_emplace(derivation.space, context, stream, derivation, days, sampler);
+  }
   for (std::size_t p = 0; p < stream.products.size(); ++p) {
     const Product& product = stream.products[p];
     Receiver& receiver = totals ? totals->receiver_of(p) : accumulator.receiver_of(p);
     if (product.term) {
-      const auto deriver = derivers_.try_emplace(product.sampled, context, stream, product, days);
-      deriver.first->second.add(product, sampler, receiver);
+      derivers_.at(product.sampled).add(*product.term, receiver);
     } else {
       sampler.add(product.field, context.fields[product.source],
                   {&stream.selection(), product.level, product.sampled->by_type}, receiver);
@@ -35,12 +37,15 @@ bool Tape::prepare(std::int64_t nstep) {
     if (spare.empty()) spare.push_back(new_sums(stream.products));
     accumulator.sums = std::move(spare.back());
     spare.pop_back();
+    // An interval that was restored may have gone without them.
+    for (std::size_t p = 0; p < stream.products.size(); ++p)
+      accumulator.sums[p].keep_shares(stream.products[p].keeps_shares);
   }
   const bool closes = timetable.ends_record(nstep);
   accumulator.begin_step(nstep, opens(nstep), closes);
   if (totals) totals->prepare();
   for (auto& [space, deriver] : derivers_) deriver.begin_step(nstep);
-  const std::array phase{timetable.samples(nstep), closes, nstep > 0};
+  const std::array phase{timetable.samples(nstep), closes, timetable.samples_day(nstep)};
   return std::exchange(phase_, phase) != phase;
 }
 

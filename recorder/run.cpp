@@ -9,6 +9,7 @@
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "history/before_start.hpp"
+#include "history/plan/spans.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/select/find_cells.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"

@@ -2,6 +2,7 @@
 
 #include "core/calendar.hpp"
 #include "history/before_start.hpp"
+#include "history/plan/spans.hpp"
 #include "pio_bridge/schema/classic_format.hpp"
 #include "restart/state/restart_contents.hpp"
 #include "tools/check_files.hpp"
@@ -46,7 +47,7 @@ Lines describe_plan(const CheckedRun& run, bool has_fields) {
   if (!has_fields) return lines;
   for (const Stream& tape : run.plan) {
     lines.push_back(fmt::format("{}: {}, {}", tape_title(tape.number),
-                                counted(std::ssize(tape.products), "field"),
+                                counted(std::ssize(tape.fields()), "field"),
                                 describe_tape(tape.settings)));
   }
   return lines;
@@ -66,7 +67,11 @@ Lines examine(const CheckOptions& options, const Settings& settings, const Domai
     if (!findings.check("", find_start)) return {};  // Without its clock, more would be guesses.
   }
   const CheckedRun run(settings, options.run.fields, clock, domain, findings);
-  if (start.moment || options.has_start || options.has_calendar) check_dates(run.plan, findings);
+  if (start.moment || options.has_start || options.has_calendar) {
+    check_dates(run.plan, findings);
+  } else {
+    check_dates_of_any_case(run.plan, findings);
+  }
   const bool has_fields = !options.run.fields.empty();
   if (has_fields && (domain != nullptr || options.files) && passes())
     check_formats(run, start.moment ? start.moment->nstep : 0, findings);

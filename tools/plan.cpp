@@ -7,6 +7,7 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "history/files/work_queue.hpp"
+#include "history/plan/spans.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 #include "model/case_files.hpp"
 #include "pio_bridge/transfer/file_system.hpp"
@@ -114,20 +115,19 @@ class Planner {
       return where ? static_cast<double>(where->size) * share : 1;
     };
     double bytes = stream.settings.over_cells ? static_cast<double>(Totals::bytes_for(stream)) : 0;
-    std::set<std::pair<std::size_t, const Space*>> terms;
     for (const Product& product : stream.products) {
-      bytes +=
-          static_cast<double>(bytes_per_value(product.reduction.kind, copies) * product.planes()) *
-          points_of(*product.space);
-      for (const std::size_t term : stream.terms_of(product)) terms.emplace(term, product.sampled);
+      const std::int64_t each =
+          bytes_per_value(product.reduction.kind, copies, product.keeps_shares);
+      bytes += static_cast<double>(each * product.planes()) * points_of(*product.space);
       // The record that is being written, on a rank whose stretch of the target grid is all land.
       if (!stream.footprint.regridding) continue;
       bytes +=
           static_cast<double>(bytes_per_value(Reduction::Kind::instant, 1) * product.planes()) *
           std::ceil(static_cast<double>(product.space->in_history.where->size) / ranks_);
     }
-    for (const auto& [term, space] : terms) {
-      bytes += static_cast<double>(bytes_per_point(stream, term)) * points_of(*space);
+    for (const Derivation& derivation : stream.derivations) {
+      bytes +=
+          static_cast<double>(bytes_per_point(stream, derivation)) * points_of(*derivation.space);
     }
     return bytes;
   }

@@ -43,6 +43,7 @@ struct FieldInfo {
   bool has_column_scale = false;        ///< These three are known once the ranks have agreed.
   bool has_layers_present = false;
   bool absent_as_zero = false;
+  bool keeps_reduction = false;  ///< A definition's own flag, which a tape's does not override.
 
   void set_type(Type host) {
     type = stored_type(host);

@@ -17,7 +17,8 @@ enum class Op {
   negate, add, subtract, multiply, divide, power,
   less_equal, less, greater_equal, greater, equal, not_equal,
   layer, layers,
-  abs, sqrt, exp, log, min, max, where, sum, integral, daily_mean, daily_min, daily_max, daily_sum
+  abs, sqrt, exp, log, min, max, where, if_missing, share, sum, integral,
+  daily_mean, daily_min, daily_max, daily_sum
 };
 // clang-format on
 

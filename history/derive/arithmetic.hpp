@@ -9,15 +9,27 @@ namespace landio {
 /// A term's planes on the tile.
 struct TilePlanes {
   Tile* values = nullptr;
-  Tile* cover = nullptr;  ///< Null unless the tape needs it; see Samples.
+  /// See Samples. Both are null for a constant, and where the tape does not need them.
+  Tile* shares = nullptr;
+  Tile* amounts = nullptr;
   std::int64_t count = 1;
 
-  /// A lone plane is repeated along the other arguments' axes.
-  [[nodiscard]] std::int64_t at(std::int64_t plane) const { return count == 1 ? 0 : plane; }
+  /// One of the planes. A lone one is repeated along the other arguments' axes.
+  [[nodiscard]] TilePlanes only(std::int64_t plane) const {
+    const auto at = [k = count == 1 ? 0 : plane](Tile* all) { return all ? all + k : nullptr; };
+    return {at(values), at(shares), at(amounts)};
+  }
 };
 
-/// For any term that has arguments and is no daily statistic. Absent arguments repeat the first.
-void compute(const Term& term, const std::array<TilePlanes, 3>& arguments, const TilePlanes& result,
-             int points);
+/// Absent ones repeat the first.
+using Arguments = std::array<TilePlanes, 3>;
+
+/// For any term that has arguments and is no daily statistic.
+void compute_values(const Term& term, const Arguments& arguments, const TilePlanes& result,
+                    int points);
+
+/// How much of layer `k` counts in a sum or an integral; 0 if none does.
+void weigh_layer(const Term& term, const Arguments& arguments, std::int64_t k, Tile& thickness,
+                 int points);
 
 }  // namespace landio

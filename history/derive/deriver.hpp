@@ -5,35 +5,26 @@
 
 #include "history/context.hpp"
 #include "history/derive/arithmetic.hpp"
+#include "history/derive/days.hpp"
 #include "history/plan/stream.hpp"
 #include "history/sample/sampler.hpp"
 
 namespace landio {
 
-/// A daily statistic in the making, which a checkpoint must keep.
-struct DaySoFar {
-  const Term* term;
-  const Space* space;
-  Sums sums;
-};
-
-/// By the term and its space, in an order that is the same on all ranks.
-using Days = std::map<std::pair<std::size_t, std::string>, DaySoFar>;
-/// The stream's, before any sample.
-Days new_days(const Stream& stream);
-/// The memory that a term takes for each point of its space.
-std::int64_t bytes_per_point(const Stream& stream, std::size_t index);
+/// The memory that a derivation takes for each point of its space.
+std::int64_t bytes_per_point(const Stream& stream, const Derivation& derivation);
 
 /// Evaluates a stream's defined fields on the points of one space. It keeps the operands' samples,
 /// and then computes all terms tile by tile, in the cache. It never communicates.
 class Deriver {
  public:
-  /// All arguments must outlive it. `like` is a product on that space.
-  Deriver(const HistoryContext& context, const Stream& stream, const Product& like, Days& days);
+  /// All arguments must outlive it.
+  Deriver(const HistoryContext& context, const Stream& stream, const Derivation& derivation,
+          Days& days, Sampler& sampler);
   Deriver(const Deriver&) = delete;
   Deriver& operator=(const Deriver&) = delete;
 
-  void add(const Product& product, Sampler& sampler, Receiver& receiver);
+  void add(std::size_t term, Receiver& receiver) { nodes_.at(term).receivers.push_back(&receiver); }
   /// Comes before the sampler's pass, once the receivers know whether they listen.
   void begin_step(std::int64_t nstep);
   /// After the pass.
@@ -47,26 +38,33 @@ class Deriver {
     DaySoFar* day = nullptr;
     bool is_sampled = false;   ///< Then it holds every tile, and otherwise the one at hand.
     std::int64_t repeats = 1;  ///< Of each sample: a coarser operand's stands for every type.
-    bool is_needed = false;    ///< At this step.
+    bool is_coarser = false;
+    bool is_needed = false;  ///< At this step.
+    bool is_idle = false;    ///< It rests on a daily value, and this step has none.
     std::vector<Tile> values;
-    std::vector<Tile> cover;
+    std::vector<Tile> shares;
+    std::vector<Tile> amounts;  ///< Always of the tile at hand.
 
     [[nodiscard]] bool is_listening() const override { return is_needed; }
-    [[nodiscard]] bool needs_cover() const override { return !cover.empty(); }
+    [[nodiscard]] bool needs_shares() const override { return !shares.empty(); }
     void take_plane(const Samples& samples) override;
     [[nodiscard]] TilePlanes planes_on(std::int64_t tile);
+    [[nodiscard]] bool has_idle_arguments() const;
   };
 
-  void add_node(std::size_t index, Sampler& sampler);
+  void set_up(Node& node, const Term& term, bool has_shares, Sampler& sampler);
   void fill_with_global(Node& node) const;
-  void add_to_day(Node& node, std::int64_t tile, int points) const;
+  void place_in_cell(Node& node, std::int64_t tile, int points) const;
+  void evaluate(Node& node, std::int64_t tile, int points) const;
+  [[nodiscard]] const Tile& extent_on(std::int64_t tile) const;
 
   HistoryContext context_;
   const Stream& stream_;
-  const Product& like_;
-  Days& days_;
-  Kernels kernels_ = best_kernels();
+  const Derivation& derivation_;
   std::map<std::size_t, Node> nodes_;  ///< By the term's index, so arguments come first.
+  /// The share of the cell's land that each point has, unless the points are cells.
+  Term extent_term_;
+  Node extent_;
   bool is_in_a_day_ = false;
   bool ends_day_ = false;
 };

@@ -142,6 +142,9 @@ std::vector<std::string> FileSeries::write(const Frame& frame) {
     split_->append_record(dataset.bindings, frame.index);
   } else {
     if (!file_) file_.emplace(bridge_, frame.paths.front(), std::move(schema_), format_);
+    std::erase_if(dataset.bindings, [&](const Binding& binding) {
+      return goes_without(stream_, file_->schema(), binding.variable);
+    });
     file_->append_record(dataset.bindings, {.variable = "nstep", .whole = bytes_of(missing_int)},
                          frame.index);
   }

@@ -116,6 +116,11 @@ Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wa
   return dataset;
 }
 
+bool goes_without(const Stream& stream, const Schema& file, const std::string& variable) {
+  const auto is_it = [&](const Product& weight) { return weight.variable.name == variable; };
+  return std::ranges::any_of(stream.weights(), is_it) && file.find_variable(variable) == nullptr;
+}
+
 // A file has its field, and all else that runs over no axis or level which the field lacks.
 std::vector<std::vector<int>> variables_by_series(const Stream& stream, const Schema& all) {
   const std::vector<Variable>& variables = all.variables();
@@ -123,13 +128,13 @@ std::vector<std::vector<int>> variables_by_series(const Stream& stream, const Sc
   for (const AxisInfo& axis : stream.model.catalogue.axes) optional.insert(axis.name);
   for (const Level level : subgrid_levels) optional.emplace(format_word(level));
   std::vector<bool> is_field(variables.size());
-  for (const Product& product : stream.products) {
+  for (const Product& product : stream.fields()) {
     is_field[all.variable_id(product.variable.name)] = true;
     for (const Dimension& axis : product.axes) optional.insert(axis.name);
   }
   std::map<std::vector<std::string>, std::vector<int>> companions;  // By a field's dimensions.
   std::vector<std::vector<int>> lists;
-  for (const Product& product : stream.products) {
+  for (const Product& product : stream.fields()) {
     const std::vector<std::string>& own = product.variable.dimensions;
     const auto fits = [&](const std::string& name) {
       return !optional.contains(name) || std::ranges::count(own, name) > 0;

@@ -29,6 +29,9 @@ using OnNonfinite = std::function<void(std::size_t, LocalIndex)>;
 Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wall_clock,
                        const OnNonfinite& on_nonfinite);
 
+/// Whether the variable is an unasked weight that a part-filled file was begun without.
+bool goes_without(const Stream& stream, const Schema& file, const std::string& variable);
+
 /// For each series of a split stream, the variables of a first record that its file gets.
 std::vector<std::vector<int>> variables_by_series(const Stream& stream, const Schema& all);
 

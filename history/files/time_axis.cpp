@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <functional>
 
 #include "core/calendar.hpp"
 
@@ -21,6 +22,19 @@ Attributes time_attributes(std::string_view long_name, const Clock& clock,
       clock.calendar == Calendar::gregorian && std::min(reference.year, clock.start.year) <= 1582;
   attributes.set_text("calendar", proleptic ? "proleptic_gregorian" : format_word(clock.calendar));
   return attributes;
+}
+
+// `time`, which was added last, gets another value in the files that hold an instant.
+void stamp_snapshots(Dataset& dataset, const Stream& stream, double end) {
+  const auto holds_instant = [&stream](std::size_t file) {
+    return stream.products[file].reduction.kind == Reduction::Kind::instant;
+  };
+  dataset.bindings.back().is_for_file = std::not_fn(holds_instant);
+  const bool is_double = stream.footprint.coordinate_type == ValueType::float64;
+  dataset.bindings.push_back(
+      {.variable = "time",
+       .whole = is_double ? bytes_of(end) : bytes_of(static_cast<float>(end)),
+       .is_for_file = holds_instant});
 }
 
 }  // namespace
@@ -93,6 +107,7 @@ void add_times(Dataset& dataset, const Stream& stream, Interval interval, std::i
   constexpr const char* of_bounds = "history time interval endpoints";
   dataset.add_reals({"time", stream.footprint.coordinate_type, {"time"}, time},
                     std::array{stream.stamps_the_end ? days(end) : days(begin + end) / 2});
+  if (stream.settings.split && stream.has_instant_time) stamp_snapshots(dataset, stream, days(end));
   const std::array bounds{days(begin), days(end)};
   dataset.add_whole({"time_bounds",
                      ValueType::float64,

@@ -100,6 +100,7 @@ class FormulaCompiler {
     info.long_name = definition.long_name.value_or(info.long_name);
     info.standard_name = definition.standard_name.value_or(info.standard_name);
     info.reduction = definition.reduction.value_or(info.reduction);
+    info.keeps_reduction = info.keeps_reduction || definition.reduction;
   }
 
   // Nothing if it rests on a definition whose fault is told elsewhere.
@@ -149,6 +150,7 @@ class FormulaCompiler {
     const FieldInfo& info = (is_constant ? catalogue_.constants : catalogue_.fields)[source];
     Term term{.op = Op::name, .axes = info.axes, .source = source, .is_constant = is_constant};
     if (info.level != Level::global) term.coarsest = term.finest = info.level;
+    term.is_per_land = info.only_by_name;  // Which marks the subgrid's weights.
     const std::string meaning =
         fmt::format("{} {} {} {} {:d}{:d}{:d}", info.name, format_word(info.level), info.units,
                     info.landunit_mask, info.has_column_scale, info.has_layers_present,
@@ -167,6 +169,7 @@ class FormulaCompiler {
       }
       if (term.axes.empty()) term.axes = below.axes;
       term.arguments.push_back(argument.term);
+      term.has_daily = term.has_daily || below.has_daily;
       if (!below.coarsest) continue;
       const bool same_mask = !term.coarsest || info.landunit_mask == argument.info.landunit_mask;
       info.landunit_mask = same_mask ? argument.info.landunit_mask : "";
@@ -183,8 +186,25 @@ class FormulaCompiler {
       term.op = Op::multiply;
       term.arguments[1] = term.arguments[0];
     }
+    term.has_daily = term.has_daily || term.op >= Op::daily_mean;
+    term.is_per_land = is_per_land(term);
     const auto details = fmt::format("{} {} {}", operation.number, operation.first, operation.last);
     return {intern(std::move(term), details), info};
+  }
+
+  [[nodiscard]] bool is_per_land(const Term& term) const {
+    const auto is_it = [&](std::size_t below) { return result_.terms[below].is_per_land; };
+    const auto is_plain_field = [&](std::size_t below) {
+      return result_.terms[below].coarsest && !is_it(below);
+    };
+    std::span<const std::size_t> parts(term.arguments);
+    if (term.op == Op::share) return term.coarsest.has_value();
+    if (term.op == Op::multiply) return std::ranges::any_of(parts, is_it);
+    if (term.op == Op::divide) return is_it(parts[0]) && !is_it(parts[1]);
+    if (term.op >= Op::less_equal && term.op <= Op::not_equal) return false;
+    if (term.op == Op::where) parts = parts.subspan(1);
+    if (term.op == Op::integral) parts = parts.first(1);
+    return std::ranges::any_of(parts, is_it) && std::ranges::none_of(parts, is_plain_field);
   }
 
   AxisInfo only_axis(const Term& term) const {

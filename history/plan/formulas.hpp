@@ -26,6 +26,9 @@ struct Term {
   /// The levels of the fields below it, leaving out global constants.
   std::optional<Level> coarsest{};
   Level finest = Level::gridcell;
+  bool has_daily = false;  ///< Whether it is a daily statistic, or rests on one.
+  /// Whether it is a share of the land, or an amount per area of land that was made with one.
+  bool is_per_land = false;
   /// Equal for terms that compute the same, however they were named or spaced. Restarts hold it.
   std::uint64_t checksum = 0;
 };

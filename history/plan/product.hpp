@@ -23,6 +23,8 @@ struct Product {
   const Space* sampled = nullptr;     ///< Where its samples lie, before any sum over cells.
   std::optional<std::size_t> term{};  ///< For a defined field, in place of `source`.
   std::optional<OverCells> over_cells{};
+  /// Whether its sums add up the samples' shares, to weigh a mean in time or a map in space.
+  bool keeps_shares = false;
 
   [[nodiscard]] std::int64_t planes() const {
     std::int64_t product = 1;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/calendar.hpp"
+#include "core/text.hpp"
 #include "model/case_files.hpp"
 
 namespace landio {
@@ -58,6 +59,29 @@ void check_can_compute(const Model& model, const TapeSettings& tape, Findings& f
   }
 }
 
+// A plain map does not, since its values are ELM's and ncremap's.
+bool weighs_by_shares(const Product& product, const Footprint& footprint) {
+  const bool is_mean = product.reduction.kind == Reduction::Kind::mean;
+  if (product.over_cells) return is_mean && product.over_cells != OverCells::total;
+  return product.space->by_type && (is_mean || footprint.regridding);
+}
+
+// A daily value comes at midnight, and so would fill one bin.
+void check_cycle_fields(const TapeSpec& tape, const Formulas& formulas, std::size_t host_fields,
+                        Findings& findings) {
+  std::vector<std::string> daily;
+  for (const TapeField& field : tape.fields) {
+    if (field.field < host_fields) continue;
+    if (formulas.terms[formulas.fields[field.field - host_fields].term].has_daily)
+      daily.push_back(field.name);
+  }
+  if (!tape.settings.diurnal || daily.empty()) return;
+  findings.error(place_of(tape.settings.places, "hist_diurnal"),
+                 fmt::format("hist_diurnal({0}): a daily value has no daily cycle ({1}); move it "
+                             "from hist_fincl{0} to another tape",
+                             tape.number, first_few(daily)));
+}
+
 // Ends the making of a variable that has its own attributes.
 void place(Product& product) {
   const FieldInfo& field = product.field;
@@ -92,7 +116,10 @@ Stream::Stream(const Model& its_model, const TapeSpec& spec, Coverage coverage,
   stamps_the_end = run.stamp_at_end || all_instant;
   for (const TapeField& field : spec.fields) add_field(field, settings.over_cells);
   if (settings.by_type) add_type_fraction(*settings.by_type);
+  if (!settings.gridded && !run.elm_conventions)
+    add_weights(spec, {all_instant ? Reduction::Kind::instant : Reduction::Kind::mean});
   for (std::size_t c = 0; c < model.catalogue.constants.size(); ++c) add_constant(c);
+  derivations = derivations_of(products, *formulas);
 }
 
 Product Stream::product_of(const FieldInfo& field, std::size_t source, Level level, bool on_map) {
@@ -145,6 +172,8 @@ Product& Stream::add_field(const TapeField& field, std::optional<OverCells> over
           over_cells);
   product.reduction = reduction;
   product.keepbits = field.keepbits;
+  const bool is_weight = defined == nullptr && info.only_by_name;
+  product.keeps_shares = !is_weight && weighs_by_shares(product, footprint);
   Variable& variable = product.variable = with_fill_value(std::move(product.variable));
   variable.name = field.name;
   variable.dimensions.insert(variable.dimensions.begin(), "time");
@@ -185,6 +214,21 @@ void Stream::add_type_fraction(Level level) {
           "long_name", fmt::format("share of the land that each {} type has", format_word(level)));
 }
 
+// The `*1d_*` variables hold only those of a file's first record.
+void Stream::add_weights(const TapeSpec& spec, Reduction reduction) {
+  for (const Level level : std::span(subgrid_levels).subspan(1)) {
+    const std::size_t source = weight_field_of(model.catalogue, level);
+    if (source == model.catalogue.fields.size()) continue;
+    const std::string& name = model.catalogue.fields[source].name;
+    if (std::ranges::count(spec.fields, level, &TapeField::level) == 0 ||
+        std::ranges::count(spec.fields, name, &TapeField::name) > 0) {
+      continue;
+    }
+    add_field({name, source, reduction, level, false}, std::nullopt);
+    ++unasked_weights_;
+  }
+}
+
 // ELM writes its large constants once, and on a vector tape leaves them on their level.
 void Stream::add_constant(std::size_t source) {
   const FieldInfo& field = model.catalogue.constants[source];
@@ -212,16 +256,6 @@ const AxisInfo& Stream::axis(const std::string& name) const {
   return formulas->axis(model.catalogue, name);
 }
 
-std::set<std::size_t> Stream::terms_of(const Product& product) const {
-  std::set<std::size_t> terms;
-  if (product.term) terms.insert(*product.term);
-  for (auto term = terms.end(); term != terms.begin();) {
-    const auto& arguments = formulas->terms[*--term].arguments;
-    terms.insert(arguments.begin(), arguments.end());
-  }
-  return terms;
-}
-
 std::vector<std::string> Stream::files_at(std::int64_t nstep) const {
   const CaseFiles names(model.settings);
   const Date date = date_at(model.clock, nstep);
@@ -244,6 +278,7 @@ Plan compile_plan(const Model& model,
   for (const TapeSpec& spec : resolve_tapes(model.settings, offered, model.clock.dt, findings)) {
     const TapeSettings& tape = spec.settings;
     check_can_compute(model, tape, findings);
+    check_cycle_fields(spec, *formulas, model.catalogue.fields.size(), findings);
     Coverage coverage;
     if (const auto error = attempt([&] { coverage = find_cells(tape); })) {
       findings.error(place_of(tape.places, coverage_key(tape)), error->what());
@@ -251,24 +286,6 @@ Plan compile_plan(const Model& model,
     if (findings.errors().empty()) plan.emplace_back(model, spec, std::move(coverage), formulas);
   }
   return plan;
-}
-
-void check_dates(const Plan& plan, Findings& findings) {
-  for (const Stream& stream : plan) {
-    const std::string where = place_of(stream.settings.places, "hist_dates");
-    const Calendar calendar = stream.model.clock.calendar;
-    for (const auto& date : {stream.settings.dates.from, stream.settings.dates.to}) {
-      if (!date || is_valid(calendar, *date)) continue;
-      findings.error(where,
-                     fmt::format("hist_dates({}): the {} calendar has no {}; give another day",
-                                 stream.number, name_of(calendar), to_text(*date)));
-    }
-    if (stream.timetable.covers(stream.timetable.origin() + 1)) continue;
-    findings.warn(where,
-                  fmt::format("hist_dates({}): no whole interval of this case lies in {}, so "
-                              "the tape stays empty",
-                              stream.number, format_word(stream.settings.dates)));
-  }
 }
 
 }  // namespace landio

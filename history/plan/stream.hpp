@@ -4,21 +4,16 @@
 #include <functional>
 #include <map>
 #include <memory>
-#include <set>
+#include <span>
 #include <vector>
 
+#include "history/plan/derivation.hpp"
 #include "history/plan/formulas.hpp"
 #include "history/plan/product.hpp"
 #include "history/plan/tape_spec.hpp"
 #include "history/plan/timetable.hpp"
 
 namespace landio {
-
-/// Steps (begin, end].
-struct Interval {
-  std::int64_t begin = 0;
-  std::int64_t end = 0;
-};
 
 /// All that stays the same about a tape during a run. Only here are shapes and units decided.
 /// It needs no MPI, and its parts refer to each other, so it stays where it was made.
@@ -34,11 +29,19 @@ class Stream {
   [[nodiscard]] LocalIndex cell_of(const Product& product, LocalIndex point) const;
   /// One of the host's, or a range of it.
   [[nodiscard]] const AxisInfo& axis(const std::string& name) const;
-  /// The terms that a product is computed from, itself included.
-  [[nodiscard]] std::set<std::size_t> terms_of(const Product& product) const;
 
-  /// How many files get each record: one, or on a split tape one for each product.
-  [[nodiscard]] std::size_t series() const { return settings.split ? products.size() : 1; }
+  /// The products that the settings ask for, and after them the weights that a vector tape gets
+  /// unasked. Those are in each file of a split tape, and a restart or a part-filled file may lack
+  /// them.
+  [[nodiscard]] std::span<const Product> fields() const {
+    return std::span(products).first(products.size() - unasked_weights_);
+  }
+  [[nodiscard]] std::span<const Product> weights() const {
+    return std::span(products).last(unasked_weights_);
+  }
+
+  /// How many files get each record: one, or on a split tape one for each field.
+  [[nodiscard]] std::size_t series() const { return settings.split ? fields().size() : 1; }
   /// The file of each series whose first record ends with that step.
   [[nodiscard]] std::vector<std::string> files_at(std::int64_t nstep) const;
 
@@ -52,6 +55,7 @@ class Stream {
   std::vector<const Space*> shown;  ///< The spaces whose coordinates its files have.
   std::vector<Product> products;
   std::vector<Product> constants;
+  std::vector<Derivation> derivations;
   bool has_instant_time = false;  ///< Whether `I` fields among others need `time_instant`.
   bool stamps_the_end = false;    ///< Of an interval, and not its middle.
 
@@ -60,11 +64,13 @@ class Stream {
   void lay_out(Product& product, Level finest, std::optional<OverCells> over_cells);
   Product& add_field(const TapeField& field, std::optional<OverCells> over_cells);
   void add_type_fraction(Level level);
+  void add_weights(const TapeSpec& spec, Reduction reduction);
   void add_constant(std::size_t source);
 
   std::map<Level, Space> vectors_;
   Space by_type_;
   Space reduced_;
+  std::size_t unasked_weights_ = 0;
 };
 
 /// The plan of a run's history, which the run, `landio check` and `landio plan` all read.
@@ -74,9 +80,6 @@ using Plan = std::deque<Stream>;
 Plan compile_plan(const Model& model,
                   const std::function<Coverage(const TapeSettings&)>& find_cells,
                   Findings& findings);
-
-/// Reports spans of dates that do not suit the clock, which `landio check` does not know.
-void check_dates(const Plan& plan, Findings& findings);
 
 /// The variable that names the method of rounding, for products with `keepbits`.
 inline constexpr const char* quantization_variable = "quantization_info";

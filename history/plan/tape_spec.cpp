@@ -92,7 +92,8 @@ class FieldChooser {
 
   void add(std::size_t field, const std::optional<Reduction>& asked, const TapeSettings& tape) {
     const FieldInfo& info = fields_[field];
-    const Reduction reduction = asked.value_or(tape.reduction.value_or(info.reduction));
+    const Reduction reduction = asked.value_or(
+        info.keeps_reduction ? info.reduction : tape.reduction.value_or(info.reduction));
     auto& flags = flags_[field];
     if (!flags.insert(flag_of(reduction)).second) return;
     chosen_.push_back({flags.size() == 1 ? info.name : info.name + suffix_of(reduction), field,

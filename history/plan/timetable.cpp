@@ -65,6 +65,22 @@ std::int64_t Timetable::file_end(std::int64_t records, std::int64_t begin,
   return std::min(limit, middle_after(before) >= turn ? before : next(before));
 }
 
+std::optional<Interval> Timetable::interval_around(const Date& date) const {
+  const std::int64_t step = first_step_at(date);
+  const std::int64_t limit = first_step_at({last_year + 1, 1, 1});
+  if (step <= 0 || records_.is_due(step)) return std::nullopt;
+  const std::int64_t end = records_.nth(1, step, limit);
+  if (end >= limit) return std::nullopt;
+  return Interval{records_.nth(records_.count(0, step), 0, step), end};
+}
+
+std::int64_t Timetable::day_begin(std::int64_t step) const {
+  const std::int64_t dt = clock_.dt.count();
+  const std::int64_t begin = clock_.start.second + (step - 1) * dt;
+  const std::int64_t since_midnight = (begin % seconds_per_day + seconds_per_day) % seconds_per_day;
+  return step - 1 - since_midnight / dt;
+}
+
 std::int64_t Timetable::bin_of(std::int64_t step) const {
   const std::int64_t day = 2 * seconds_per_day;  // In half seconds.
   const std::int64_t middle =

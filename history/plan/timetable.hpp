@@ -8,6 +8,12 @@
 
 namespace landio {
 
+/// Steps (begin, end].
+struct Interval {
+  std::int64_t begin = 0;
+  std::int64_t end = 0;
+};
+
 /// Which steps a tape samples, and which of them end its records and its files. It depends on the
 /// case's clock alone, and so is the same in every job.
 class Timetable {
@@ -32,6 +38,18 @@ class Timetable {
   /// `begin`; or `limit`, if that comes first.
   [[nodiscard]] std::int64_t file_end(std::int64_t records, std::int64_t begin,
                                       std::int64_t limit) const;
+
+  /// The interval that a date lies strictly inside, if any.
+  [[nodiscard]] std::optional<Interval> interval_around(const Date& date) const;
+
+  /// Whether the step reaches midnight UTC.
+  [[nodiscard]] bool ends_day(std::int64_t step) const { return day_begin(step + 1) == step; }
+  /// The step after which that one's day began; below 0 if the case began within the day.
+  [[nodiscard]] std::int64_t day_begin(std::int64_t step) const;
+  /// Whether daily statistics need the step. Their first day may begin before the span does.
+  [[nodiscard]] bool samples_day(std::int64_t step) const {
+    return step > 0 && step > day_begin(origin_ + 1) && step <= last_;
+  }
 
   /// The parts of a daily cycle; 1 without one.
   [[nodiscard]] std::int64_t bins() const { return bins_; }

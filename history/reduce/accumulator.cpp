@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "core/calendar.hpp"
+#include "core/vectorised.hpp"
 
 namespace landio {
 namespace {
@@ -19,6 +20,28 @@ std::pair<std::int32_t, std::int32_t> local_time_weights(double lon, int second_
   return {since, dt - since};
 }
 
+// So a value that stands for no area counts where no other does, and nowhere else.
+double weight_of(double share) {
+  constexpr double least = 0x1p-200;
+  return std::max(share, least);
+}
+
+LANDIO_VECTORISED void add_up_shares(const Samples& samples, double* __restrict sums) {
+  for (int i = 0, count = samples.count; i < count; ++i) {
+    const double weight = weight_of(samples.shares[i]);
+    sums[i] += samples.values[i] != missing ? weight : 0;
+  }
+}
+
+LANDIO_VECTORISED void add_to_weighted_mean(const Samples& samples, double* __restrict sums,
+                                            std::int32_t* __restrict counts) {
+  for (int i = 0, count = samples.count; i < count; ++i) {
+    const double term = samples.values[i] * weight_of(samples.shares[i]);
+    sums[i] += samples.values[i] != missing ? term : 0;
+    counts[i] += samples.values[i] != missing ? 1 : 0;
+  }
+}
+
 }  // namespace
 
 class Accumulator::Slot final : public Receiver {
@@ -28,17 +51,20 @@ class Accumulator::Slot final : public Receiver {
         index_(index),
         bin_values_(std::ssize(owner.sums[index].value) / bins),
         is_instant_(owner.sums[index].kind == Reduction::Kind::instant),
+        needs_shares_(owner.sums[index].has_shares),
         local_time_(local_time) {}
 
   [[nodiscard]] bool is_listening() const override {
     return owner_.samples_ && (!is_instant_ || owner_.closes_);
   }
 
+  [[nodiscard]] bool needs_shares() const override { return needs_shares_; }
+
   // On a rank with few cells a tile has whole planes, which then count as one.
   void take(const Samples& samples) override {
     if (samples.count != owner_.sums[index_].points || local_time_ != nullptr)
       return Receiver::take(samples);
-    take_plane({samples.plane, 0, samples.count * samples.planes, samples.values});
+    take_plane({samples.plane, 0, samples.count * samples.planes, samples.values, samples.shares});
   }
 
  private:
@@ -56,9 +82,16 @@ class Accumulator::Slot final : public Receiver {
         std::fill_n(old.value, old.points, 0);
         std::fill_n(old.count, old.points, 0);
         if (old.squares != nullptr) std::fill_n(old.squares, old.points, 0);
+        if (all.has_shares) std::fill_n(&all.shares[at], old.points, 0);
       }
     }
-    SumsTile tile = tile_at(owner_.bin_ * bin_values_ + in_bin);
+    const std::int64_t place = owner_.bin_ * bin_values_ + in_bin;
+    SumsTile tile = tile_at(place);
+    if (all.has_shares) {
+      add_up_shares(samples, &all.shares[place]);
+      if (all.kind == Reduction::Kind::mean)
+        return add_to_weighted_mean(samples, tile.value, tile.count);
+    }
     if (local_time_ != nullptr) {
       double* last = &owner_.last_samples[index_][in_bin];
       tile.sample_weights = &local_time_->last[samples.first];
@@ -73,6 +106,7 @@ class Accumulator::Slot final : public Receiver {
   std::size_t index_;
   std::int64_t bin_values_;
   bool is_instant_;
+  bool needs_shares_;
   const Interpolation* local_time_;
 };
 

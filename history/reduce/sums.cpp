@@ -15,6 +15,15 @@ LANDIO_VECTORISED void finish(const Sums& sums, std::int64_t plane, std::int64_t
                               const Index& index, T* out) {
   const double* value = sums.value.data() + plane * sums.points;
   const std::int32_t* count = sums.count.data() + plane * sums.points;
+  if (sums.has_shares && sums.kind == Reduction::Kind::mean) {
+    const double* shares = sums.shares.data() + plane * sums.points;
+    for (std::int64_t i = 0; i < n; ++i) {
+      const std::int64_t p = index(i);
+      const auto finished = static_cast<T>(value[p] / shares[p]);
+      out[i] = count[p] > 0 ? finished : missing_value<T>();
+    }
+    return;
+  }
   with_reduction(sums.kind, [&]<class Rule>(Rule) {
     const double* squares = Rule::has_squares ? sums.squares.data() + plane * sums.points : value;
     for (std::int64_t i = 0; i < n; ++i) {
@@ -85,20 +94,27 @@ Sums::Sums(Reduction::Kind reduction, std::int64_t point_count, std::int64_t pla
       squares(with_reduction(kind, [](auto rule) { return rule.has_squares; }) ? value.size() : 0),
       count(value.size()) {}
 
+void Sums::keep_shares(bool keeps) {
+  has_shares = keeps;
+  shares.resize(keeps ? value.size() : 0);
+}
+
 TapeSums new_sums(std::span<const Product> products) {
   TapeSums all;
   all.reserve(products.size());
   for (const Product& product : products) {
     Sums& sums = all.emplace_back(product.reduction.kind, product.space->points, product.planes());
+    sums.keep_shares(product.keeps_shares);
     if (product.variable.type == ValueType::int64) sums.integers.resize(sums.value.size());
   }
   return all;
 }
 
-std::int64_t bytes_per_value(Reduction::Kind kind, int copies) {
+std::int64_t bytes_per_value(Reduction::Kind kind, int copies, bool has_shares) {
   const Sums one(kind, 1, 1);
   const std::int64_t last_sample = kind == Reduction::Kind::local_time ? 8 : 0;
-  return copies * (8 * std::ssize(one.value) + 8 * std::ssize(one.squares) + 4) + last_sample;
+  const std::int64_t doubles = 1 + std::ssize(one.squares) + (has_shares ? 1 : 0);
+  return copies * (8 * doubles + 4) + last_sample;
 }
 
 PlaneCopy finishing(const Sums& sums, ValueType type, std::optional<int> keepbits,

@@ -16,8 +16,14 @@ struct Sums {
   std::vector<double> squares;         ///< For STD: the sum of squared deviations from that mean.
   std::vector<std::int32_t> count;     ///< Valid samples; for local time, their weights.
   std::vector<std::int64_t> integers;  ///< For a 64-bit constant, which a double would round.
+  /// Whether `shares` holds the sum of the valid samples'. A mean's `value` is then weighted by
+  /// them.
+  bool has_shares = false;
+  std::vector<double> shares;
 
   Sums(Reduction::Kind reduction, std::int64_t point_count, std::int64_t planes);
+  /// Before an interval's first sample.
+  void keep_shares(bool keeps);
 };
 
 /// Per product.
@@ -26,7 +32,7 @@ using TapeSums = std::vector<Sums>;
 /// All zeros.
 TapeSums new_sums(std::span<const Product> products);
 /// The memory that each value of a product takes, with that many copies of its sums.
-std::int64_t bytes_per_value(Reduction::Kind kind, int copies);
+std::int64_t bytes_per_value(Reduction::Kind kind, int copies, bool has_shares = false);
 
 /// Packs the finished values as `type`, rounded to `keepbits` bits of mantissa if that is given.
 /// `on_nonfinite` is told the point of each NaN or Inf. `sums` must outlive the result.

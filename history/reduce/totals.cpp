@@ -38,13 +38,22 @@ std::int64_t steps_per_batch(std::int64_t sums_per_step) {
 LANDIO_VECTORISED void weigh(const Samples& samples, const double* __restrict land_area,
                              double* __restrict areas, double* __restrict amounts) {
   const double* values = samples.values;
-  const double* cover = samples.cover;
+  const double* shares = samples.shares;
   for (int i = 0, count = samples.count; i < count; ++i) {
-    const double area = cover[i] * land_area[i];
+    const double area = shares[i] * land_area[i];
     const double amount = values[i] * area;
     const bool counts = (values[i] != missing) & (area > 0);
     areas[i] = counts ? area : 0;
     amounts[i] = counts ? amount : 0;
+  }
+}
+
+LANDIO_VECTORISED void weigh_amounts(const Samples& samples, const double* __restrict land_area,
+                                     double* __restrict amounts) {
+  const double* per_area = samples.amounts;
+  for (int i = 0, count = samples.count; i < count; ++i) {
+    const double amount = per_area[i] * land_area[i];
+    amounts[i] = land_area[i] > 0 ? amount : 0;
   }
 }
 
@@ -59,23 +68,28 @@ void Totals::Slot::take_plane(const Samples& samples) {
   const TileOrder& order = grouping->tiles[samples.first / tile_points];
   alignas(64) Tile areas;
   alignas(64) Tile amounts;
-  weigh(samples, &grouping->land_area[samples.first], areas.data(), amounts.data());
-  if (order.runs.size() > 1) {
-    for (Tile* tile : {&areas, &amounts}) {
-      const Tile unsorted = *tile;
-      for (int i = 0; i < samples.count; ++i) (*tile)[i] = unsorted[order.points[i]];
-    }
+  const double* land_area = &grouping->land_area[samples.first];
+  if (samples.amounts != nullptr) {
+    weigh_amounts(samples, land_area, amounts.data());
+  } else {
+    weigh(samples, land_area, areas.data(), amounts.data());
   }
   const int sums = sums_per_result(product);
+  const std::array parts{&amounts, &areas};
+  for (int part = 0; order.runs.size() > 1 && part < sums; ++part) {
+    Tile& tile = *parts.at(part);
+    const Tile unsorted = tile;
+    for (int i = 0; i < samples.count; ++i) tile[i] = unsorted[order.points[i]];
+  }
   const std::int64_t first =
       (std::ssize(owner.steps_) - 1) * owner.firsts_.back() + owner.firsts_[index] +
       samples.plane * results_per_plane(owner.stream_, *product.sampled) * sums;
   std::size_t at = 0;
   for (const auto& [result, count] : order.runs) {
-    const auto covered = std::span(areas).subspan(at, count);
-    if (std::ranges::any_of(covered, [](double area) { return area > 0; })) {
-      owner.sums_.add(first + result * sums, std::span(amounts).subspan(at, count));
-      if (sums > 1) owner.sums_.add(first + result * sums + 1, covered);
+    for (int part = 0; part < sums; ++part) {
+      const auto terms = std::span(*parts.at(part)).subspan(at, count);
+      if (std::ranges::any_of(terms, [](double term) { return term != 0; }))
+        owner.sums_.add(first + result * sums + part, terms);
     }
     at += count;
   }
@@ -87,7 +101,8 @@ Totals::Totals(const HistoryContext& context, const Stream& stream, Accumulator&
       accumulator_(accumulator),
       firsts_(first_sums(stream)),
       sums_(firsts_.back() * steps_per_batch(firsts_.back())),
-      results_(firsts_.back()) {
+      results_(firsts_.back()),
+      areas_(firsts_.back()) {
   for (std::size_t p = 0; p < stream.products.size(); ++p) slots_.emplace_back(*this, p);
 }
 
@@ -146,16 +161,19 @@ void Totals::settle() {
   std::size_t next = 0;
   for (const Step& step : steps_) {
     accumulator_.begin_step(step.nstep, step.opens, step.closes);
+    std::vector<bool> has_value(slots_.size(), true);
+    for (const std::size_t p : step.passed_over) has_value[p] = false;
     for (std::size_t p = 0; p < slots_.size(); ++p) {
       const int sums = sums_per_result(stream_.products[p]);
       const auto count = static_cast<int>((firsts_[p + 1] - firsts_[p]) / sums);
+      // A total over no area is 0, and a mean is missing.
       for (int r = 0; r < count; ++r) {
-        const auto amount = sums_.take(next++);
-        const auto area = sums > 1 ? sums_.take(next++) : 1.0;
-        results_[r] = amount && area ? *amount / *area : missing;
+        const double amount = sums_.take(next++).value_or(0);
+        areas_[r] = sums > 1 ? sums_.take(next++).value_or(0) : 1;
+        results_[r] = areas_[r] > 0 && has_value[p] ? amount / areas_[r] : missing;
       }
       if (slots_[p].is_listening())
-        accumulator_.receiver_of(p).take({0, 0, 1, results_.data(), nullptr, count});
+        accumulator_.receiver_of(p).take({0, 0, 1, results_.data(), areas_.data(), count});
     }
   }
   steps_.clear();

@@ -39,6 +39,7 @@ class Totals {
     std::int64_t nstep;
     bool opens;
     bool closes;
+    std::vector<std::size_t> passed_over{};  ///< The products that have no value due.
   };
   /// A tile's points, sorted by the result that they count in: their type and their zone.
   struct TileOrder {
@@ -52,7 +53,8 @@ class Totals {
   struct Slot final : Receiver {
     Slot(Totals& its_owner, std::size_t its_index) : owner(its_owner), index(its_index) {}
     [[nodiscard]] bool is_listening() const override;
-    [[nodiscard]] bool needs_cover() const override { return true; }
+    [[nodiscard]] bool needs_shares() const override { return true; }
+    void pass_over_step() override { owner.steps_.back().passed_over.push_back(index); }
     void take_plane(const Samples& samples) override;
 
     Totals& owner;
@@ -71,6 +73,7 @@ class Totals {
   std::vector<Step> steps_;
   ExactSums sums_;
   std::vector<double> results_;
+  std::vector<double> areas_;  ///< Of the means, in m^2.
 };
 
 }  // namespace landio

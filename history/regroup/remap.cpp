@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <limits>
 #include <utility>
 
 #include "core/stopwatch.hpp"
@@ -11,8 +12,13 @@
 namespace landio {
 namespace {
 
-// The maps that are summed side by side.
+// The numbers of each cell that travel and are summed side by side: a group of layers' values.
+// For layers with shares, the first half has the values and the second their shares.
 constexpr std::int64_t lanes = 8;
+
+constexpr std::int64_t layers_per_group(bool with_shares) {
+  return with_shares ? lanes / 2 : lanes;
+}
 
 // One value for each cell: every `stride`-th point of a plane, from `offset` on.
 struct Layer {
@@ -21,29 +27,54 @@ struct Layer {
   std::int64_t plane;
   std::int64_t offset;
   std::int64_t stride;
+
+  [[nodiscard]] std::int64_t place_of(std::int64_t row) const {
+    return plane * to->points + row * stride + offset;
+  }
 };
 
-// `values` holds `width` numbers for each cell that arrived, of which the first are the layers'.
+// `values` holds `width` numbers for each cell that arrived, of which the first are the group's.
+template <bool with_shares>
 LANDIO_VECTORISED void multiply(const MatrixPart& matrix, const double* values, std::int64_t width,
                                 std::span<const Layer> layers) {
+  constexpr std::int64_t count = layers_per_group(with_shares);
   for (std::int64_t row = 0; row + 1 < std::ssize(matrix.starts); ++row) {
-    std::array<double, lanes> sum{};
-    std::array<double, lanes> total{};
+    std::array<double, count> sum{};
+    std::array<double, count> total{};
     for (std::size_t k = matrix.starts[row]; k < matrix.starts[row + 1]; ++k) {
       const double* x = values + matrix.terms[k].place * width;
-      for (std::int64_t lane = 0; lane < lanes; ++lane) {
-        const double weight = x[lane] == missing ? 0 : matrix.terms[k].weight;
+      for (std::int64_t lane = 0; lane < count; ++lane) {
+        double weight = x[lane] == missing ? 0 : matrix.terms[k].weight;
+        if constexpr (with_shares) weight *= x[count + lane];
         sum[lane] += weight * x[lane];
         total[lane] += weight;
       }
     }
     for (std::size_t lane = 0; lane < layers.size(); ++lane) {
       if (total[lane] == 0) continue;
-      const auto& [from, to, plane, offset, stride] = layers[lane];
-      const std::int64_t at = plane * to->points + row * stride + offset;
-      to->value[at] = sum[lane] / total[lane];
-      to->count[at] = 1;
+      const Layer& layer = layers[lane];
+      layer.to->value[layer.place_of(row)] = sum[lane] / total[lane];
+      layer.to->count[layer.place_of(row)] = 1;
     }
+  }
+}
+
+// Negative weights are made for sources that all count alike. Elsewhere the mean could be anything.
+void keep_within_sources(const MatrixPart& matrix, const double* values, std::int64_t width,
+                         const Layer& layer) {
+  for (const auto& [row, is_all_land] : matrix.signed_rows) {
+    double least = std::numeric_limits<double>::infinity();
+    double most = -least;
+    bool is_whole = is_all_land && !layer.from->has_shares;
+    for (std::size_t k = matrix.starts[row]; k < matrix.starts[row + 1]; ++k) {
+      const double x = values[matrix.terms[k].place * width];
+      is_whole = is_whole && x != missing;
+      if (x == missing) continue;
+      least = std::min(least, x);
+      most = std::max(most, x);
+    }
+    double& mean = layer.to->value[layer.place_of(row)];
+    if (!is_whole && least <= most) mean = std::clamp(mean, least, most);
   }
 }
 
@@ -60,13 +91,17 @@ class Remapper {
         points_(matrix.sent_cells.size()),
         finished_(lanes * points_.size()) {}
 
-  void run(std::span<const Layer> layers) {
-    for_each_group(layers, width_, [&](std::span<const Layer> batch, std::int64_t) {
-      for_each_group(batch, lanes, [&](auto group, std::int64_t first) { pack(group, first); });
+  void run(std::span<const Layer> layers, bool with_shares) {
+    const std::int64_t size = layers_per_group(with_shares);
+    for_each_group(layers, width_ / lanes * size, [&](std::span<const Layer> batch, std::int64_t) {
+      for_each_group(batch, size, [&](auto group, std::int64_t g) { pack(group, g * lanes); });
       exchange_messages(bridge_.comm(), sends_, receives_);
       if (incoming_.empty()) return;
-      for_each_group(batch, lanes, [&](auto group, std::int64_t first) {
-        multiply(matrix_, &incoming_[first], width_, group);
+      for_each_group(batch, size, [&](std::span<const Layer> group, std::int64_t g) {
+        const double* values = &incoming_[g * lanes];
+        with_shares ? multiply<true>(matrix_, values, width_, group)
+                    : multiply<false>(matrix_, values, width_, group);
+        for (const Layer& layer : group) keep_within_sources(matrix_, values++, width_, layer);
       });
     });
   }
@@ -75,7 +110,7 @@ class Remapper {
   template <class Visit>
   static void for_each_group(std::span<const Layer> layers, std::int64_t size, const Visit& visit) {
     for (std::int64_t first = 0; first < std::ssize(layers); first += size) {
-      visit(layers.subspan(first, std::min(size, std::ssize(layers) - first)), first);
+      visit(layers.subspan(first, std::min(size, std::ssize(layers) - first)), first / size);
     }
   }
 
@@ -102,6 +137,10 @@ class Remapper {
       });
       finishing(*layer.from, ValueType::float64)(layer.plane, {points_},
                                                  finished_.data() + lane * cells);
+      for (std::int64_t cell = 0; layer.from->has_shares && cell < cells; ++cell) {
+        finished_[(lanes / 2 + lane) * cells + cell] =
+            layer.from->shares[layer.plane * layer.from->points + points_[cell]];
+      }
     }
     for (std::int64_t cell = 0; cell < cells; ++cell) {
       for (std::int64_t lane = 0; lane < lanes; ++lane)
@@ -111,8 +150,8 @@ class Remapper {
 
   Bridge& bridge_;
   const MatrixPart& matrix_;
-  std::int64_t width_;            ///< Layers in a batch; the same on all ranks.
-  std::vector<double> outgoing_;  ///< Both as [cell][layer].
+  std::int64_t width_;            ///< Lanes in a batch; the same on all ranks.
+  std::vector<double> outgoing_;  ///< Both as [cell][lane].
   std::vector<double> incoming_;
   std::vector<Message> sends_;
   std::vector<Message> receives_;
@@ -132,7 +171,8 @@ Frame remapped(Bridge& bridge, const Stream& stream, Frame& frame) {
   frame.sums = std::move(sums);
   frame.constants = std::move(constants);
 
-  std::vector<Layer> layers;
+  std::vector<Layer> plain;
+  std::vector<Layer> with_shares;
   const auto add = [&](std::span<const Product> products, const TapeSums& from, TapeSums& to) {
     to.reserve(from.size());
     for (std::size_t p = 0; p < from.size(); ++p) {
@@ -145,13 +185,16 @@ Frame remapped(Bridge& bridge, const Stream& stream, Frame& frame) {
       const std::int64_t per_cell = where->size / grid.shape.targets;
       to.emplace_back(Reduction::Kind::instant, std::ssize(where->positions), planes);
       for (std::int64_t layer = 0; layer < planes * per_cell; ++layer) {
-        layers.push_back({&from[p], &to.back(), layer / per_cell, layer % per_cell, per_cell});
+        (from[p].has_shares ? with_shares : plain)
+            .push_back({&from[p], &to.back(), layer / per_cell, layer % per_cell, per_cell});
       }
     }
   };
   add(stream.products, frame.sums, result.sums);
   add(stream.constants, frame.constants, result.constants);
-  Remapper(bridge, grid.matrix).run(layers);
+  Remapper remapper(bridge, grid.matrix);
+  remapper.run(plain, false);
+  remapper.run(with_shares, true);
   return result;
 }
 

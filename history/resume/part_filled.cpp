@@ -13,20 +13,20 @@ namespace landio {
 namespace {
 
 // The file's constants and attributes may be an older model's, but its records must be the same.
-void check_records_match(const Schema& found, const Schema& wanted, const std::string& path) {
-  const auto count_in = [](const Schema& schema) {
-    return std::count_if(schema.variables().begin(), schema.variables().end(),
-                         [&](const Variable& variable) { return schema.has_records(variable); });
-  };
-  bool same = count_in(found) == count_in(wanted);
+void check_records_match(const Stream& stream, const Schema& found, const Schema& wanted,
+                         const std::string& path) {
+  auto unmatched = std::ranges::count_if(
+      found.variables(), [&](const Variable& variable) { return found.has_records(variable); });
+  bool same = true;
   for (const Variable& variable : wanted.variables()) {
-    if (!wanted.has_records(variable)) continue;
+    if (!wanted.has_records(variable) || goes_without(stream, found, variable.name)) continue;
+    --unmatched;
     const Variable* other = found.find_variable(variable.name);
     same = same && other != nullptr && other->type == variable.type &&
            other->dimensions == variable.dimensions &&
            found.values_per_record(*other) == wanted.values_per_record(variable);
   }
-  if (!same) {
+  if (!same || unmatched != 0) {
     fail(ErrorKind::bad_file,
          "the part-filled history file {} has other variables than its tape; put the "
          "original back, or start a branch run",
@@ -60,7 +60,7 @@ void check_resumable(const Stream& stream, const OpenHistory& open) {
   const std::vector<Schema> headers = headers_of(stream, false);
   for (std::size_t s = 0; s < headers.size(); ++s) {
     const SerialFile file(open.paths.at(s), open.records);
-    check_records_match(file.schema(), headers[s], file.path());
+    check_records_match(stream, file.schema(), headers[s], file.path());
     if (file.classic_format()) check_can_write(file.path());  // A compressed one is replaced.
   }
 }

@@ -17,6 +17,7 @@ constexpr const char* fields_attribute = "landio_fields";
 constexpr const char* meanings_attribute = "landio_field_meanings";  // Absent from 1.0.0's files.
 constexpr const char* begin_attribute = "landio_interval_begin_step";
 constexpr const char* no_files_attribute = "landio_no_files_yet";
+constexpr const char* shares_suffix = "@shares";
 constexpr const char* before_type_codes = " with the codes";
 
 std::string sites_text(const std::vector<Site>& sites) {
@@ -105,8 +106,8 @@ constexpr std::array<std::pair<const char*, LineOf>, 2> field_attributes{
 
 std::string field_lines(const Stream& stream, LineOf line_of) {
   std::vector<std::string> lines;
-  lines.reserve(stream.products.size());
-  for (const Product& product : stream.products) lines.push_back(line_of(stream, product));
+  lines.reserve(stream.fields().size());
+  for (const Product& product : stream.fields()) lines.push_back(line_of(stream, product));
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
@@ -135,10 +136,15 @@ std::string first_few_missing(const std::set<std::string>& lines,
   return only.empty() ? "none" : first_few(std::move(only));
 }
 
-// Calls visit(variable, placing, array) for each buffer that the next job needs: the sums of an
-// unfinished interval, and what outlives an interval. Of that, only what `saved` has, if given.
+std::string name_of_day(const Days::value_type& entry) {
+  return fmt::format("day@{:016x}@{}", entry.second.term->checksum, entry.first.second);
+}
+
+// Calls visit(variable, placing, array) for each buffer that the job after `nstep` needs: the sums
+// of an unfinished interval, and what outlives an interval. Of that, only what `saved` has, if
+// given.
 void for_each_buffer(const Stream& stream, auto& accumulator, auto& days, bool has_sums,
-                     const Schema* saved, const auto& visit) {
+                     std::int64_t nstep, const Schema* saved, const auto& visit) {
   const auto buffers_of = [&](const std::string& name, const std::vector<Dimension>& axes,
                               const Space& space) {
     Placing placing{axes, space.in_checkpoint.where};
@@ -161,21 +167,43 @@ void for_each_buffer(const Stream& stream, auto& accumulator, auto& days, bool h
       buffer("@last", accumulator.last_samples[p], "the last step's sample");
     }
     if (kind == Reduction::Kind::instant || !has_sums) continue;
+    if (saved && p >= stream.fields().size() && !saved->find_variable(product.variable.name))
+      continue;
     auto& sums = accumulator.sums[p];
     buffer("", sums.value, "partial result");
     buffer("_acc", sums.count, "samples so far, or for local time their weights");
     if (with_reduction(kind, [](auto rule) { return rule.has_squares; }))
       buffer("_squares", sums.squares, "sum of squared deviations");
+    if (sums.has_shares) buffer(shares_suffix, sums.shares, "sum of the samples' areas");
   }
-  for (auto& [key, day] : days) {
-    const std::string name = fmt::format("day@{:016x}@{}", day.term->checksum, key.second);
-    if (saved && !saved->find_variable(name)) continue;
+  for (auto& entry : days) {
+    auto& day = entry.second;
+    const std::string name = name_of_day(entry);
+    if (!day.is_whole_at(stream.timetable, nstep + 1) || (saved && !saved->find_variable(name)))
+      continue;
     std::vector<Dimension> axes;
     axes.reserve(day.term->axes.size());
     for (const auto& axis : day.term->axes) axes.push_back({axis, stream.axis(axis).size});
     const auto buffer = buffers_of(name, axes, *day.space);
     buffer("", day.sums.value, "partial result of the day");
     buffer("_acc", day.sums.count, "samples so far");
+    if (!day.shares || (saved && !saved->find_variable(name + shares_suffix))) continue;
+    buffer(shares_suffix, day.shares->value, "sum of the samples' areas");
+    buffer("@shares_acc", day.shares->count, "areas so far");
+  }
+}
+
+// Sums that were begun without shares are finished without them. A day that was saved is whole.
+void adopt_saved_sums(Tape& tape, const Schema& saved, bool has_sums) {
+  for (std::size_t p = 0; has_sums && p < tape.stream.products.size(); ++p) {
+    const Product& product = tape.stream.products[p];
+    if (product.reduction.kind != Reduction::Kind::instant &&
+        saved.find_variable(product.variable.name + shares_suffix) == nullptr) {
+      tape.accumulator.sums[p].keep_shares(false);
+    }
+  }
+  for (auto& entry : tape.days) {
+    if (saved.find_variable(name_of_day(entry)) != nullptr) entry.second.sampled_after = 0;
   }
 }
 
@@ -202,7 +230,7 @@ TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator&
   dataset.add_scalar(
       "is_endhist", progress.interval_begin == nstep ? 1 : 0,
       described("whether the interval ended with this step, leaving no sums to keep"));
-  for_each_buffer(stream, accumulator, days, progress.interval_begin != nstep, nullptr,
+  for_each_buffer(stream, accumulator, days, progress.interval_begin != nstep, nstep, nullptr,
                   [&](Variable variable, const Placing& placing, const Array& array) {
                     for (const Dimension& dimension : placing.dimensions)
                       dataset.schema.define(dimension);
@@ -270,10 +298,12 @@ TapeProgress progress_in(const Schema& saved, const std::string& directory) {
 void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep) {
   const Schema& header = saved.header;
   tape.progress = progress_in(header, tape.stream.model.settings.output_dir);
+  const bool has_sums = tape.progress.interval_begin != nstep;
+  adopt_saved_sums(tape, header, has_sums);
   std::vector<Binding> bindings;
   // 1.0.0 kept no last samples, having added them to the sums already.
   for_each_buffer(
-      tape.stream, tape.accumulator, tape.days, tape.progress.interval_begin != nstep, &header,
+      tape.stream, tape.accumulator, tape.days, has_sums, nstep, &header,
       [&](const Variable& variable, const Placing& placing, const Array& array) {
         const Variable* found = header.find_variable(variable.name);
         if (found == nullptr || found->dimensions != variable.dimensions ||

@@ -96,12 +96,14 @@ void SplitFiles::for_own_files(const std::function<void(std::size_t)>& action) c
 }
 
 // Also puts the extent's values into the files' byte order.
-void SplitFiles::add_pieces(const Extent& extent, PiecesByFile& pieces) const {
+void SplitFiles::add_pieces(const Extent& extent, PiecesByFile& pieces,
+                            const std::function<bool(std::size_t)>& is_for_file) const {
   const Variable& variable = schema_.variables()[extent.variable];
   const std::int64_t width = size_of(variable.type);
   const std::int64_t values = schema_.values_per_record(variable);
   to_file_order(extent.data, extent.count, width);
   for (const Place& place : places_[extent.variable]) {
+    if (is_for_file && !is_for_file(place.file)) continue;
     const std::int64_t begin =
         place.offset + extent.first / values * files_[place.file].record_bytes;
     pieces[place.file].push_back({begin + extent.first % values * width,
@@ -126,7 +128,8 @@ void SplitFiles::write_whole(std::span<const Binding> bindings, std::int64_t rec
     const Variable& variable = schema_.variables()[id];
     const std::int64_t values = schema_.values_per_record(variable);
     const std::int64_t first = schema_.has_records(variable) ? record * values : 0;
-    add_pieces({id, first, values, copies.emplace_back(binding.whole).data()}, pieces);
+    add_pieces({id, first, values, copies.emplace_back(binding.whole).data()}, pieces,
+               binding.is_for_file);
   }
   for_own_files([&](std::size_t f) {
     const std::string start = header ? header(f) : "";

@@ -49,7 +49,8 @@ class SplitFiles {
   [[nodiscard]] bool looks_after(std::size_t file) const;
   [[nodiscard]] std::string path_of(std::size_t file) const;
   void for_own_files(const std::function<void(std::size_t)>& action) const;
-  void add_pieces(const Extent& extent, PiecesByFile& pieces) const;
+  void add_pieces(const Extent& extent, PiecesByFile& pieces,
+                  const std::function<bool(std::size_t)>& is_for_file = {}) const;
   void write_pieces_to(std::size_t file, std::vector<FilePiece> pieces, bool is_new);
   void write_whole(std::span<const Binding> bindings, std::int64_t record, const HeaderOf& header);
   void write_distributed(std::span<const Binding> bindings, std::int64_t record);

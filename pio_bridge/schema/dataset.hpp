@@ -30,6 +30,9 @@ struct Binding {
   bool point_major = false;  ///< Whether the file has (point, axes) rather than (axes, point).
   std::string whole{};       ///< The values to write, if `where` is null.
   bool zero_holes = false;   ///< Whether holes get 0 rather than the fill value.
+  /// For whole values in split files: which of the files that have the variable get them. All, if
+  /// empty.
+  std::function<bool(std::size_t)> is_for_file{};
 };
 
 /// A file's header, and where its values come from.

@@ -68,17 +68,19 @@ class Subgrid:
         kind = np.searchsorted(self.codes(by), self.of_points(level, TYPES[by]))
         return np.eye(len(self.codes(by)) * self.grid_points)[kind * self.grid_points + place]
 
-    def mean_and_cover(self, name, by=None):
-        """A field that is coarser than the types is the same for all of them."""
+    def sums(self, name, by=None):
+        """Over each cell's points that count: the values times their weights, and the weights.
+
+        A field that is coarser than the types has plain maps.
+        """
         level, values = self.level_of(name), self.tape[name]
         if by and LEVELS.index(level) < LEVELS.index(by):
-            return [np.tile(part, len(self.codes(by))) for part in self.mean_and_cover(name)]
+            by = None
         weights = ~np.isnan(values) * (self.tape[WEIGHTS[level]] if level in WEIGHTS else 1.0)
         if mask := self.masks[name]:
             weights = weights * np.isin(self.of_points(level, "itype_lunit"), mask)
         members = self.membership(level, by)
-        cover = weights @ members
-        return ratio((np.nan_to_num(values) * weights) @ members, cover), cover
+        return (np.nan_to_num(values) * weights) @ members, weights @ members
 
     def fractions(self, by):
         shares = self.tape[WEIGHTS[by]] @ self.membership(by, by)
@@ -95,12 +97,10 @@ def skipping(function, values, axis):
     return np.ma.filled(function(np.ma.masked_invalid(values), axis=axis).astype(float), np.nan)
 
 
-def over_cells(how, values, cover, land_area, group):
-    """`group` cells in a row make one result."""
-    area = ~np.isnan(values) * cover * np.resize(land_area, values.shape[-1])
-    amounts, areas = (part.reshape(*values.shape[:2], -1, group).sum(axis=-1)
-                      for part in (np.nan_to_num(values) * area, area))
-    return np.where(areas > 0, amounts, np.nan) if how == "total" else ratio(amounts, areas)
+def over_cells(per_area, land_area, group):
+    """`group` cells in a row make one sum."""
+    amounts = per_area * np.resize(land_area, per_area.shape[-1])
+    return amounts.reshape(*per_area.shape[:2], -1, group).sum(axis=-1)
 
 
 def over_time(values, flag="A", steps=STEPS_PER_RECORD):

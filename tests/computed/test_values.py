@@ -6,13 +6,18 @@ import warnings
 
 import numpy as np
 import xarray
-from by_hand import LEVELS, STEPS_PER_RECORD, Subgrid, Tape, over_cells, over_time, ratio
+from by_hand import STEPS_PER_RECORD, Subgrid, Tape, integral, over_cells, over_time, ratio
 from demo_case import BIN, DemoCase
 from numpy.testing import assert_allclose, assert_array_equal
 from scenario import (BOX, COMPUTED, DEFINED, DT, FORMULAS, STEPS, TAPES, configuration, file_of,
                       write_inputs)
 
 SUFFIXES = dict(X="_max", M="_min", STD="_std", I="_inst", SUM="_sum")
+# The operand, and what the definition does to its amounts and to its areas.
+LINEAR = dict(
+    gpp=("GPP", lambda x: x / 1000, np.array),
+    upper=("TSOI", lambda x: x[:, 1:4], lambda x: x[:, 1:4]),
+    heat=("TSOI", lambda x: integral(x, GRID["levgrnd_bounds"], 0.05, 1), lambda x: x[:, :1]))
 
 
 def setUpModule():
@@ -40,23 +45,25 @@ def entries_of(tape):
         yield field + SUFFIXES.get(flag, ""), field, flag or {"frost_days": "SUM"}.get(field, "A")
 
 
-def steps_of(field, by=None):
-    """Each step's values on the map, and the share of the cell that they cover."""
-    def operand(name):
-        if name == "levgrnd_bounds":
-            return GRID[name]
-        values, cover = SUBGRID.mean_and_cover(name, by)
-        # The layers of these definitions' operands all cover the same share.
-        covers.append(cover[:, :1] if field in FORMULAS else cover)
-        levels.append(LEVELS.index(SUBGRID.level_of(name)))
-        # The vector tape does not show the urban scale factors.
-        return GRID[name] if name == "FSH" else values
+def sums_of(field, by=None):
+    """Each step's amounts and areas on the map, per area of land, from the host's points."""
+    name, of_values, of_areas = LINEAR.get(field, (field, np.array, np.array))
+    amounts, areas = SUBGRID.sums(name, by)
+    # The vector tape does not show the urban scale factors.
+    if name == "FSH":
+        amounts = np.nan_to_num(GRID[name]) * areas
+    return of_values(amounts), of_areas(areas)
 
-    covers, levels = [], []
-    values = FORMULAS[field](operand) if field in FORMULAS else operand(field)
-    if by and max(levels) < LEVELS.index(by):
-        return steps_of(field)
-    return values, np.minimum.reduce(covers)
+
+def grouped_entries_of(tape):
+    """Those that are a sum over one field's points. test_laws.py has the others."""
+    return [entry for entry in entries_of(tape) if entry[1] in LINEAR or entry[1] not in FORMULAS]
+
+
+def mean_over_time(amounts, areas, flag):
+    if flag == "A":
+        return ratio(over_time(amounts), over_time(areas))
+    return over_time(ratio(amounts, areas), flag)
 
 
 def places_of(tape):
@@ -91,7 +98,7 @@ class Scenario(unittest.TestCase):
 
     def test_the_averaging_by_hand_gives_the_gridded_tape(self):
         for name in "TBOT", "FSDS", "TSOI", "SNO_T", "TG_LAKE", "TLAI", "HTOP":
-            assert_agree(GRID[name], steps_of(name)[0], name)
+            assert_agree(GRID[name], ratio(*sums_of(name)), name)
 
 
 class DefinedFields(unittest.TestCase):
@@ -142,8 +149,11 @@ class MapsByType(unittest.TestCase):
             places = places_of(tape)
             assert_agree(tape[f"{by}_type_fraction"], at(places, over_time(SUBGRID.fractions(by))),
                          f"fractions of {name}")
-            for variable, field, flag in entries_of(name):
-                expected = at(places, over_time(steps_of(field, by)[0], flag))
+            for variable, field, flag in grouped_entries_of(name):
+                amounts, areas = sums_of(field, by)
+                is_plain = f"{by}_type" not in tape.dimensions[variable]
+                expected = at(places, over_time(ratio(amounts, areas), flag) if is_plain
+                              else mean_over_time(amounts, areas, flag))
                 assert_agree(tape[variable], expected, f"{variable} of {name}")
 
     def test_dimensions_and_names(self):
@@ -166,12 +176,16 @@ class Totals(unittest.TestCase):
                 continue
             area = SUBGRID.land_area * (in_box.ravel() if "region" in keys else 1)
             group = len(GRID["lon"]) if how == "zonal_mean" else SUBGRID.grid_points
-            for variable, field, flag in entries_of(name):
-                values, cover = steps_of(field, keys.get("by_type"))
-                expected = over_time(over_cells(how, values, cover, area, group), flag)
+            for variable, field, flag in grouped_entries_of(name):
+                amounts, areas = (over_cells(part, area, group)
+                                  for part in sums_of(field, keys.get("by_type")))
+                expected = (over_time(amounts, flag) if how == "total"
+                            else mean_over_time(amounts, areas, flag))
                 assert_agree(FILES[name][variable], expected, f"{variable} of {name}")
             if by := keys.get("by_type"):
-                shares = over_cells("mean", SUBGRID.fractions(by), 1, area, group)
+                fractions = SUBGRID.fractions(by)
+                shares = ratio(*(over_cells(part, area, group)
+                                 for part in (np.nan_to_num(fractions), ~np.isnan(fractions))))
                 assert_agree(FILES[name][f"{by}_type_fraction"], over_time(shares), name)
 
     def test_they_are_conserved_where_the_gridded_mean_times_the_area_is_not(self):

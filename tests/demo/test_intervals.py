@@ -44,7 +44,7 @@ class Intervals(SmallCase):
             dict(fincl=FIELDS, nhtfrq="season", mfilt="1 year", diurnal="12 hours"),
             dict(fincl=["TSA", "TSA:L43200"], nhtfrq="daily", mfilt="10 years"),
             dict(fincl=["TSA", "TSA:L43200"], nhtfrq="daily", mfilt="season",
-                 dates=["2000-02-26-03600", "2000-03-03-43200"]))
+                 dates=["2000-02-26-03600", "2000-03-03"]))
         for name, calendar in CALENDARS.items():
             with self.subTest(name):
                 edges = [date(1999, 11, 28, calendar), date(1999, 12, 1, calendar),
@@ -147,7 +147,7 @@ class Intervals(SmallCase):
             (["check"], dict(keepbits={"TSB": 3}), 1, "no field of the tape matches TSB"),
             (["check"], dict(dates=["2000-02-29", None]), 0, "within [2000-02-29-00000, null]"),
             (plan, dict(dates=["2000-02-29", None]), 1, "noleap calendar has no 2000-02-29"),
-            (plan, dict(dates=["2000-01-15", "2000-02-15"]), 0, "the tape stays empty"),
+            (plan, dict(dates=["2000-01-15", "2000-02-01"]), 0, "the tape stays empty"),
         ]:
             write_config(self.scratch / "land.yaml", tapes({"fincl": ["TSA"], **tape}))
             result = self.run_command([BIN / "landio", *command, "land.yaml", "--fields",

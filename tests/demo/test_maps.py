@@ -159,7 +159,9 @@ class Maps(DemoCase):
     def test_with_defined_fields_types_daily_cycles_and_split_compressed_files(self):
         config = tapes(by(self.map, hist_split=True, hist_deflate=1), hist_fincl=["lai2", "TSOI"],
                        hist_by_type="column", hist_diurnal="12 hours", hist_nhtfrq="daily")
-        config |= {"hist_define": {"lai2": "2 * TLAI"}, "restart_option": "end"}
+        shares = {"lai2_share": "share(lai2)", "TSOI_share": "share(TSOI)"}
+        config |= {"hist_define": {"lai2": "2 * TLAI", **shares}, "restart_option": "end",
+                   "hist_fincl1": ["lai2", "TSOI", *shares]}
         self.run_steps(config, 11, ranks=3)
         self.run_steps({**config, "start_type": "continue"}, 13, ranks=2)
         native = self.tape(1)
@@ -167,7 +169,16 @@ class Maps(DemoCase):
         for name in "lai2", "TSOI", "column_type_fraction":
             [path] = self.folder.glob(f"*.h1.{name}.*")
             self.assertTrue(path.read_bytes().startswith(b"\x89HDF") or name != "TSOI")
-            self.assert_formula(xr.load_dataset(path, use_cftime=True), native, self.map, [name])
+            mapped = xr.load_dataset(path, use_cftime=True)
+            if name == "column_type_fraction":
+                self.assert_formula(mapped, native, self.map, [name])
+                continue
+            # Each cell counts by the area on which the type has the field.
+            share = native[f"{name}_share"].values
+            amounts, areas = (remap(matrix_of(self.map), native.landfrac.values, part)
+                              for part in (native[name].fillna(0).values * share, share))
+            np.testing.assert_allclose(mapped[name].values.reshape(areas.shape),
+                                       amounts / np.where(areas > 0, areas, np.nan), 1e-12)
 
     def landio(self, command, config, *arguments, **options):
         path = write_config(self.scratch / "land.yaml", config)

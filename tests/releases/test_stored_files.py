@@ -20,6 +20,7 @@ STATE = ["T_SOISNO", "soilc", "seed", "height", "burnt", "co2", "leaf", "WATER",
 COMPUTED_OTHERWISE = [
     "1.0.0/*.h0.*/TBOT_L00600",  # It blended two steps that lay a day apart.
     "1.0.0/*.h[12].*/*_WTGCELL",  # It left out the steps at which a point was inactive.
+    "1.1.0/*.h[34].*/[FT]*",  # It did not weigh means over cells and by type by area in time.
 ]
 
 

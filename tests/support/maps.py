@@ -86,5 +86,5 @@ def remap(matrix, landfrac, values):
     """Maps by rows, with NaN for a missing value."""
     values = np.reshape(values, (-1, matrix.shape[1]))
     weights = (matrix * np.nan_to_num(np.ravel(landfrac))).T
-    with np.errstate(invalid="ignore"):
+    with np.errstate(invalid="ignore", divide="ignore"):
         return np.nan_to_num(values) @ weights / (~np.isnan(values) @ weights)

@@ -102,7 +102,7 @@ class Plan(ToolCase):
             "hist_mfilt": ["1 year", "1 month", "1 month", "1 day", 2],
             "hist_diurnal": ["12 hours"], "hist_keepbits(2)": {"TSA": 9},
             "hist_dates": [None, None, ["1999-12-01", None], ["2000-02-27", "2000-03-02-43200"],
-                           [None, "2000-02-10"]],
+                           [None, "2000-02-01"]],
             "hist_empty_htapes": True, "restart_option": "ndays", "restart_n": 24,
             **{f"hist_fincl{tape}": ["TSA", "TSOI"] for tape in range(1, 6)}}
         for calendar in "gregorian", "360_day":
@@ -133,7 +133,8 @@ class Plan(ToolCase):
         config = {"hist_dov2xy": False, "hist_deflate": 1}
         plan = json.loads(self.plan(config, "--years", "010", "--ranks", 2, "--json").stdout)
         self.assertEqual(plan["file_count"], 120)
-        self.assertAlmostEqual(plan["buffer_bytes"], 16 * 32.3 * 12, delta=12)
+        # The field, and the weights of its level.
+        self.assertAlmostEqual(plan["buffer_bytes"], 2 * 16 * 32.3 * 12, delta=24)
         text = self.plan(config).stdout
         for part in ("32.3 pfts", "before compression", "case.elm.h0.2000-12.nc", "GPP"):
             self.assertIn(part, text)
