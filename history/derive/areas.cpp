@@ -13,7 +13,7 @@ bool is_constant(const TilePlanes& plane) {
 }
 
 double amount_of(double value, double share) {
-  return (value != missing) & (share > 0) ? value * share : 0;
+  return value != missing && share > 0 ? value * share : 0;
 }
 
 // One plane of an operand. A constant has no area of its own, and takes its partner's.
@@ -120,7 +120,7 @@ void fold_areas(const Term& term, const Arguments& arguments, const TilePlanes& 
   for (std::int64_t k = 0; !is_constant(layers) && k < layers.count; ++k) {
     weigh_layer(term, arguments, k, thickness, points);
     fill(out.shares, points, [&](int i) {
-      const bool counts = (layers.values[k][i] != missing) & (thickness[i] != 0);
+      const bool counts = layers.values[k][i] != missing && thickness[i] != 0;
       return std::min((*out.shares)[i], counts ? layers.shares[k][i] : 1);
     });
     fill(out.amounts, points, [&](int i) {

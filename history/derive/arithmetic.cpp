@@ -96,7 +96,7 @@ void weigh_layer(const Term& term, const Arguments& arguments, std::int64_t k, T
     const double from = (*arguments[1].values)[i];
     const double to = (*arguments[2].values)[i];
     const double overlap = std::min(to, lower) - std::max(from, upper);
-    thickness[i] = (from == missing) | (to == missing) | (overlap <= 0) ? 0 : overlap;
+    thickness[i] = ((from == missing) | (to == missing) | (overlap <= 0)) ? 0 : overlap;
   }
 }
 

@@ -38,12 +38,9 @@ class FormulaCompiler {
   }
 
   Formulas compile() && {
-    std::set<std::string_view> asked;
-    for (const auto& [number, tape] : settings_.tapes) {
-      for (const FieldRequest& request : tape.include) asked.insert(request.name);
-    }
-    for (Entry& entry : entries_) {
-      if (asked.contains(entry.definition->name)) compile(entry);
+    const std::vector<bool> is_needed = needed_by_tapes();
+    for (std::size_t e = 0; e < entries_.size(); ++e) {
+      if (is_needed[e]) compile(entries_[e]);
     }
     forgives_unknown_names_ = !settings_.definitions_file.empty();
     std::vector<std::string> unusable;
@@ -82,6 +79,30 @@ class FormulaCompiler {
   bool add_name(const std::string& text, Name name) {
     spellings_.push_back(text);
     return names_.emplace(text, name).second;
+  }
+
+  // Per entry. Those are then compiled in their order, so that a long chain needs no recursion.
+  [[nodiscard]] std::vector<bool> needed_by_tapes() const {
+    std::vector<bool> is_needed(entries_.size());
+    std::vector<std::size_t> unvisited;
+    const auto need = [&](const std::string& text) {
+      const auto found = names_.find(text);
+      if (found == names_.end() || found->second.kind != Name::Kind::definition) return;
+      if (!is_needed[found->second.index]) unvisited.push_back(found->second.index);
+      is_needed[found->second.index] = true;
+    };
+    for (const auto& [number, tape] : settings_.tapes) {
+      for (const FieldRequest& request : tape.include) need(request.name);
+    }
+    while (!unvisited.empty()) {
+      const auto& expression = entries_[unvisited.back()].definition->expression;
+      unvisited.pop_back();
+      if (!expression) continue;
+      for (const Operation& operation : expression->postfix) {
+        if (operation.op == Op::name) need(operation.name);
+      }
+    }
+    return is_needed;
   }
 
   void compile(Entry& entry) {

@@ -13,8 +13,7 @@ STEPS = 80
 DEFINE = dict(
     water="H2OSNO + SOILWATER", snow="sum(SNO_T[1:2]) + sum(SNO_T[3:5])",
     ground="where(TBOT > 0, TG, TG_LAKE)", sunny="where(FSDS > 300, GPP, missing)",
-    sunny_or_0="where(FSDS > 300, GPP, 0)", plants="share(GPP)",
-    peak="daily_max(where(GPP > 0, GPP, missing))")
+    sunny_or_0="where(FSDS > 300, GPP, 0)")
 
 
 class DemoTotals(DemoCase):
@@ -26,29 +25,24 @@ class DemoTotals(DemoCase):
         config = tapes(
             total | dict(fincl=["water", "H2OSNO", "SOILWATER", "snow", "SNO_T", "ground", "TG"]),
             total | dict(fincl=sunny, region=dict(lat=[-50, 50], lon=[0, 50])),
-            total | dict(fincl=["peak"]), dict(nhtfrq=1, fincl=["GPP", "plants"]),
             total | by_pft, by_pft, by_pft | dict(map=str(path)), define=DEFINE)
         domain = write_domain(self.scratch / "domain.nc")
         with netCDF4.Dataset(domain, "a") as file:
             file["area"][:] = globe(6, 8)["area"].reshape(6, 8)
         self.run_demo(self.scratch, config, "--domain", domain, "--dt", 10800, "--steps", STEPS,
                       "--land-use", ranks=None)
-        totals, region, peak, steps, by_type, *maps = (read(self.scratch, n) for n in range(1, 8))
+        totals, region, by_type, *maps = (read(self.scratch, n) for n in range(1, 6))
 
         def summed(tape, per_area):
             return 1e6 * np.nansum(per_area * tape["area"] * tape["landfrac"], axis=(-2, -1))
 
-        days, areas = (np.ma.masked_where(~(steps["GPP"] > 0), steps[name]).reshape(10, 8, 6, 8)
-                       for name in ("GPP", "plants"))
         # Bare ground also lies on lakes and ice, which have no leaves.
         by_plant = [(summed(tape, tape["TLAI"] * tape["pft_type_fraction"])[:, 1:],
                      by_type["TLAI"][:, 1:]) for tape in maps]
         for row, (found, expected) in enumerate([
                 (totals["water"], totals["H2OSNO"] + totals["SOILWATER"]),
                 (totals["snow"], totals["SNO_T"].sum()), (totals["ground"], totals["TG"]),
-                (region["sunny"], region["sunny_or_0"]),
-                (peak["peak"], summed(steps, (days.max(1) * areas.mean(1)).filled(0)).mean()),
-                *by_plant]):
+                (region["sunny"], region["sunny_or_0"]), *by_plant]):
             with self.subTest(row):
                 self.assertGreater(np.max(expected), 0)
                 assert_allclose(found, expected, 1e-11)

@@ -45,6 +45,13 @@ class Days(WorldCase):
         self.assert_close(world.on_land(tape["peak"][::2]), days_of(world, 4, np.max))
         self.assert_close(world.on_land(tape["rain"][::2]), days_of(world, 4, np.sum))
 
+    def test_a_daily_total_has_the_cells_that_are_dark_at_midnight(self):
+        world = World(4, STEPS_PER_DAY)
+        world.values["AIR"][-1, :, ::2] = np.nan
+        folder = self.run_world(world, tapes(dict(fincl=["peak"], nhtfrq="daily", reduce="total"),
+                                             define=DAILY))
+        self.assert_close(read(folder, 1)["peak"], world.total(days_of(world, 0, np.nanmax)))
+
     def test_a_definition_s_flag_wins_over_the_tape_s(self):
         world = World(4, 20)
         define = dict(frost=dict(expr="daily_min(AIR) < 99", avgflag="SUM"), renamed="frost",
@@ -167,6 +174,12 @@ class Growth(WorldCase):
             self.run_world(world, tapes(dict(fincl=list(define), nhtfrq=2), define=define), kind)
             seconds[kind] = sum(os.times()[2:4]) - before
         self.assertLess(seconds["chain"], 2 * seconds["apart"] + 0.2)
+
+    def test_a_tape_may_ask_for_the_end_of_a_long_chain_alone(self):
+        world = World(9, 1, 2, 2)
+        define = dict(x0="AIR") | {f"x{n + 1}": f"x{n} + 1" for n in range(9999)}
+        folder = self.run_world(world, tapes(dict(fincl=["x9999"], nhtfrq=1), define=define))
+        self.assert_close(world.on_land(read(folder, 1)["x9999"]), world.mean("AIR") + 9999)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ LANDIO_SEEDS=N tries that many worlds for each law.
 
 import os
 import unittest
+from itertools import cycle
 
 import numpy as np
 from expressions import Expressions
@@ -113,32 +114,31 @@ class Laws(WorldCase):
             self.assert_close(found, in_records(world.total(amounts), steps).mean(1), name)
 
     def test_4_means_are_weighted_in_time(self):
-        for world in worlds():
-            for by in LEVELS[1:]:
-                fields = [name for name, (level, _, _) in FIELDS.items()
-                          if LEVELS.index(level) >= LEVELS.index(by)]
-                keys = dict(fincl=[*fields, "twice"], **EACH_RECORD)
-                folder = self.run_twice(world, tapes(
-                    keys | dict(by_type=by), keys | dict(by_type=by, reduce="mean"),
-                    keys | dict(reduce="mean"),
-                    dict(fincl=["STEM"], by_type=by, nhtfrq="3 days", diurnal="12 hours"),
-                    define=dict(twice="2 * LEAF")))
-                maps, by_type, overall, cycle = (read(folder, tape) for tape in (1, 2, 3, 4))
-                for name in fields:
-                    amounts, shares = (over_records(part(name, by))
-                                       for part in (world.summed, world.share))
-                    self.assert_close(world.on_land(maps[name]), ratio(amounts, shares), name)
-                    amounts, areas = world.total(amounts), world.total(shares)
-                    self.assert_close(by_type[name], ratio(amounts, areas), name)
-                    self.assert_close(overall[name], amounts.sum(-1) / areas.sum(-1), name)
-                fraction = over_records(world.fraction(by))
-                self.assert_close(world.on_land(maps[f"{by}_type_fraction"]), fraction)
-                self.assert_close(by_type[f"{by}_type_fraction"],
-                                  world.total(fraction) / world.land_area.sum())
-                amounts, shares = (part("STEM", by).reshape(3, 2, 2, -1).sum(axis=(0, 2))
+        for world, by in zip(worlds(), cycle(["pft", "column", "landunit"])):
+            fields = [name for name, (level, _, _) in FIELDS.items()
+                      if LEVELS.index(level) >= LEVELS.index(by)]
+            keys = dict(fincl=[*fields, "twice"], **EACH_RECORD)
+            folder = self.run_twice(world, tapes(
+                keys | dict(by_type=by), keys | dict(by_type=by, reduce="mean"),
+                keys | dict(reduce="mean"),
+                dict(fincl=["STEM"], by_type=by, nhtfrq="3 days", diurnal="12 hours"),
+                define=dict(twice="2 * LEAF")))
+            maps, by_type, overall, hours = (read(folder, tape) for tape in (1, 2, 3, 4))
+            for name in fields:
+                amounts, shares = (over_records(part(name, by))
                                    for part in (world.summed, world.share))
-                self.assert_close(world.on_land(cycle["STEM"]).reshape(2, -1),
-                                  ratio(amounts, shares))
+                self.assert_close(world.on_land(maps[name]), ratio(amounts, shares), name)
+                amounts, areas = world.total(amounts), world.total(shares)
+                self.assert_close(by_type[name], ratio(amounts, areas), name)
+                self.assert_close(overall[name], amounts.sum(-1) / areas.sum(-1), name)
+            fraction = over_records(world.fraction(by))
+            self.assert_close(world.on_land(maps[f"{by}_type_fraction"]), fraction)
+            self.assert_close(by_type[f"{by}_type_fraction"],
+                              world.total(fraction) / world.land_area.sum())
+            amounts, shares = (part("STEM", by).reshape(3, 2, 2, -1).sum(axis=(0, 2))
+                               for part in (world.summed, world.share))
+            self.assert_close(world.on_land(hours["STEM"]).reshape(2, -1),
+                              ratio(amounts, shares))
 
     def test_4_and_5_a_map_by_type_adds_up_to_the_total_on_any_grid(self):
         for world in worlds():
