@@ -61,7 +61,12 @@ void check_interpolation_keys(Settings& settings, bool path_failed, Findings& fi
 }
 
 void check_restart_keys(Settings& settings, std::int64_t restart_n, Findings& findings) {
-  if (settings.restart.kind != RestartSchedule::Kind::every) {
+  if (settings.restart.kind == RestartSchedule::Kind::none &&
+      settings.places.contains("restart_n") && !settings.places.contains("restart_option")) {
+    findings.error(place_of(settings.places, "restart_n"),
+                   "restart_n: alone it gives no restart; remove it or, unless the host model sets "
+                   "that, add restart_option with a unit such as ndays");
+  } else if (settings.restart.kind != RestartSchedule::Kind::every) {
     warn_unused(settings.places, "restart_n",
                 "unless restart_option counts units, as ndays and nmonths do", findings);
   } else if (restart_n > 0) {

@@ -29,7 +29,7 @@ void read_switch(Value value, Target to) {
 }
 
 void read_output_dir(Value value, Target to) {
-  const std::string path = as_path(value);
+  const std::string path = as_output_path(value);
   if (!path.empty()) to.run.output_dir = path;
 }
 
@@ -197,7 +197,7 @@ constexpr auto key_table =
              [](Value v, Target to) { to.run.finidat_interp_source = as_path(v); }},
             {"finidat_interp_dest", whole_run, "path", "none",
              "Where the interpolated state is also saved, as a `finidat` for later runs.",
-             [](Value v, Target to) { to.run.finidat_interp_dest = as_path(v); }},
+             [](Value v, Target to) { to.run.finidat_interp_dest = as_output_path(v); }},
             {"nrevsn", whole_run, "path", "none",
              "The restart file that a branch starts from. `.nc` is added if it is missing.",
              read_nrevsn},
@@ -234,7 +234,7 @@ constexpr auto key_table =
              "Also writes a restart after the last step, if none was due there.",
              read_switch<&Settings::restart_at_end>},
             {"rpntdir", whole_run, "path", "`output_dir`", "The directory of the pointer file.",
-             [](Value v, Target to) { to.run.rpntdir = as_path(v); }},
+             [](Value v, Target to) { to.run.rpntdir = as_output_path(v); }},
             {"rpntfil", whole_run, "text", "`rpointer.lnd`", "The name of the pointer file.",
              [](Value v, Target to) { to.run.rpntfil = as_required_name(v); }},
             {"restart_dated_pointers", whole_run, "logical", "`false`",

@@ -114,6 +114,15 @@ std::string as_path(const Yaml& value) {
   return as_text(value, "a path");
 }
 
+std::string as_output_path(const Yaml& value) {
+  std::string path = as_path(value);
+  if (path.starts_with('~') || fnmatch("*$[A-Za-z_{(]*", path.c_str(), 0) == 0) {
+    fail(ErrorKind::config, "landio expands neither '~' nor '$' variables; write '{}' out",
+         printable(path));
+  }
+  return path;
+}
+
 std::string as_file_name_part(const Yaml& value) {
   if (has_part(value, "/") || has_part(value, ":")) {
     reject(value, "part of a file name, without '/' or ':'");

@@ -31,6 +31,8 @@ std::string as_text(const Yaml& value, std::string_view expected = "text");
 bool is_blank(const Yaml& value);
 /// A path that MPI-IO can take.
 std::string as_path(const Yaml& value);
+/// The same for one that landio makes, where what only a shell expands would go unnoticed.
+std::string as_output_path(const Yaml& value);
 std::string as_file_name_part(const Yaml& value);
 /// A date as file names have it.
 std::string as_date_stamp(const Yaml& value);

@@ -124,9 +124,10 @@ class Converter {
     if (!left_out_.insert(name).second) return;
     const std::string nearest = left_out_.size() < 10 * max_suggestions ? nearest_key(name) : "";
     if (nearest.empty()) return foreign_.push_back(name);
-    findings_.warn(place(assignment.line),
-                   fmt::format("{} is left out: it is not one of landio's keys; did you mean {}?",
-                               name, nearest));
+    findings_.error(place(assignment.line),
+                    fmt::format("{} is not one of landio's keys; did you mean {}? Correct it, or "
+                                "remove the line",
+                                name, nearest));
   }
 
   // The land's namelist has no start type, which the driver sets.

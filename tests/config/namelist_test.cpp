@@ -36,15 +36,21 @@ TEST(Namelist, BecomesYaml) {
 TEST(Namelist, WhatIsLeftOutIsListed) {
   Findings findings;
   EXPECT_EQ(converted("&a z = (1.0, 2.0), grid(1,2)%name = 'x/y', big = 2000000000*0\n"
-                      "hist_nhtfreq = 1, pio_stride = -99, hist_fincl1 = 'A', ' ', 'B' /\n"
+                      "pio_stride = -99, hist_fincl1 = 'A', ' ', 'B' /\n"
                       "nsegspc = 3",
                       findings),
             "hist_fincl1: [\"A\"]\n");
   EXPECT_THAT(
       findings.warnings(),
-      ElementsAre(HasSubstr("nl:3: nsegspc is left out"), HasSubstr("did you mean hist_nhtfrq?"),
-                  HasSubstr("(3): z, grid%name, big"), HasSubstr("pio_stride is left out"),
-                  HasSubstr("'B' is left out")));
+      ElementsAre(HasSubstr("nl:3: nsegspc is left out"), HasSubstr("(3): z, grid%name, big"),
+                  HasSubstr("pio_stride is left out"), HasSubstr("'B' is left out")));
+}
+
+TEST(Namelist, ASlipInAKeyIsAnError) {
+  Findings findings;
+  convert_namelist("findat = 'a.nc'\nhist_nhtfreq = 1", "nl", findings);
+  EXPECT_THAT(findings.errors(), ElementsAre(AllOf(HasSubstr("nl:1"), HasSubstr("mean finidat?")),
+                                             HasSubstr("mean hist_nhtfrq?")));
 }
 
 TEST(Namelist, MistakesAreNamedWithTheirLines) {
