@@ -53,11 +53,15 @@ void add_mesh_coordinate(Dataset& dataset, const Mesh& mesh, ValueType type,
               rows_of(corners, mesh.corners), true);
 }
 
-bool has_cell_areas(const Model& model) {
-  return model.hierarchy.grid.area ||
-         std::ranges::any_of(model.catalogue.constants, [](const FieldInfo& info) {
-           return info.name == "area" && info.level == Level::gridcell && info.axes.empty();
-         });
+// ELM's files have no such variable. A host's constant serves if it is in m^2.
+std::string measure_of(const Model& model) {
+  const bool has_own = std::ranges::any_of(model.catalogue.constants, [](const FieldInfo& info) {
+    return info.name == "area" && info.level == Level::gridcell && info.axes.empty() &&
+           (info.units == "m2" || info.units == "m^2");
+  });
+  if (has_own) return "area: area";
+  if (!model.hierarchy.grid.area || model.settings.elm_conventions) return "";
+  return std::string("area: ") + measure_name;
 }
 
 void add_map(Dataset& dataset, const Model& model, const Footprint& footprint, const Space& space) {
@@ -92,6 +96,9 @@ void add_map(Dataset& dataset, const Model& model, const Footprint& footprint, c
   if (footprint.shape == Footprint::Shape::sites) add_site_list(dataset, footprint);
   if (grid.area) {
     add_of_cells("area", footprint.precision, described("grid cell areas", "km^2"), *grid.area);
+    add_measure(dataset, space, footprint.precision, footprint.map,
+                [&cells = footprint.selection(model.hierarchy)[Level::gridcell]->members,
+                 &area = *grid.area](LocalIndex m) { return area[cells[m]]; });
   }
   add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
       computed<std::int32_t>([](LocalIndex) { return 1; }));
@@ -119,7 +126,7 @@ Space map_space(const Model& model, const Footprint& footprint) {
                                    {"lon", std::ssize(footprint.lon_axis)}};
   } else {
     space.attributes.set_text("coordinates", sites ? "lat lon site_name" : "lat lon");
-    if (!sites && has_cell_areas(model)) space.attributes.set_text("cell_measures", "area: area");
+    if (!sites) space.attributes.set_text("cell_measures", measure_of(model));
   }
   space.add_coordinates = [&model, &footprint, space](Dataset& dataset) {
     add_map(dataset, model, footprint, space);

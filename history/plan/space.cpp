@@ -20,8 +20,7 @@ Variable placed_in(const Space& space, Variable variable) {
     variable.dimensions.push_back(dimension.name);
   }
   // CDO warns of a measure that has coordinates of its own.
-  const bool is_measure =
-      variable.name == "area" && space.attributes.text("coordinates") == "lat lon";
+  const bool is_measure = space.attributes.text("cell_measures") == "area: " + variable.name;
   if (variable.name == "lat" || variable.name == "lon" || is_measure) return variable;
   for (const Attribute& attribute : space.attributes) variable.attributes.set(attribute);
   // It also warns of the sites' names on a series that has an axis. xarray finds them anyway.
@@ -29,6 +28,19 @@ Variable placed_in(const Space& space, Variable variable) {
     variable.attributes.set_text("coordinates", "lat lon");
   }
   return variable;
+}
+
+void add_measure(Dataset& dataset, const Space& space, ValueType type, DistributionPtr where,
+                 const std::function<double(LocalIndex)>& km2) {
+  if (space.attributes.text("cell_measures") != std::string("area: ") + measure_name ||
+      dataset.schema.find_variable(measure_name) != nullptr) {
+    return;
+  }
+  const auto m2 = [km2](LocalIndex point) { return 1e6 * km2(point); };
+  dataset.add(
+      placed_in(space,
+                with_fill_value({measure_name, type, {}, described("grid cell areas", "m2")})),
+      std::move(where), type == ValueType::float64 ? computed<double>(m2) : computed<float>(m2));
 }
 
 }  // namespace landio

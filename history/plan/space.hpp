@@ -50,4 +50,11 @@ Attributes coordinate_attributes(std::string_view name);
 /// Gives a variable the space's dimensions and attributes.
 Variable placed_in(const Space& space, Variable variable);
 
+/// The cell areas that fields name in `cell_measures`. CDO takes those for m^2, whatever their
+/// units.
+inline constexpr const char* measure_name = "area_m2";
+/// If the space's fields name that measure, adds it, from the area of each point of `where`.
+void add_measure(Dataset& dataset, const Space& space, ValueType type, DistributionPtr where,
+                 const std::function<double(LocalIndex)>& km2);
+
 }  // namespace landio

@@ -76,6 +76,9 @@ void add_target_grid(Dataset& dataset, const Footprint& footprint, const Space& 
   if (grid.shape.has_area) {
     add("area", type, described("grid cell areas", "km^2"),
         columns_of(grid.targets, grid.shape.columns(), MapFile::area, type));
+    add_measure(dataset, space, type, grid.stretch, [&grid](LocalIndex t) {
+      return grid.targets[t * grid.shape.columns() + MapFile::area];
+    });
   }
   add("landfrac", type, described("land fraction", "1"), columns_of(grid.landfrac, 1, 0, type));
   add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
@@ -90,7 +93,8 @@ Space target_space(const Model& model, const Footprint& footprint) {
   space.in_history = {dimensions_of(grid), grid.land};
   if (grid.lat_axis.empty()) {
     space.attributes.set_text("coordinates", "lat lon");
-    if (grid.shape.has_area) space.attributes.set_text("cell_measures", "area: area");
+    if (grid.shape.has_area)
+      space.attributes.set_text("cell_measures", std::string("area: ") + measure_name);
   }
   space.add_coordinates = [&footprint, space](Dataset& dataset) {
     add_target_grid(dataset, footprint, space);

@@ -65,9 +65,9 @@ TEST(Coordinates, AMeshAndLayerBoundsReachTheFile) {
     EXPECT_EQ(file.values(file.text("lat", "bounds")),
               (Values{0, 0, 15, 0, 0, 15, 0, 0, 15, 0, 0, 15}));
     EXPECT_EQ(record_of(file, "X", 0), (Values{0, missing, 20, missing}));
-    EXPECT_EQ(file.text("X", "cell_measures"), "area: area");
-    EXPECT_EQ(file.text("landmask", "cell_measures"), "area: area");
-    EXPECT_FALSE(file.has("area", "coordinates"));
+    EXPECT_EQ(file.text("X", "cell_measures"), "area: area_m2");
+    EXPECT_EQ(file.text("landmask", "cell_measures"), "area: area_m2");
+    EXPECT_FALSE(file.has("area_m2", "coordinates"));
     EXPECT_EQ(file.text("lev", "positive") + file.text("lev", "axis"), "downZ");
     EXPECT_EQ(file.values(file.text("lev", "bounds")), (Values{0, 2, 2, 6}));
     EXPECT_EQ(NetcdfFile(only_file(scratch.path(), ".h1.")).values("lon"), Values{20});
