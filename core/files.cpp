@@ -1,5 +1,6 @@
 #include "core/files.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -190,7 +191,9 @@ void read_into(const std::string& path, std::int64_t offset, std::span<char> byt
 }
 
 void write_at(const std::string& path, std::int64_t offset, std::string_view bytes) {
-  Descriptor(path, O_WRONLY).write(offset, bytes);
+  Descriptor file(path, O_WRONLY);
+  file.write(offset, bytes);
+  file.close();
 }
 
 void write_pieces(const std::string& path, std::vector<FilePiece> pieces, bool is_new) {
@@ -233,12 +236,20 @@ bool is_directory(const std::string& path) {
 }
 
 std::vector<std::string> list_directory(const std::string& directory) {
-  std::error_code error;
-  const std::filesystem::directory_iterator entries(directory, error);
-  if (error && error != std::errc::no_such_file_or_directory)
-    fail_on("list", directory, error.value());
+  // Not std::filesystem's iterator, which ends the process if it runs out of memory.
+  const auto close = [](DIR* open) { ::closedir(open); };
+  const std::unique_ptr<DIR, decltype(close)> entries(::opendir(directory.c_str()), close);
+  if (!entries && errno == ENOENT) return {};
+  if (!entries) fail_on("list", directory);
   std::vector<std::string> names;
-  for (const auto& entry : entries) names.push_back(entry.path().filename());
+  while (true) {
+    errno = 0;
+    const dirent* entry = ::readdir(entries.get());
+    if (entry == nullptr) break;
+    const std::string_view name = static_cast<const char*>(entry->d_name);
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  if (errno != 0) fail_on("list", directory);
   std::ranges::sort(names);
   return names;
 }
@@ -274,6 +285,11 @@ void sync_path(const std::string& path) {
   Descriptor(path, O_RDONLY).sync();
 }
 
+// Only a descriptor that may write is flushed when it is closed.
+void draw_out_write_errors(const std::string& path) {
+  if (::access(path.c_str(), W_OK) == 0) Descriptor(path, O_WRONLY).close();
+}
+
 void start_writeback([[maybe_unused]] const std::string& path) {
 #ifdef __linux__
   const int fd = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
@@ -285,6 +301,12 @@ void start_writeback([[maybe_unused]] const std::string& path) {
 
 void rename_file(const std::string& from, const std::string& to) {
   if (std::rename(from.c_str(), to.c_str()) != 0) fail_on("move a finished file to", to);
+}
+
+bool rename_unless_taken(const std::string& from, const std::string& to) {
+  if (::link(from.c_str(), to.c_str()) != 0) return false;
+  remove_file(from);
+  return true;
 }
 
 void replace_by_temporary(const std::string& path) {
@@ -299,9 +321,10 @@ void replace_text(const std::string& path, std::string_view text, std::string te
   if (temporary.empty()) temporary = temporary_name(path);
   remove_file(temporary);
   {
-    const Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL);
+    Descriptor file(temporary, O_WRONLY | O_CREAT | O_EXCL);
     file.write(0, text);
     file.sync();
+    file.close();
   }
   rename_file(temporary, path);
   sync_path(directory_of(path));

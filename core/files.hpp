@@ -44,10 +44,15 @@ void check_may_write_in(const std::string& directory);
 
 /// Forces a file or directory to disk.
 void sync_path(const std::string& path);
+/// Throws what NFS has yet to report of this node's writes to the file, through any descriptor. It
+/// does not wait for a local disk. A file that has been moved away is no error.
+void draw_out_write_errors(const std::string& path);
 /// Lets the disk begin on what was written so far, to shorten a later sync. Only a hint.
 void start_writeback(const std::string& path);
 /// Atomic. The new name is durable once its directory is synced.
 void rename_file(const std::string& from, const std::string& to);
+/// The same, but false, with nothing done, if `to` is there or the file system has no hard links.
+bool rename_unless_taken(const std::string& from, const std::string& to);
 /// Renames the file's temporary_name() to it, and keeps its permissions.
 void replace_by_temporary(const std::string& path);
 /// Replaces the file atomically and durably, by way of `temporary` or else its temporary_name().

@@ -67,7 +67,7 @@ std::string explain(int status, int code) {
 }  // namespace
 
 ParallelFile::ParallelFile(Bridge& bridge, std::string path, const Schema& schema, Mode mode)
-    : bridge_(bridge), path_(std::move(path)), schema_(schema) {
+    : bridge_(bridge), path_(std::move(path)), schema_(schema), is_written_(mode != Mode::read) {
   const Stopwatch watch(mode == Mode::read ? bridge.meters.read : bridge.meters.write);
   bridge.stranded.close();
   const Hints hints(bridge.hints(packed_size(schema, bridge.options().format, 1)));
@@ -206,6 +206,8 @@ void ParallelFile::close() {
   if (error_ || !id_) return;
   const int id = *id_;
   id_.reset();
+  // MPI-IO would take the report of a failed write at its own close, and drop it.
+  if (is_written_ && !own_error_) own_error_ = attempt([&] { draw_out_write_errors(path_); });
   settle("close", [&] { return ncmpi_close(id); });
 }
 

@@ -61,6 +61,7 @@ class ParallelFile {
   Bridge& bridge_;
   std::string path_;
   const Schema& schema_;
+  bool is_written_;
   std::optional<int> id_;
   std::int64_t pool_bytes_ = 0;
   bool is_holding_back_ = false;  ///< Whether any writer may be.

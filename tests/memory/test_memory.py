@@ -29,8 +29,8 @@ class Memory(DemoCase):
             if job.returncode == 0:
                 break
             with self.subTest(allocation=trials[-1]):
-                # Some of std::filesystem allocates where it may not throw.
-                self.assertRegex(job.stderr, "landio: error: out of memory|std::bad_alloc")
+                self.assertIn("landio: error: out of memory", job.stderr)
+                self.assertNotRegex(job.stderr, "bad_alloc|terminate called|Segmentation")
             outcomes["aborts"] += 1
             first = trials[-1] + STRIDE
         print(f"rank {rank}: {dict(outcomes)}")
