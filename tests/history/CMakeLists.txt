@@ -15,7 +15,7 @@ endif()
 # A second, instrumented copy of only the folders whose data both threads use. The linker takes the
 # rest from the library.
 add_executable(races_test races_test.cpp)
-foreach(layer history pio_bridge)
+foreach(layer decomp history model pio_bridge)
   get_target_property(sources landio_${layer} SOURCES)
   add_library(races_${layer} OBJECT ${sources})
   foreach(property INCLUDE_DIRECTORIES COMPILE_DEFINITIONS)
@@ -31,6 +31,8 @@ foreach(layer history pio_bridge)
   target_link_libraries(races_test PRIVATE races_${layer})
 endforeach()
 landio_set_flags(races_test)
+target_compile_definitions(races_test PRIVATE
+  LANDIO_STORED="${PROJECT_SOURCE_DIR}/tests/releases/1.1.0")
 set_target_properties(races_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_options(races_test PRIVATE -fsanitize=thread)
 target_link_libraries(races_test PRIVATE landio_test_support landio_mpi_test_main)

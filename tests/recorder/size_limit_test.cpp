@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <numeric>
 
@@ -54,6 +55,41 @@ TEST_F(SizeLimit, AVariableOverFourGibibytesIsWrittenAndReadBack) {
     GTEST_SKIP() << "set LANDIO_LARGE_TESTS=1; it needs 8 GB of memory and 5 GB of disk";
   }
   expect_round_trip(11'500'000, 1 << 30);
+}
+
+// Only the last layer is on the disk. With a stride of 0, that is also the one which stays in
+// memory.
+TEST(SparseFile, AVariableOverFourGibibytesIsRead) {
+  const Scratch scratch;
+  constexpr std::size_t cells = 1 << 16;
+  constexpr std::size_t layers = (1 << 13) + 1;
+  Values last(cells);
+  std::iota(last.begin(), last.end(), 1);
+  on_root([&] {
+    int file = 0;
+    std::array<int, 2> dimensions{};
+    int variable = 0;
+    nc_check(nc_create((scratch / "big.nc").c_str(), NC_64BIT_DATA, &file));
+    nc_check(nc_set_fill(file, NC_NOFILL, nullptr));
+    nc_check(nc_def_dim(file, "item", layers, dimensions.data()));
+    nc_check(nc_def_dim(file, "gridcell", cells, &dimensions[1]));
+    nc_check(nc_def_var(file, "BIG", NC_DOUBLE, 2, dimensions.data(), &variable));
+    nc_check(nc_enddef(file));
+    const std::array<std::size_t, 2> start{layers - 1, 0};
+    const std::array<std::size_t, 2> count{1, cells};
+    nc_check(nc_put_vara_double(file, variable, start.data(), count.data(), last.data()));
+    nc_check(nc_close(file));
+  });
+  on_ranks(1, [&](MPI_Comm comm) {
+    std::vector<std::int64_t> ids(cells);
+    std::iota(ids.begin(), ids.end(), 0);
+    Values values(ids.size(), -1);
+    Recorder io = quiet_recorder(comm, scratch.path(), "finidat: " + scratch / "big.nc" + "\n");
+    set_row(io, cells, ids);
+    io.add_state("BIG", Level::gridcell, Array(values).along(io.add_axis("item", layers), 0));
+    io.start();
+    EXPECT_TRUE(values == last);
+  });
 }
 
 TEST_F(SizeLimit, AFormatTooSmallIsRefusedAtTheStart) {
