@@ -155,6 +155,7 @@ FieldOptions options(const landio_field_options* given) {
                       .layers_present = array(from.layers_present),
                       .absent_as_zero = flag(from.absent_as_zero),
                       .on_grid = flag(from.on_grid)};
+  if (from.missing_value != nullptr) result.missing_value = *from.missing_value;
   if (from.avgflag != nullptr) result.avgflag = from.avgflag;
   if (from.landunit_mask != nullptr) result.landunit_mask = from.landunit_mask;
   return result;

@@ -152,6 +152,10 @@ landio_axis landio_add_axis_coordinates(landio_recorder* io, const char* name,
   return c::exported(axis);
 }
 
+void landio_set_missing_value(landio_recorder* io, double value) {
+  c::locally(io, [&](Recorder& recorder) { recorder.set_missing_value(value); });
+}
+
 void landio_add_field(landio_recorder* io, const char* name, landio_level level,
                       landio_array values, const landio_field_options* options) {
   describing(io, name, [&](Recorder& recorder, const char* text) {

@@ -126,6 +126,11 @@ Axis Recorder::add_axis(std::string_view name, const Array& coordinates,
   return axis;
 }
 
+void Recorder::set_missing_value(double value) {
+  impl_->enter(&Session::describe, "set_missing_value", Phase::restart_open,
+               [&](Description& d) { d.restart_extras.missing_value = value; });
+}
+
 void Recorder::add_field(std::string_view name, Level level, const Array& values,
                          const FieldOptions& options) {
   impl_->enter(&Session::describe, "add_field", Phase::restart_open,

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
+#include <limits>
+#include <optional>
 #include <type_traits>
 #include <vector>
 
@@ -38,6 +41,16 @@ constexpr T missing_value() {
   } else {
     return static_cast<T>(missing_int);
   }
+}
+
+/// As an array of T holds it. Nothing if T is an integer that cannot.
+template <class T>
+std::optional<T> held_as(double value) {
+  using Limits = std::numeric_limits<T>;
+  const bool fits = value == std::trunc(value) && value >= static_cast<double>(Limits::lowest()) &&
+                    value < static_cast<double>(Limits::max()) + 1;
+  if (std::is_integral_v<T> && !fits) return std::nullopt;
+  return static_cast<T>(value);
 }
 
 /// Converted values of an array without axes.

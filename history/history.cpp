@@ -62,6 +62,7 @@ void History::resume_files(std::int64_t nstep) {
   for (const int number : new_tapes_) {
     context_.log(Severity::note, fmt::format("tape {} is new, and starts now", number));
   }
+  note_committed();
   const Communicator& comm = context_.comm;
   comm.on_root(
       [&] { earlier_.cut_back_to(date_at(context_.model.clock, nstep), context_, tapes_); });
@@ -124,7 +125,35 @@ void History::flush() {
 
 void History::close() {
   flush();
-  for (const Tape& tape : tapes_) sink_.close(tape.stream, tape.progress.open);
+  for (const Tape& tape : tapes_) {
+    // The next job would only expand that one again, so a file of many jobs would cost their
+    // square.
+    const auto& open = tape.progress.open;
+    sink_.close(tape.stream,
+                open && in_last_set_.contains(open->paths.front()) ? std::nullopt : open);
+  }
+}
+
+void History::note_committed() {
+  sink_.unsynced.clear();
+  in_last_set_.clear();
+  for (const Tape& tape : tapes_) {
+    if (tape.progress.open) in_last_set_.insert(tape.progress.open->paths.front());
+  }
+}
+
+void History::log_unfinished(std::int64_t nstep) const {
+  const Clock& clock = context_.model.clock;
+  for (const Tape& tape : tapes_) {
+    const std::int64_t begin = std::max<std::int64_t>(tape.progress.interval_begin, 0);
+    if (begin == nstep) continue;
+    context_.log(Severity::note,
+                 fmt::format("tape {} has no record of {} to {}, since its interval is unfinished, "
+                             "and no restart holds all of it; run to the interval's end, shorten "
+                             "hist_nhtfrq, or end with a restart",
+                             tape.stream.number, to_text(date_at(clock, begin)),
+                             to_text(date_at(clock, nstep))));
+  }
 }
 
 std::vector<TapeCheckpoint> History::checkpoint(std::int64_t nstep) const {

@@ -40,9 +40,12 @@ class History {
 
   /// After flush(). The datasets are views of the sums.
   [[nodiscard]] std::vector<TapeCheckpoint> checkpoint(std::int64_t nstep) const;
-  /// The files written to since forget_unsynced(), which a checkpoint must sync. Local.
+  /// The files written to since note_committed(), which a checkpoint must sync. Local.
   [[nodiscard]] const std::set<std::string>& unsynced() const { return sink_.unsynced; }
-  void forget_unsynced() { sink_.unsynced.clear(); }
+  /// Local. A restart set now holds the tapes as they are.
+  void note_committed();
+  /// Local. For a run that ends after its last set: names the intervals that are lost.
+  void log_unfinished(std::int64_t nstep) const;
 
  private:
   void sample(std::int64_t nstep);
@@ -51,7 +54,8 @@ class History {
   Plan plan_;
   Sampler sampler_;
   std::deque<Tape> tapes_;
-  std::set<int> new_tapes_;  ///< Those that no restart has told of.
+  std::set<int> new_tapes_;            ///< Those that no restart has told of.
+  std::set<std::string> in_last_set_;  ///< The first file of each tape that a continue run adds to.
   EarlierFiles earlier_;
   Sink sink_;  ///< Last, so that its jobs end before what they use.
 };

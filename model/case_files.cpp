@@ -4,9 +4,11 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
 
 #include "core/calendar.hpp"
 #include "core/files.hpp"
+#include "core/hash.hpp"
 
 namespace landio {
 namespace {
@@ -101,6 +103,10 @@ std::string CaseFiles::history(int tape, const TapeSettings& settings, const Dat
     return path(fmt::format("{}.{:04}-{:02}.nc", series, finished.year, finished.month));
   }
   return path(fmt::format("{}.{}.nc", series, file_stamp(date)));
+}
+
+std::string CaseFiles::own_name_for(const std::string& file) const {
+  return fmt::format("{}.{:08x}", file, hash_of(std::filesystem::absolute(lock()).string()) >> 32);
 }
 
 std::string CaseFiles::field_list() const {

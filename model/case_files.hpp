@@ -38,6 +38,8 @@ class CaseFiles {
                                     const std::string& field = "") const;
   /// What `hist_fields_list_file` writes.
   [[nodiscard]] std::string field_list() const;
+  /// For the temporary of a file outside the case's names, which other cases may write at once.
+  [[nodiscard]] std::string own_name_for(const std::string& file) const;
 
   /// Lists the directory. Oldest first.
   [[nodiscard]] std::vector<CaseFile> list() const;

@@ -5,6 +5,7 @@
 #include "core/schedule.hpp"
 #include "decomp/hierarchy.hpp"
 #include "landio/clock.hpp"
+#include "model/cell_sum.hpp"
 #include "pio_bridge/schema/dataset.hpp"
 
 namespace landio {
@@ -16,7 +17,15 @@ struct Model {
   Hierarchy hierarchy;
   Catalogue catalogue;
   Attributes attributes;  ///< The host's own.
+  /// Over all cells. Nothing if the grid has no areas, or a tool cannot know them.
+  std::optional<CellSum> area_sum{};
+  std::optional<CellSum> landfrac_sum{};
 };
+
+/// Collective. Sets those sums, from the grid and each owned cell's `landfrac`.
+void add_up_cells(const Communicator& comm, std::span<const double> landfrac, Model& model);
+/// Why the cell areas cannot be true, if they cannot.
+std::optional<std::string> fault_of_areas(const Model& model);
 
 /// When restarts are due in a job that begins after `first_step`, if the settings have a period.
 std::optional<Schedule> restart_schedule(const Model& model, std::int64_t first_step);

@@ -133,8 +133,21 @@ std::string restart_type_name(Level level, Level upper) {
 }
 
 bool is_subgrid_name(const std::string& name) {
-  return std::ranges::any_of(
-      subgrid_levels, [&](Level level) { return name.starts_with(subgrid_name(level, "")); });
+  for (const Level level : subgrid_levels) {
+    const std::string prefix = subgrid_name(level, "");
+    if (!name.starts_with(prefix)) continue;
+    std::vector<std::string_view> suffixes{"lon", "lat", "ixy", "jxy"};
+    if (level != Level::gridcell)
+      suffixes.insert(suffixes.end(), {"active", type_suffix(level, level, {})});
+    for (const Level upper : subgrid_levels) {
+      if (upper >= level) break;
+      const LevelNames& names = level_names[upper];
+      suffixes.insert(suffixes.end(),
+                      {names.index.restart, names.weight.restart, names.ancestors_type.restart});
+    }
+    return name != prefix && std::ranges::count(suffixes, name.substr(prefix.size())) > 0;
+  }
+  return false;
 }
 
 void add_subgrid_structure(Dataset& dataset, const Hierarchy& hierarchy, const Selection& selection,

@@ -16,7 +16,7 @@ struct Naming {
 std::string subgrid_name(Level level, std::string_view suffix);
 /// A restart's variable on `level` with the type of each point, or of its ancestor on `upper`.
 std::string restart_type_name(Level level, Level upper);
-/// Whether it begins like one of those.
+/// Whether restarts describe a subgrid with a variable of this name.
 bool is_subgrid_name(const std::string& name);
 
 /// Adds the `*1d_*` variables that say where each point is, whose child it is, and of what type.

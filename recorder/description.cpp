@@ -42,6 +42,11 @@ std::string summary_of(std::string_view kind, const FieldInfo& info) {
       info.absent_as_zero ? ", absent_as_zero" : "");
 }
 
+// As text, since NaN does not equal itself.
+std::string missing_text(const std::optional<double>& value) {
+  return value ? fmt::format(", missing value {}", *value) : "";
+}
+
 void check_source(const Hierarchy& hierarchy, const FieldInfo& info, const FieldSource& source) {
   check_on_level(hierarchy, info, source.values);
   if (info.landunit_mask != "unity" &&
@@ -241,8 +246,11 @@ void Description::add_sampled(FieldInfo info, const Array& values, const FieldOp
   info.default_on = options.default_on;
   info.on_grid = options.on_grid;
   info.absent_as_zero = options.absent_as_zero;
-  const FieldSource source{values, options.column_scale, options.layers_present,
-                           options.absent_as_zero};
+  const FieldSource source{.values = values,
+                           .column_scale = options.column_scale,
+                           .layers_present = options.layers_present,
+                           .absent_as_zero = options.absent_as_zero,
+                           .own_missing = options.missing_value};
 
   const auto [entry, is_new] = index.emplace(info.name, infos.size());
   if (is_new) {
@@ -253,7 +261,8 @@ void Description::add_sampled(FieldInfo info, const Array& values, const FieldOp
   const FieldSource& known = sources[entry->second];
   if (infos[entry->second] != info || !same_view(known.values, values) ||
       !same_view(known.column_scale, source.column_scale) ||
-      !same_view(known.layers_present, source.layers_present)) {
+      !same_view(known.layers_present, source.layers_present) ||
+      missing_text(known.own_missing) != missing_text(source.own_missing)) {
     fail_twice(info.name);
   }
 }
@@ -312,6 +321,11 @@ void Description::set_attribute(Attribute attribute) {
   if (attribute.name != "_FillValue") check_name(attribute.name);
   if (attribute.name == interpinic_attribute && attribute.type == ValueType::text)
     attribute = interpinic_from(attribute.bytes);
+  if (attribute.name == per_layer_attribute && attribute.bytes != "amount" &&
+      attribute.bytes != "value") {
+    fail(ErrorKind::usage, "the {} of '{}' is unknown; use amount or value", per_layer_attribute,
+         variable);
+  }
   restart_extras.attributes_of_variables[variable].set(std::move(attribute));
 }
 
@@ -337,8 +351,13 @@ std::vector<std::string> Description::summary() const {
       lines.push_back(fmt::format("{} type {} named '{}'", name_of(level), code, name));
     }
   }
-  for (const FieldInfo& info : catalogue.fields) lines.push_back(summary_of("field", info));
-  for (const FieldInfo& info : catalogue.constants) lines.push_back(summary_of("constant", info));
+  for (std::size_t f = 0; f < fields.size(); ++f)
+    lines.push_back(summary_of("field", catalogue.fields[f]) + missing_text(fields[f].own_missing));
+  for (std::size_t c = 0; c < constants.size(); ++c)
+    lines.push_back(summary_of("constant", catalogue.constants[c]) +
+                    missing_text(constants[c].own_missing));
+  if (const auto& own = restart_extras.missing_value)
+    lines.push_back("the host" + missing_text(own));
   for (const State& state : states) {
     lines.push_back(fmt::format("{}, optional {}, formerly '{}'", summary_of("state", state.info),
                                 state.optional, joined(state.former_names, ", ")));
@@ -380,6 +399,12 @@ void Description::settle_options(const Communicator& comm, const Hierarchy& hier
       fail(ErrorKind::usage, "only some ranks give the {} of '{}'; give it on all", option, name);
     });
   });
+  for (auto* sources : {&fields, &constants}) {
+    for (FieldSource& source : *sources) {
+      if (!source.own_missing) source.own_missing = restart_extras.missing_value;
+      if (source.own_missing == missing) source.own_missing.reset();  // For the faster kernel.
+    }
+  }
   catalogue.corners = hierarchy.grid.mesh.corners;
   catalogue.has_landfrac = hierarchy.grid.landfrac.has_value();
 }

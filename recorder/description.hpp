@@ -60,8 +60,9 @@ class Description {
   /// What must be the same on all ranks: of the points, and of all else.
   [[nodiscard]] std::vector<std::string> summary_of_points() const;
   [[nodiscard]] std::vector<std::string> summary() const;
-  /// Collective, once the summaries agree. Notes in the catalogue which optional arrays are given.
-  /// Only a rank without points may leave out one that another gives.
+  /// Collective, once the summaries agree. Gives the fields the host's missing value, and notes in
+  /// the catalogue which optional arrays are given. Only a rank without points may leave out one
+  /// that another gives.
   void settle_options(const Communicator& comm, const Hierarchy& hierarchy);
   /// Collective, likewise. Notes each level's type codes and their names.
   void settle_types(const Communicator& comm, const Hierarchy& hierarchy);

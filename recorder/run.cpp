@@ -11,6 +11,7 @@
 #include "history/before_start.hpp"
 #include "history/plan/spans.hpp"
 #include "history/resume/part_filled.hpp"
+#include "history/sample/land_fraction.hpp"
 #include "history/select/find_cells.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
 #include "restart/state/field_list.hpp"
@@ -41,6 +42,7 @@ void Run::start(Findings findings) {
   const HistoryContext context{comm,         services_.bridge,    model_,
                                *weights_,    description_.fields, description_.constants,
                                services_.log};
+  add_up_cells(comm, land_fractions(context), model_);
   Plan plan = compile_plan(
       model_, [&](const TapeSettings& tape) { return find_cells(context, tape, findings); },
       findings);
@@ -165,6 +167,8 @@ void Run::open_input() {
     check_is_restart(input_->schema(), start_.restart);
     if (continues && !start_.takes_over) expected_.resume(input_->schema(), nstep_);
     input_->know_items(fixed_items_);
+    suitability_.emplace(input_->schema(), start_.restart, model_.settings,
+                         [&](std::span<const Binding> bindings) { input_->read(bindings); });
     if (model_.settings.use_init_interp) return find_donors();
     if (input_->check_subgrid(model_.hierarchy)) return;
     services_.log(
@@ -178,8 +182,8 @@ void Run::find_donors() {
   if (const std::string& dest = model_.settings.finidat_interp_dest; !dest.empty()) {
     checkpoints_.check_alone(dest);
     services_.comm.on_root([&] {
-      check_parallel_path(temporary_name(dest));
-      check_can_write(temporary_name(dest));
+      check_parallel_path(temporary_name(CaseFiles(model_.settings).own_name_for(dest)));
+      check_can_write(temporary_name(CaseFiles(model_.settings).own_name_for(dest)));
     });
   }
   interpolation_.emplace(
@@ -200,11 +204,16 @@ void Run::close_input() {
     remember(dest);
   }
   interpolation_.reset();
+  suitability_.reset();
   input_.reset();
 }
 
 void Run::restore_state(std::span<const State> states) {
   const std::string& path = start_.restart;
+  Findings changes;
+  suitability_->check(model_, states, changes);
+  changes.raise(ErrorKind::config);
+  for (const auto& change : changes.warnings()) services_.log(Severity::warning, change);
   std::vector<std::string> absent;
   for (const State* state : interpolation_ ? interpolation_->restore(states)
                                            : input_->restore(model_.hierarchy, states)) {
@@ -241,6 +250,10 @@ void Run::restore_tapes() {
 RestartInput* Run::input() {
   if (has_stepped_) fail(ErrorKind::usage, "the restart is closed; call get before the first step");
   return input_ ? &*input_ : nullptr;
+}
+
+void Run::check_wanted(const State& state) {
+  if (suitability_) suitability_->check_wanted(state, description_.catalogue.axes);
 }
 
 bool Run::get(const State& state) {
@@ -306,6 +319,7 @@ void Run::log_unsaved_steps() const {
 }
 
 bool Run::prepare_step(std::int64_t n) {
+  if (suitability_) suitability_->check_holds_state();
   if (n == 0 && nstep_ == 0) {
     if (!model_.settings.elm_conventions || has_stepped_ || start_.moment) return false;
   } else if (n != nstep_ + 1) {
@@ -338,6 +352,7 @@ void Run::advance(std::int64_t n) {
 }
 
 void Run::close_history() {
+  if (last_restart_ != nstep_) history_->log_unfinished(nstep_);
   history_->close();
   close_input();
 }
@@ -354,6 +369,7 @@ Dataset Run::gather_restart(const std::optional<std::string>& path) {
   const auto put = puts_.states(comm, model_.hierarchy);
   Dataset restart;
   comm.together([&] {
+    if (suitability_) suitability_->check_holds_state();
     states_ = description_.states;
     states_.insert(states_.end(), put.begin(), put.end());
     expected_.check(states_, description_.restart_extras, nstep_, !path, services_.log);
@@ -380,7 +396,7 @@ void Run::commit_restart() {
   write_portion();
   stream_->check_complete();
   for (const auto& file : checkpoints_.commit()) remember(file);
-  history_->forget_unsynced();
+  history_->note_committed();
   last_restart_ = nstep_;
   expected_.note_committed(states_);
   for (const auto& file : checkpoints_.prune(date_at(model_.clock, nstep_))) {

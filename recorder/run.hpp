@@ -10,6 +10,7 @@
 #include "restart/interpolate/interpolation.hpp"
 #include "restart/read/restart_input.hpp"
 #include "restart/read/start_point.hpp"
+#include "restart/read/suitability.hpp"
 #include "restart/sets/checkpoints.hpp"
 #include "restart/state/expected_state.hpp"
 #include "restart/state/restart_stream.hpp"
@@ -44,6 +45,8 @@ class Run {
   /// Null after a cold start. Throws a usage error, locally, once a step has been taken.
   RestartInput* input();
   [[nodiscard]] bool reads_ahead() const { return reads_ahead_; }
+  /// Local. Throws if the restart's numbers would not mean the same in that state.
+  void check_wanted(const State& state);
   /// Collective, unless the input has it at hand. False if the restart lacks it.
   bool get(const State& state);
   bool get_counts(const std::string& items, Level level, const Array& counts);
@@ -114,6 +117,7 @@ class Run {
   std::vector<std::string> files_;
   std::set<std::string> known_files_;
   std::optional<RestartInput> input_;
+  std::optional<Suitability> suitability_;      ///< Of `input_`.
   std::optional<Interpolation> interpolation_;  ///< Of `input_`.
   bool reads_ahead_ = false;
   Checkpoints checkpoints_;  ///< Before the history, so that its lock outlasts the files.

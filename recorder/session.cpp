@@ -186,21 +186,28 @@ bool Session::get(std::string_view name, const GetOptions& options,
   const Variable* stored =
       input != nullptr ? input->variable_of(name, options.former_names) : nullptr;
   State state;
+  const auto examine = [&] {
+    state = describe(run, input);
+    run.check_wanted(state);
+  };
   if (run.reads_ahead() && !name.empty() && (input == nullptr || input->has_at_hand(stored))) {
-    keep_mistake(attempt([&] { state = describe(run, input); }));
-    if (input == nullptr) return false;
-    // The ranks must take the same way through the host's code until they hear of the mistake.
-    if (!mistakes_.errors().empty()) return stored != nullptr;
-    return read(run, state);
+    keep_mistake(attempt_alone([&] {
+      examine();
+      if (input != nullptr && mistakes_.errors().empty()) read(run, state);
+    }));
+    // The ranks must take the same way through the host's code until they hear of a mistake.
+    return stored != nullptr;
   }
   raise_mistakes([&] {
     refuse_if_streaming(run, "get");
-    state = describe(run, input);
+    examine();
   });
-  comm_.require_same({fmt::format(
-      "a get of '{}' on {}({}) of type {} with {} values a point, formerly '{}'", state.info.name,
-      point_dimension(state), joined(state.info.axes, ", "), type_word(state.info),
-      plane_count(state.values), joined(state.former_names, ", "))});
+  std::vector<std::string> axes = state.info.axes;
+  for (int a = 0; a < state.values.axes(); ++a)
+    axes[a] += fmt::format("{}{}", axes[a].empty() ? "" : "=", state.values.layers(a).axis.size);
+  comm_.require_same({fmt::format("a get of '{}' on {}({}) of type {}, formerly '{}'",
+                                  state.info.name, point_dimension(state), joined(axes, ", "),
+                                  type_word(state.info), joined(state.former_names, ", "))});
   return input != nullptr && read(run, state);
 }
 

@@ -11,7 +11,9 @@
 #include "history/resume/elm_tapes.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
+#include "restart/interpolate/layers.hpp"
 #include "restart/read/matching.hpp"
+#include "restart/read/suitability.hpp"
 #include "restart/seal/seal.hpp"
 #include "restart/seal/verify.hpp"
 #include "restart/sets/overwrite_guard.hpp"
@@ -22,9 +24,24 @@
 namespace landio {
 namespace {
 
-// For variables of one plane, of which this process has all points in order, or none.
+void read_whole(const SerialFile& file, const Binding& binding) {
+  const Variable& variable = *file.schema().find_variable(binding.variable);
+  const LocalIndex only_point = 0;
+  for (std::int64_t plane = 0; plane < file.schema().values(variable); ++plane) {
+    std::uint64_t value = 0;
+    file.read(variable, plane, 1, &value);
+    binding.copy(plane, {{&only_point, 1}}, &value);
+  }
+}
+
+// For global variables, and those of one plane of which this process has all points in order, or
+// none.
 void read_alone(const SerialFile& file, std::span<const Binding> bindings) {
   for (const Binding& binding : bindings) {
+    if (!binding.where) {
+      read_whole(file, binding);
+      continue;
+    }
     std::vector<LocalIndex> points(binding.where->positions.size());
     if (points.empty()) continue;
     std::iota(points.begin(), points.end(), 0);
@@ -79,9 +96,15 @@ class FileCheck {
       const SerialFile file(start_.restart);
       if (is_sealed(file.schema())) verify_restart_file(file.path(), progress_.reporter());
       check_is_restart(file.schema(), file.path());
-      if (settings_.use_init_interp) return;
-      check_subgrid(file);
-      check_state(file);
+      const auto read = [&](std::span<const Binding> bindings) { read_alone(file, bindings); };
+      const std::vector<State> states = shaped_states();
+      if (settings_.use_init_interp) {
+        check_layers(file, StoredAxes(file.schema(), read), states);
+      } else {
+        check_subgrid(file);
+        check_state(file, states);
+      }
+      Suitability(file.schema(), file.path(), settings_, read).check(run_.model, states, findings_);
     });
   }
 
@@ -141,18 +164,43 @@ class FileCheck {
                                    file.path(), cells, *run_.catalogue_cells()));
   }
 
-  // The catalogue does not tell which state is optional, nor its former names.
-  void check_state(const SerialFile& file) {
-    const Schema& schema = file.schema();
-    std::vector<std::string> absent;
-    for (State& state : planned_states(run_.model)) {
-      const Variable* variable = schema.find_variable(state.info.name);
-      if (variable == nullptr) absent.push_back(state.info.name);
-      if (variable == nullptr || !state.items.empty()) continue;
+  [[nodiscard]] std::vector<State> shaped_states() const {
+    std::vector<State> states = planned_states(run_.model);
+    for (State& state : states) {
       for (const std::string& name : state.info.axes) {
         const auto axis = std::ranges::find(run_.model.catalogue.axes, name, &AxisInfo::name);
         state.values = state.values.along({.size = axis->size}, 0);
       }
+    }
+    return states;
+  }
+
+  // The catalogue does not tell how the host marks its state, so only the file's marks count.
+  void check_layers(const SerialFile& file, const StoredAxes& axes, std::span<const State> states) {
+    const RestartExtras no_marks;
+    const LayerContext context{file.schema(), file.path(),
+                               axes,          run_.model.catalogue.axes,
+                               no_marks,      settings_.elm_conventions};
+    for (const State& state : states) {
+      const Variable* variable = file.schema().find_variable(state.info.name);
+      if (variable == nullptr || variable->attributes.number(interpinic_attribute) >=
+                                     static_cast<double>(Interpinic::skip)) {
+        continue;
+      }
+      if (const auto error = attempt([&] { layer_maps(context, state, *variable); }))
+        findings_.warn("", fmt::format("unless the host marks it otherwise, the run is refused: {}",
+                                       error->what()));
+    }
+  }
+
+  // Nor does it tell which state is optional, or its former names.
+  void check_state(const SerialFile& file, std::span<const State> states) {
+    const Schema& schema = file.schema();
+    std::vector<std::string> absent;
+    for (const State& state : states) {
+      const Variable* variable = schema.find_variable(state.info.name);
+      if (variable == nullptr) absent.push_back(state.info.name);
+      if (variable == nullptr || !state.items.empty()) continue;
       const Dimension* points = schema.find_dimension(point_dimension(state));
       const DistributionPtr where = points != nullptr
                                         ? make_distribution(points->length, {})

@@ -57,7 +57,7 @@ CheckedRun::CheckedRun(const Settings& settings, const std::string& fields, cons
   const CaseFiles names(model.settings);
   const auto error = attempt([&] {
     check_parallel_path(temporary_name(names.restart({})));
-    check_parallel_path(temporary_name(model.settings.finidat_interp_dest));
+    check_parallel_path(temporary_name(names.own_name_for(model.settings.finidat_interp_dest)));
     if (last_tape > 0) check_parallel_path(temporary_name(names.history_restart(last_tape, {})));
   });
   if (error) findings.error("", error->what());

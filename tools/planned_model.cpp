@@ -60,6 +60,19 @@ void assume_types_and_bounds(Catalogue& catalogue) {
   }
 }
 
+void add_up_domain(const DomainFile& domain, Model& model) {
+  CellSum area;
+  CellSum landfrac;
+  for (std::int64_t block = 0; block < domain.blocks(); ++block) {
+    for (const LandCell& cell : domain.land_in(block)) {
+      area.add(cell.id, cell.area);
+      landfrac.add(cell.id, std::clamp(cell.frac, 0.0, 1.0));
+    }
+  }
+  if (model.hierarchy.grid.area) model.area_sum = area;
+  if (model.catalogue.has_landfrac && domain.has_frac()) model.landfrac_sum = landfrac;
+}
+
 Regridding planned_map(const std::string& path, const DomainFile* domain) {
   const MapFile map(path);
   if (domain != nullptr) check_source_count(path, map.shape().sources, domain->points());
@@ -109,6 +122,7 @@ void populate(Model& model, const DomainFile* domain) {
   grid.ids = make_distribution(domain != nullptr ? domain->points() : 1, {});
   if (!grid.structured) grid.mesh = {catalogue.corners, grid.ids};
   if (catalogue.has_area && (domain == nullptr || domain->has_area())) grid.area.emplace();
+  if (domain != nullptr) add_up_domain(*domain, model);
   for (const auto& [name, bytes] : catalogue.attribute_bytes) {
     model.attributes.set({name, std::string(bytes, ' ')});
   }

@@ -11,11 +11,12 @@ module landio_arguments
     character(:, kind=c_char), allocatable :: text
   end type
 
-  !> Owns the strings that one call's options point at. Declare it with `target`.
+  !> Owns the strings and the number that one call's options point at. Declare it with `target`.
   type :: text_pool
     type(kept_text) :: texts(5)
     type(kept_text), allocatable :: names(:)
     type(c_ptr), allocatable :: name_list(:)
+    real(c_double) :: number = 0
   end type
 
 contains
@@ -81,7 +82,8 @@ contains
   end subroutine
 
   function field_options(io, name, pool, units, long_name, standard_name, avgflag, default_on, &
-      landunit_mask, column_scale, layers_present, absent_as_zero, on_grid) result(options)
+      landunit_mask, column_scale, layers_present, absent_as_zero, on_grid, missing_value) &
+      result(options)
     type(c_ptr), intent(in) :: io
     character(*), intent(in) :: name
     type(text_pool), intent(inout), target :: pool
@@ -89,6 +91,7 @@ contains
     logical, intent(in), optional :: default_on, absent_as_zero, on_grid
     real(c_double), pointer, intent(in), optional :: column_scale(:)
     integer(c_int32_t), pointer, intent(in), optional :: layers_present(:)
+    real(c_double), intent(in), optional :: missing_value
     type(c_field_options) :: options
 
     options%struct_size = c_sizeof(options)
@@ -104,6 +107,10 @@ contains
       view_if_associated(io, 'column_scale of '//name, borrowed(column_scale))
     if (present(layers_present)) options%layers_present = &
       view_if_associated(io, 'layers_present of '//name, borrowed(layers_present))
+    if (present(missing_value)) then
+      pool%number = missing_value
+      options%missing_value = c_loc(pool%number)
+    end if
   end function
 
   function put_options(pool, units, long_name, shape_only, points_last) result(options)

@@ -74,6 +74,11 @@ module landio_c_calls
       integer(c_int), value :: level
       type(c_subgrid), intent(in) :: subgrid
     end subroutine
+    subroutine c_set_missing_value(io, value) bind(c, name='landio_set_missing_value')
+      import
+      type(c_ptr), value :: io
+      real(c_double), value :: value
+    end subroutine
     subroutine c_name_type(io, level, code, name) bind(c, name='landio_name_type')
       import
       type(c_ptr), value :: io

@@ -71,6 +71,7 @@ module landio_c_types
     type(c_ptr) :: landunit_mask = c_null_ptr
     type(c_array) :: column_scale, layers_present
     integer(c_flag) :: on_grid = 0
+    type(c_ptr) :: missing_value = c_null_ptr
   end type
 
   type, bind(c) :: c_state_options

@@ -29,6 +29,7 @@ module landio_recorders
     generic, public :: set_attribute => set_attribute_text
     procedure, public :: destroy, read_domain, name_type, start, restart_due, write_restart
     procedure, public :: open_restart, restart_shape, restart_attribute, begin_restart
+    procedure, public :: set_missing_value
     procedure, public :: flush => flush_records, close => close_files
     procedure, public :: start_type, nstep, now, files, timers
     procedure :: create_handle, create_f08, set_grid_domain, add_axis_size, set_attribute_text
@@ -186,6 +187,12 @@ contains
     integer, intent(in) :: level, code
     character(*), intent(in) :: name
     call c_name_type(self%handle, level, code, c_text(name))
+  end subroutine
+
+  subroutine set_missing_value(self, value)
+    class(landio_recorder), intent(in) :: self
+    real(real64), intent(in) :: value
+    call c_set_missing_value(self%handle, value)
   end subroutine
 
   type(landio_axis) function add_axis_size(self, name, size) result(axis)

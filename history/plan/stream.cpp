@@ -54,6 +54,9 @@ void check_can_compute(const Model& model, const TapeSettings& tape, Findings& f
   if (tape.over_cells && !grid.area) {
     refuse("hist_reduce", "the grid has no cell areas; give it some, or remove this key");
   }
+  if (const auto fault = fault_of_areas(model); fault && tape.over_cells == OverCells::total) {
+    refuse("hist_reduce", *fault + "; give the grid its true areas in km^2, or use mean");
+  }
   if (tape.over_cells == OverCells::zonal_mean && !grid.structured) {
     refuse("hist_reduce", "zonal_mean needs a grid of rows; use mean, with hist_region for a band");
   }

@@ -9,12 +9,13 @@
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "model/meaning.hpp"
 
 namespace landio {
 namespace {
 
 constexpr const char* fields_attribute = "landio_fields";
-constexpr const char* meanings_attribute = "landio_field_meanings";  // Absent from 1.0.0's files.
+constexpr const char* meanings_attribute = "landio_field_meanings";
 constexpr const char* begin_attribute = "landio_interval_begin_step";
 constexpr const char* no_files_attribute = "landio_no_files_yet";
 constexpr const char* shares_suffix = "@shares";
@@ -40,19 +41,18 @@ std::string map_text(const std::optional<Regridding>& grid) {
   return grid ? fmt::format("a map with checksum {:016x}", grid->shape.checksum) : "none";
 }
 
-struct FixedSetting {
-  std::string key;
-  std::string value;
-  std::string if_absent{};  // A file has no attribute for this value, so that older ones agree.
-};
-
-// Whatever shapes the records of a file, by key. Compression does not, so it may change.
-// These texts and the fields' lines are part of the format: an older set is compared with them.
-std::vector<FixedSetting> fixed_settings(const Stream& stream) {
+// Whatever shapes the records of a file. Compression does not, so it may change.
+// These texts and the fields' lines are part of the format: a stored set is compared with them.
+std::vector<Fact> facts_of_tape(const Stream& stream) {
+  struct Setting {
+    std::string key;
+    std::string value;
+    std::string if_absent{};
+  };
   const Settings& run = stream.model.settings;
   const TapeSettings& tape = stream.settings;
   const auto& box = tape.region;
-  return {
+  const std::vector<Setting> settings{
       {"hist_nhtfrq", format_word(in_seconds_or_months(tape.period, stream.model.clock.dt))},
       {"hist_mfilt",
        tape.file_period ? format_word(*tape.file_period) : std::to_string(tape.records_per_file)},
@@ -75,6 +75,13 @@ std::vector<FixedSetting> fixed_settings(const Stream& stream) {
        box ? fmt::format("lat [{}, {}], lon [{}, {}]", box->south, box->north, box->west, box->east)
            : "none"},
   };
+  std::vector<Fact> facts;
+  facts.reserve(settings.size());
+  for (const auto& [key, value, if_absent] : settings) {
+    facts.push_back(
+        {{"landio_" + key, value}, fmt::format("{} of tape {}", key, stream.number), if_absent});
+  }
+  return facts;
 }
 
 // Such as "TSOI:A on gridcell levgrnd=15".
@@ -217,9 +224,7 @@ TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator&
   Attributes& attributes = dataset.schema.attributes();
   attributes.set_text("title", "Land model history restart");
   attributes.set_text("case", stream.model.settings.caseid);
-  for (const auto& [key, value, if_absent] : fixed_settings(stream)) {
-    if (value != if_absent) attributes.set_text("landio_" + key, value);
-  }
+  record(facts_of_tape(stream), attributes);
   if (stream.model.settings.elm_conventions && !progress.has_files) {
     attributes.set({no_files_attribute, 1});
   }
@@ -242,18 +247,19 @@ TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator&
 
 void compare_tape_settings(const Stream& stream, const Schema& saved, bool knows_type_codes,
                            Findings& findings) {
-  constexpr std::string_view remedy =
-      "a continue run cannot change a tape, so undo the change, or start a branch run "
-      "(start_type: branch, with nrevsn)";
-  for (const auto& [key, value, if_absent] : fixed_settings(stream)) {
-    std::string old = saved.attributes().text("landio_" + key);
-    if (old.empty()) old = if_absent;
+  for (const Fact& fact : facts_of_tape(stream)) {
+    const auto change = change_in(fact, saved.attributes());
+    const std::string& value = fact.value.bytes;
     const std::size_t known = knows_type_codes ? std::string::npos : value.find(before_type_codes);
-    if (old.substr(0, known) == value.substr(0, known)) continue;
+    if (!change ||
+        saved.attributes().text(fact.value.name).substr(0, known) == value.substr(0, known))
+      continue;
+    const std::string key = fact.value.name.substr(fact.value.name.find('_') + 1);
     const KeyPlaces& of_run = stream.model.settings.places;
     const KeyPlaces& places = of_run.contains(key) ? of_run : stream.settings.places;
-    findings.error(place_of(places, key), fmt::format("{} of tape {} was {} and is now {}; {}", key,
-                                                      stream.number, old, value, remedy));
+    findings.error(
+        place_of(places, key),
+        fmt::format("{}; a continue run cannot change a tape, so {}", *change, branch_remedy));
   }
 }
 
@@ -270,11 +276,9 @@ void compare_tape(const Stream& stream, const Schema& saved, std::int64_t nstep,
         fmt::format("the fields of tape {} changed (only before: {}; only now: {})", stream.number,
                     first_few_missing(before, now), first_few_missing(now, before));
     if (is_idle) return findings.warn(where, change + "; its next file has the new ones");
-    return findings.error(
-        where,
-        change +
-            "; a continue run can change them only where the tape's interval and file both end, so "
-            "undo the change, or start a branch run (start_type: branch, with nrevsn)");
+    return findings.error(where, fmt::format("{}; a continue run can change them only where the "
+                                             "tape's interval and file both end, so {}",
+                                             change, branch_remedy));
   }
 }
 
@@ -301,7 +305,6 @@ void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep) {
   const bool has_sums = tape.progress.interval_begin != nstep;
   adopt_saved_sums(tape, header, has_sums);
   std::vector<Binding> bindings;
-  // 1.0.0 kept no last samples, having added them to the sums already.
   for_each_buffer(
       tape.stream, tape.accumulator, tape.days, has_sums, nstep, &header,
       [&](const Variable& variable, const Placing& placing, const Array& array) {

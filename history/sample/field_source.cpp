@@ -1,6 +1,7 @@
 #include "history/sample/field_source.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/views.hpp"
 
@@ -13,9 +14,13 @@ void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use)
   with_element_type(source.values.type(), [&](auto zero) {
     using T = decltype(zero);
     const bool logical = is_logical(source.values.type());
-    const auto widened = [logical](T x) {
+    const T own = held_as<T>(source.own_missing.value_or(missing)).value_or(missing_value<T>());
+    const bool nan_is_missing = std::isnan(own);
+    const auto widened = [=](T x) {
       if (logical) return x != 0 ? Wide{1} : Wide{0};
-      return x == missing_value<T>() ? missing_value<Wide>() : static_cast<Wide>(x);
+      const bool is_missing =
+          x == missing_value<T>() || x == own || (nan_is_missing && std::isnan(x));
+      return is_missing ? missing_value<Wide>() : static_cast<Wide>(x);
     };
     const Plane values = plane_of(source.values, plane);
     if (!source.layers_present.given()) {

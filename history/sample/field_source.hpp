@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "history/reduce/sums.hpp"
@@ -15,10 +16,11 @@ struct FieldSource {
   bool absent_as_zero = false;
   bool layers_in_place = false;  ///< The last n layers stay last.
   bool is_share = false;         ///< Shares of the cell: they add up, and an inactive point's is 0.
+  std::optional<double> own_missing{};  ///< Counts as missing too.
 
   /// Whether the vector kernel can read it as it is.
   [[nodiscard]] bool is_plain() const {
-    return values.type() == Type::float64 && !layers_present.given() && !is_share;
+    return values.type() == Type::float64 && !layers_present.given() && !is_share && !own_missing;
   }
 };
 

@@ -49,7 +49,8 @@ Coverage cells_of_sites(const Communicator& comm, const Hierarchy& hierarchy,
 }
 
 // The width of the grid's largest cell: a site that is farther than this lies in no land cell.
-double cell_width_km(const Communicator& comm, const GridMap& grid) {
+double cell_width_km(const Communicator& comm, const Model& model) {
+  const GridMap& grid = model.hierarchy.grid;
   constexpr double km_per_degree = 111.2;
   constexpr double without_a_hint = 100;
   double widest = 0;
@@ -59,7 +60,7 @@ double cell_width_km(const Communicator& comm, const GridMap& grid) {
                         std::abs(std::remainder((*axis)[i] - (*axis)[i - 1], 360)) * km_per_degree);
     }
   }
-  if (grid.area && widest == 0) {
+  if (grid.area && widest == 0 && !fault_of_areas(model)) {
     for (const double area : *grid.area) widest = std::max(widest, std::sqrt(area));
   }
   double negated = -widest;
@@ -97,7 +98,7 @@ Coverage find_cells(const HistoryContext& context, const TapeSettings& settings,
   if (settings.region) return cells_of_region(comm, hierarchy, *settings.region);
   if (settings.sites.empty()) return {};
   Coverage found = cells_of_sites(comm, hierarchy, settings.sites);
-  report_far_sites(found, cell_width_km(comm, hierarchy.grid),
+  report_far_sites(found, cell_width_km(comm, context.model),
                    place_of(settings.places, "hist_sites"), findings);
   return found;
 }

@@ -60,6 +60,18 @@ std::int64_t Attribute::length() const {
   return std::ssize(bytes) / size_of(type);
 }
 
+std::vector<double> Attribute::numbers() const {
+  if (type == ValueType::text || type == ValueType::string) return {};
+  std::vector<double> values(length());
+  with_value_type(type, [&](auto value) {
+    for (std::size_t i = 0; i < values.size(); ++i) {
+      std::memcpy(&value, &bytes[i * sizeof(value)], sizeof(value));
+      values[i] = static_cast<double>(value);
+    }
+  });
+  return values;
+}
+
 std::optional<double> Attribute::number() const {
   if (type == ValueType::text || length() == 0) return std::nullopt;
   return with_value_type(type, [&](auto value) {

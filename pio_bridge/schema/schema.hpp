@@ -19,6 +19,10 @@ struct Attribute {
   Attribute(std::string key, ValueType value_type, std::string values)
       : name(std::move(key)), type(value_type), bytes(std::move(values)) {}
   Attribute(std::string key, std::string_view text) : name(std::move(key)), bytes(text) {}
+  Attribute(std::string key, const std::vector<double>& values)
+      : name(std::move(key)),
+        type(ValueType::float64),
+        bytes(bytes_of(values.data(), values.size())) {}
   template <class T>
   requires std::is_arithmetic_v<T> Attribute(std::string key, T value)
       : name(std::move(key)), type(value_type_of<T>()), bytes(bytes_of(value)) {}
@@ -26,6 +30,8 @@ struct Attribute {
   [[nodiscard]] std::int64_t length() const;
   /// The first value of a numeric attribute.
   [[nodiscard]] std::optional<double> number() const;
+  /// All of them; none for text.
+  [[nodiscard]] std::vector<double> numbers() const;
 
   friend bool operator==(const Attribute&, const Attribute&) = default;
 };

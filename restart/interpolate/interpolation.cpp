@@ -41,7 +41,8 @@ Interpolation::Interpolation(const Communicator& comm, RestartInput& input, cons
     : comm_(comm),
       input_(input),
       host_(host),
-      weights_(host.model.hierarchy, host.model.settings.elm_conventions) {
+      weights_(host.model.hierarchy, host.model.settings.elm_conventions),
+      axes_(input.schema(), [&](std::span<const Binding> bindings) { input.read(bindings); }) {
   log(Severity::note, fmt::format("interpolating the state from {}", input.path()));
   weights_.refresh(host.model.hierarchy);
   auto outcomes = find_donors(comm, input, host.model.hierarchy, weights_, log);
@@ -112,13 +113,24 @@ std::size_t Interpolation::fill(std::span<const State> states) {
     objections.push_back(variable == nullptr || is_left_alone(state, *variable) ? 1 : 0);
   }
   comm_.sum(objections);
+  const LayerContext context{input_.schema(), input_.path(),
+                             axes_,           host_.catalogue.axes,
+                             host_.extras,    host_.model.settings.elm_conventions};
+  // Each rank has the marks and axes that it was given.
+  std::vector<LayerMaps> maps(states.size());
+  comm_.together([&] {
+    for (std::size_t s = 0; s < states.size(); ++s) {
+      if (objections[s] == 0)
+        maps[s] = layer_maps(context, states[s], *input_.variable_of(states[s]));
+    }
+  });
   std::vector<Binding> bindings;
   for (std::size_t s = 0; s < states.size(); ++s) {
     if (objections[s] > 0) continue;
     const State& state = states[s];
     const Variable& variable = *input_.variable_of(state);
-    if (has_other_layers(state, input_.schema(), variable)) {
-      fill_other_layers(input_, variable, donors_of(state), host_.catalogue.axes, state);
+    if (!maps[s].empty()) {
+      fill_other_layers(input_, variable, donors_of(state), maps[s], state);
     } else {
       bindings.push_back(bind_through(donors_of(state), input_, state, variable));
     }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "restart/interpolate/donors.hpp"
+#include "restart/read/stored_axes.hpp"
 #include "restart/state/restart_contents.hpp"
 
 namespace landio {
@@ -48,6 +49,7 @@ class Interpolation {
   RestartInput& input_;
   Host host_;
   Weights weights_;
+  StoredAxes axes_;
   std::map<std::string, Donors> donors_;  ///< By the dimension of a level or ragged set.
   PerLevel<bool> donors_are_own_;
   std::map<std::string, StateCopy> result_;

@@ -1,86 +1,122 @@
 #include "restart/interpolate/layers.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 #include "core/errors.hpp"
-#include "restart/interpolate/source_file.hpp"
+#include "core/text.hpp"
 
 namespace landio {
 namespace {
 
-// Carries profiles from one axis's coordinates, in any order, to another's.
-class LayerMap {
+// Temperatures, pressures, and what is counted per volume or mass. Even a pure number may be an
+// amount, as a layer's share of the roots is.
+bool cannot_be_an_amount(const std::string& units) {
+  std::string word = to_lower(units);
+  std::erase_if(word, [](char c) { return c == ' ' || c == '^' || c == '*' || c == '_'; });
+  constexpr std::array whole{"k",        "kelvin",  "degk", "c",   "degc", "degreec",
+                             "degreesc", "celsius", "pa",   "hpa", "kpa",  "mpa"};
+  constexpr std::array parts{"/m3", "m-3", "/cm3", "/mm3", "/kg", "kg-1", "/mol", "mol-1"};
+  return std::ranges::count(whole, word) > 0 || std::ranges::any_of(parts, [&](const char* part) {
+           return word.find(part) != std::string::npos;
+         });
+}
+
+// One axis of one state, whose layers in the file are not the host's.
+class AxisChange {
  public:
-  LayerMap(std::span<const double> from, std::span<const double> to, bool blends)
-      : to_(to.begin(), to.end()), blends_(blends) {
-    for (const double coordinate : from) from_.push_back({coordinate, from_.size()});
-    std::ranges::stable_sort(from_, {}, &Layer::coordinate);
+  AxisChange(const LayerContext& context, const State& state, const Variable& variable,
+             std::size_t axis)
+      : context_(context),
+        state_(state),
+        variable_(variable),
+        stored_(*context.schema.find_dimension(axes_in_file(state, variable)[axis])),
+        name_(state.info.axes[axis].empty() ? stored_.name : state.info.axes[axis]),
+        size_(state.values.layers(static_cast<int>(axis)).axis.size),
+        from_(context.stored_axes.find(stored_.name)) {
+    const auto own = std::ranges::find(context.own_axes, name_, &AxisInfo::name);
+    if (own != context.own_axes.end() && std::ssize(own->coordinates) == size_) to_ = &*own;
   }
 
-  // Takes values as [outer][layer][inner], and gives them so.
-  [[nodiscard]] std::vector<double> apply(std::span<const double> values, std::size_t inner) const {
-    std::vector<double> result;
-    result.reserve(values.size() / from_.size() * to_.size());
-    for (std::size_t outer = 0; outer < values.size(); outer += from_.size() * inner) {
-      for (const double coordinate : to_) {
-        for (std::size_t i = 0; i < inner; ++i)
-          result.push_back(value_at(coordinate, &values[outer + i], inner));
-      }
+  // ELM copies as many layers by position, wherever they lie.
+  [[nodiscard]] bool is_needed() const {
+    return stored_.length != size_ || (to_ != nullptr && !context_.elm_conventions &&
+                                       context_.stored_axes.other_places(stored_.name, *to_));
+  }
+
+  [[nodiscard]] LayerMap map() const {
+    constexpr std::string_view cause = "to interpolate them both axes need coordinates";
+    if (from_ == nullptr)
+      refuse(cause, fmt::format("add them to the file, as the variable {0}({0})", stored_.name));
+    if (to_ == nullptr) refuse(cause, fmt::format("give those of '{}' to add_axis", name_));
+    if (!from_->units.empty() && !to_->units.empty() && from_->units != to_->units) {
+      refuse(cause,
+             fmt::format("give them the same units, not '{}' and '{}'", from_->units, to_->units));
     }
-    return result;
+    return {*from_, *to_, rule(), own_missing()};
   }
 
  private:
-  struct Layer {
-    double coordinate;
-    std::size_t index;
-  };
-
-  [[nodiscard]] double value_at(double coordinate, const double* profile,
-                                std::size_t stride) const {
-    const auto value = [&](const Layer& layer) { return profile[layer.index * stride]; };
-    const auto has_value = [&](const Layer& layer) {
-      return value(layer) != missing && !std::isnan(value(layer));
-    };
-    const auto split = std::ranges::upper_bound(from_, coordinate, {}, &Layer::coordinate);
-    const auto lower = std::find_if(std::make_reverse_iterator(split), from_.rend(), has_value);
-    const auto upper = std::find_if(split, from_.end(), has_value);
-    if (lower == from_.rend()) return upper == from_.end() ? missing : value(*upper);
-    if (upper == from_.end() || lower->coordinate == coordinate) return value(*lower);
-    const double share = (coordinate - lower->coordinate) / (upper->coordinate - lower->coordinate);
-    if (!blends_) return value(share <= 0.5 ? *lower : *upper);
-    return value(*lower) + share * (value(*upper) - value(*lower));
+  [[noreturn]] void refuse(std::string_view cause, const std::string& remedy) const {
+    fail(ErrorKind::bad_file, "'{}' has {} layers of '{}' in {} and {} other ones here, and {}; {}",
+         state_.info.name, stored_.length, stored_.name, context_.path, size_, cause, remedy);
   }
 
-  std::vector<Layer> from_;  // Rising.
-  std::vector<double> to_;
-  bool blends_;
-};
+  // As the state's type holds it.
+  [[nodiscard]] std::optional<double> own_missing() const {
+    const auto& own = context_.extras.missing_value;
+    if (!own || state_.info.logical_bits > 0) return std::nullopt;
+    return with_value_type(state_.info.type, [&](auto zero) -> std::optional<double> {
+      const auto held = held_as<decltype(zero)>(*own);
+      return held ? std::optional(static_cast<double>(*held)) : std::nullopt;
+    });
+  }
 
-// From the file's axis `stored` to the state's axis number `axis`.
-LayerMap map_between(RestartInput& input, const Dimension& stored,
-                     std::span<const AxisInfo> own_axes, const State& state, int axis) {
-  const std::int64_t wanted = state.values.layers(axis).axis.size;
-  const std::string& name = state.info.axes[axis].empty() ? stored.name : state.info.axes[axis];
-  const auto refuse = [&](const std::string& remedy) {
-    fail(ErrorKind::bad_file,
-         "'{}' has {} layers of '{}' in {} and {} here, and to interpolate them both axes need "
-         "coordinates; {}",
-         state.info.name, stored.length, stored.name, input.path(), wanted, remedy);
-  };
-  const auto from = read_numbers(input, stored.name, stored.name, nullptr);
-  if (!from || from->empty() ||
-      !std::ranges::all_of(*from, [](double x) { return std::abs(x) < missing; }))
-    refuse(fmt::format("add them to the file, as the variable {0}({0})", stored.name));
-  const auto own = std::ranges::find(own_axes, name, &AxisInfo::name);
-  if (own == own_axes.end() || std::ssize(own->coordinates) != wanted)
-    refuse(fmt::format("give those of '{}' to add_axis", name));
-  const std::string units = input.schema().find_variable(stored.name)->attributes.text("units");
-  if (!units.empty() && !own->units.empty() && units != own->units)
-    refuse(fmt::format("give them the same units, not '{}' and '{}'", units, own->units));
-  return {from.value(), own->coordinates, is_real(state.info.type)};
-}
+  // The host's word counts before the file's.
+  [[nodiscard]] LayerMap::Rule rule() const {
+    const auto& marks = context_.extras.attributes_of_variables;
+    const auto own = marks.find(state_.info.name);
+    std::string mark = own != marks.end() ? own->second.text(per_layer_attribute) : "";
+    if (mark.empty()) mark = variable_.attributes.text(per_layer_attribute);
+    if (mark == "amount") {
+      check_can_conserve();
+      return LayerMap::Rule::share;
+    }
+    if (!is_real(state_.info.type)) return LayerMap::Rule::nearest;
+    const std::string units =
+        state_.info.units.empty() ? variable_.attributes.text("units") : state_.info.units;
+    if (mark == "value" || context_.elm_conventions || cannot_be_an_amount(units))
+      return LayerMap::Rule::blend;
+    refuse(fmt::format("by its units ('{}') it may be an amount in each layer", units),
+           fmt::format("say which it is, with set_attribute(\"{}:{}\", \"amount\") or \"value\"",
+                       state_.info.name, per_layer_attribute));
+  }
+
+  void check_can_conserve() const {
+    constexpr std::string_view cause = "it is an amount, which must be conserved";
+    if (!is_real(state_.info.type)) refuse(cause, "keep it in an array of reals");
+    if (to_->bounds.empty()) refuse(cause, fmt::format("give add_axis the bounds of '{}'", name_));
+    if (from_->bounds.empty()) {
+      refuse(cause, fmt::format("give the file's variable {} its {} edges, as the attribute {}",
+                                stored_.name, stored_.length + 1, edges_attribute));
+    }
+    const auto [first, last] = std::ranges::minmax(from_->bounds);
+    const auto [own_first, own_last] = std::ranges::minmax(to_->bounds);
+    const double rounding = 1e-6 * (last - first);
+    if (own_first <= first + rounding && own_last >= last - rounding) return;
+    refuse(cause, fmt::format("let axis '{}' reach from {} to {}, and not just from {} to {}",
+                              name_, first, last, own_first, own_last));
+  }
+
+  const LayerContext& context_;
+  const State& state_;
+  const Variable& variable_;
+  const Dimension& stored_;
+  std::string name_;
+  std::int64_t size_;
+  const AxisInfo* from_;
+  const AxisInfo* to_ = nullptr;
+};
 
 // Gives `values`, as [plane][point], to the points that have a donor.
 void store_at_takers(const Array& array, std::span<const double> values, const Donors* donors) {
@@ -100,35 +136,26 @@ void store_at_takers(const Array& array, std::span<const double> values, const D
 
 }  // namespace
 
-std::vector<std::string> axes_in_file(const State& state, const Variable& variable) {
-  std::vector<std::string> axes = variable.dimensions;
-  std::erase(axes, point_dimension(state));
-  return axes;
-}
-
-bool has_other_layers(const State& state, const Schema& schema, const Variable& variable) {
-  const auto axes = axes_in_file(state, variable);
-  if (std::ssize(axes) != state.values.axes()) return false;
-  if (is_real(variable.type) && !is_real(state.info.type)) return false;
-  for (int a = 0; a < state.values.axes(); ++a) {
-    if (schema.find_dimension(axes[a])->length != state.values.layers(a).axis.size) return true;
+LayerMaps layer_maps(const LayerContext& context, const State& state, const Variable& variable) {
+  const std::size_t axes = axes_in_file(state, variable).size();
+  if (axes != state.info.axes.size() || (is_real(variable.type) && !is_real(state.info.type)))
+    return {};
+  LayerMaps maps;
+  for (std::size_t axis = 0; axis < axes; ++axis) {
+    const AxisChange change(context, state, variable, axis);
+    if (!change.is_needed()) continue;
+    maps.resize(axes);
+    maps[axis] = change.map();
   }
-  return false;
+  return maps;
 }
 
 void fill_other_layers(RestartInput& input, const Variable& variable, const Donors* donors,
-                       std::span<const AxisInfo> own_axes, const State& state) {
+                       const LayerMaps& maps, const State& state) {
   std::vector<std::int64_t> lengths;
-  std::vector<std::optional<LayerMap>> maps;
   std::int64_t inner = state.values.points();
-  for (const std::string& name : axes_in_file(state, variable)) {
-    const Dimension& stored = *input.schema().find_dimension(name);
-    const auto axis = static_cast<int>(maps.size());
-    maps.emplace_back();
-    if (stored.length != state.values.layers(axis).axis.size)
-      maps.back() = map_between(input, stored, own_axes, state, axis);
-    inner *= lengths.emplace_back(stored.length);
-  }
+  for (const std::string& name : axes_in_file(state, variable))
+    inner *= lengths.emplace_back(input.schema().find_dimension(name)->length);
 
   std::vector<double> values(inner, missing);
   State as_stored = state;

@@ -1,20 +1,31 @@
 #pragma once
 
 #include "restart/interpolate/donors.hpp"
-#include "restart/read/restart_input.hpp"
+#include "restart/interpolate/layer_map.hpp"
+#include "restart/read/stored_axes.hpp"
+#include "restart/state/restart_contents.hpp"
 
 namespace landio {
 
-/// A variable's dimensions but for that of the state's points.
-std::vector<std::string> axes_in_file(const State& state, const Variable& variable);
+/// For each axis of a state, what carries it from the source's, unless those are the same.
+using LayerMaps = std::vector<std::optional<LayerMap>>;
 
-/// Whether an axis has another length in the file, and nothing else keeps the state from fitting.
-bool has_other_layers(const State& state, const Schema& schema, const Variable& variable);
+/// What decides how state goes to other layers. All borrowed.
+struct LayerContext {
+  const Schema& schema;
+  const std::string& path;
+  const StoredAxes& stored_axes;
+  std::span<const AxisInfo> own_axes;
+  const RestartExtras& extras;
+  bool elm_conventions;
+};
 
-/// Collective. Fills such a state from its `donors`, which are null if it is global. A layer gets
-/// the value at its coordinate, on the line between the two layers around it that have one, and
-/// beyond the outermost that one's. Integers take the nearer. Throws if coordinates are lacking.
+/// Empty if the state is to be copied as it is, or does not fit for another reason. Throws if its
+/// layers differ and cannot be interpolated. Needs no MPI.
+LayerMaps layer_maps(const LayerContext& context, const State& state, const Variable& variable);
+
+/// Collective. Fills the state from its `donors`, which are null if it is global.
 void fill_other_layers(RestartInput& input, const Variable& variable, const Donors* donors,
-                       std::span<const AxisInfo> own_axes, const State& state);
+                       const LayerMaps& maps, const State& state);
 
 }  // namespace landio

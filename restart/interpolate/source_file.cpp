@@ -25,13 +25,8 @@ std::optional<std::vector<double>> read_numbers(RestartInput& input, const std::
                                                 const DistributionPtr& where) {
   const Variable* variable = input.schema().find_variable(name);
   if (variable == nullptr || variable->dimensions != std::vector{dimension}) return std::nullopt;
-  std::vector<double> values(where ? std::ssize(where->positions)
-                                   : input.schema().values(*variable));
-  State state{.info = {.name = name}, .values = values, .items = dimension};
-  if (!where) {
-    state.info.axes = {dimension};
-    state.values = layered(values, {.size = std::ssize(values)});
-  }
+  std::vector<double> values(where->positions.size());
+  const State state{.info = {.name = name}, .values = values, .items = dimension};
   input.read(std::array{input.bind(where, state, *variable)});
   return values;
 }

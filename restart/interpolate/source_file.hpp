@@ -12,8 +12,8 @@ namespace landio {
 /// Deals a dimension out in equal blocks.
 DistributionPtr equal_blocks(const Communicator& comm, std::int64_t size);
 
-/// The numbers of a variable that has only this dimension, at `where` or, if that is null, all of
-/// them. Nothing if the file has no such variable.
+/// The numbers of a variable that has only this dimension, at `where`. Nothing if the file has no
+/// such variable.
 std::optional<std::vector<double>> read_numbers(RestartInput& input, const std::string& name,
                                                 const std::string& dimension,
                                                 const DistributionPtr& where);

@@ -116,6 +116,15 @@ SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
   return {!comparisons.empty(), difference};
 }
 
+const Variable* find_state(const Schema& schema, std::string_view name,
+                           std::span<const std::string> former_names) {
+  const Variable* variable = schema.find_variable(name);
+  for (const auto& former : former_names) {
+    if (variable == nullptr) variable = schema.find_variable(former);
+  }
+  return variable;
+}
+
 Binding bind_state(const Schema& schema, const std::string& path, DistributionPtr where,
                    const State& state, const Variable& variable, bool exactly) {
   Binding binding{variable.name, std::move(where), unpacking(state.values, variable.type), true};

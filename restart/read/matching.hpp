@@ -21,6 +21,10 @@ SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
                              const Hierarchy& hierarchy,
                              const std::function<void(std::span<const Binding>)>& read);
 
+/// By its name or a former one. Null if the file lacks it.
+const Variable* find_state(const Schema& schema, std::string_view name,
+                           std::span<const std::string> former_names);
+
 /// What fills `state` from `variable` at `where`. Throws if their shapes or types differ.
 /// With `exactly`, no real number may be rounded.
 Binding bind_state(const Schema& schema, const std::string& path, DistributionPtr where,

@@ -64,11 +64,7 @@ Binding RestartInput::bind(DistributionPtr where, const State& state,
 
 const Variable* RestartInput::variable_of(std::string_view name,
                                           std::span<const std::string> former_names) const {
-  const Variable* variable = schema().find_variable(name);
-  for (const auto& former : former_names) {
-    if (variable == nullptr) variable = schema().find_variable(former);
-  }
-  return variable;
+  return find_state(schema(), name, former_names);
 }
 
 std::vector<const State*> RestartInput::restore(const Hierarchy& hierarchy,

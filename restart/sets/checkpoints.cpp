@@ -31,14 +31,22 @@ std::string Checkpoints::write_sealed(const std::string& path, Dataset dataset) 
 }
 
 // Every writer syncs, since each node caches what it wrote. A file may have been archived since.
-void Checkpoints::sync_history(const std::set<std::string>& history_files) const {
+// A failed write is reported only once, so it must stop all later sets too.
+void Checkpoints::sync_history(const std::set<std::string>& history_files) {
   const Stopwatch watch(bridge_.meters.verify);
-  bridge_.comm().together([&] {
-    if (!durable_ || !bridge_.writers()) return;
-    for (const auto& path : history_files) {
-      if (file_exists(path)) sync_path(path);
-    }
-  });
+  if (!lost_history_) {
+    lost_history_ = attempt([&] {
+      bridge_.comm().together([&] {
+        for (const auto& path : history_files) {
+          if (!bridge_.writers() || !file_exists(path)) continue;
+          durable_ ? sync_path(path) : draw_out_write_errors(path);
+        }
+      });
+    });
+  }
+  if (!lost_history_) return;
+  fail(ErrorKind::io, "{}. Records may be lost, so continue from the last restart",
+       lost_history_->what());
 }
 
 void Checkpoints::or_abandon(const std::function<void()>& action) {
@@ -103,13 +111,17 @@ void Checkpoints::check_alone(const std::string& path) const {
 
 void Checkpoints::write_alone(const std::string& path, Dataset restart) {
   check_alone(path);
-  or_remove_temporaries(bridge_.comm(), {path}, [&] {
-    write_sealed(path, std::move(restart));
-    guard_.note_written(path);
+  const std::string own = bridge_.comm().from_root([&] { return files_.own_name_for(path); });
+  or_remove_temporaries(bridge_.comm(), {own}, [&] {
+    write_sealed(own, std::move(restart));
     bridge_.comm().on_root([&] {
-      rename_file(temporary_name(path), path);
+      if (!rename_unless_taken(temporary_name(own), path)) {
+        guard_.check_lone(path, origin_);
+        rename_file(temporary_name(own), path);
+      }
       if (durable_) sync_path(directory_of(path));
     });
+    guard_.note_written(path);
   });
 }
 

@@ -45,7 +45,7 @@ class Checkpoints {
   /// Writes under the temporary name, and returns the header's checksum.
   std::string write_sealed(const std::string& path, Dataset dataset);
   void or_abandon(const std::function<void()>& action);
-  void sync_history(const std::set<std::string>& history_files) const;
+  void sync_history(const std::set<std::string>& history_files);
 
   Bridge& bridge_;
   const Settings& settings_;
@@ -56,6 +56,7 @@ class Checkpoints {
   KeptSets kept_;
   std::optional<LockedCase> lock_;  ///< On rank 0.
   bool durable_;
+  std::optional<Error> lost_history_;
   std::string origin_;
   // The set that was begun.
   Date date_;

@@ -5,6 +5,7 @@
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "model/meaning.hpp"
 #include "model/tape_files.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 #include "restart/seal/seal.hpp"
@@ -37,14 +38,22 @@ void OverwriteGuard::check_lone(const std::string& path, const std::string& orig
   // A host may write the same named restart in every job, and interpolate again in a new attempt.
   const bool continues = settings_.start_type == StartType::continue_run;
   bool is_earlier_jobs = false;
+  bool is_another_members = false;
   attempt([&] {
     if (!continues && !settings_.use_init_interp) return;
     const SerialFile old(path);
+    is_another_members =
+        change_in(fact_of_member(settings_), old.schema().attributes()).has_value();
     is_earlier_jobs = is_sealed(old.schema()) &&
                       old.schema().attributes().text("case") == settings_.caseid &&
                       (continues ? std::filesystem::canonical(path).filename() != origin
                                  : read_clock(old).nstep == 0);
   });
+  // Even with overwrite, since that member may be about to read it.
+  if (is_another_members) {
+    fail(ErrorKind::config, "{} is another member's; give each a name of its own, or move it away",
+         path);
+  }
   if (!is_earlier_jobs) check_absent(path);
 }
 

@@ -7,6 +7,7 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "model/subgrid_variables.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 #include "restart/seal/seal.hpp"
 #include "restart/state/stored_clock.hpp"
@@ -25,8 +26,8 @@ void check_is_restart(const Schema& schema, const std::string& path) {
 }
 
 bool is_host_state(const std::string& name) {
-  const bool of_the_subgrid = name.find("1d_") == std::string_view("cols").size();
-  return !of_the_subgrid && !name.starts_with("locfnh") && !is_clock_variable(name);
+  return !is_subgrid_name(name) && name != "locfnh" && name != "locfnhr" &&
+         !is_clock_variable(name);
 }
 
 std::set<std::string> host_state_of(const Schema& restart) {

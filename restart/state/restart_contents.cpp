@@ -1,11 +1,10 @@
 #include "restart/state/restart_contents.hpp"
 
 #include <algorithm>
-#include <cmath>
-#include <limits>
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "model/meaning.hpp"
 #include "model/subgrid_variables.hpp"
 #include "pio_bridge/schema/classic_format.hpp"
 #include "restart/state/stored_clock.hpp"
@@ -24,15 +23,12 @@ Attribute suited_to(const Variable& variable, Attribute attribute) {
   if (attribute.type == variable.type) return attribute;  // A double would round 64 bits.
   const double value = attribute.number().value_or(0);
   with_value_type(variable.type, [&](auto zero) {
-    using Limits = std::numeric_limits<decltype(zero)>;
-    const bool fits = value == std::trunc(value) &&
-                      value >= static_cast<double>(Limits::lowest()) &&
-                      value < static_cast<double>(Limits::max()) + 1;
-    if (!attribute.number() || !(is_real(variable.type) || fits)) {
+    const auto held = held_as<decltype(zero)>(value);
+    if (!attribute.number() || !held) {
       fail(ErrorKind::usage, "the {} of '{}' must be a number that the variable can hold",
            attribute.name, variable.name);
     }
-    attribute.bytes = bytes_of(static_cast<decltype(zero)>(value));
+    attribute.bytes = bytes_of(*held);
   });
   attribute.type = variable.type;
   return attribute;
@@ -48,9 +44,10 @@ void add_layer_coordinates(Dataset& dataset, std::span<const AxisInfo> axes,
     if (axis.coordinates.empty() || dataset.schema.find_variable(axis.name) != nullptr ||
         std::ranges::none_of(states, is_on_it))
       continue;
-    dataset.add_reals(
-        {axis.name, ValueType::float64, {axis.name}, described(axis.long_name, axis.units)},
-        axis.coordinates);
+    Attributes attributes = described(axis.long_name, axis.units);
+    if (!axis.bounds.empty()) attributes.set({edges_attribute, axis.bounds});
+    dataset.add_reals({axis.name, ValueType::float64, {axis.name}, std::move(attributes)},
+                      axis.coordinates);
   }
 }
 
@@ -117,6 +114,7 @@ Dataset describe_restart(const Model& model, const Weights& weights, std::span<c
   for (const State& state : states) check_not_own(hierarchy, state.info.name);
   add_attributes(dataset.schema, extras);
   dataset.schema.attributes().set_text("case", model.settings.caseid);
+  record(facts_of_run(model), dataset.schema.attributes());
   return dataset;
 }
 

@@ -16,6 +16,7 @@ struct RestartExtras {
   std::vector<AxisInfo> axes;
   Attributes attributes;
   std::map<std::string, Attributes> attributes_of_variables;
+  std::optional<double> missing_value{};  ///< The host's own, in fields too.
 };
 
 /// The `.r.` file, before its set's members are listed in it. Needs no MPI.

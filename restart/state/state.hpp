@@ -25,6 +25,11 @@ enum class Interpinic { interp = 1, copy = 2, skip = 3 };
 /// That attribute with the number for its word. Throws a usage error for any other text.
 Attribute interpinic_from(const std::string& word);
 
+/// A state's attribute that says whether each layer holds an "amount" or a "value".
+inline constexpr const char* per_layer_attribute = "per_layer";
+/// The attribute of an axis's coordinates that holds its bounds.
+inline constexpr const char* edges_attribute = "layer_edges";
+
 /// About how much of a streamed restart each rank holds at once, whether it writes or reads.
 inline constexpr std::int64_t portion_bytes = 4 << 20;
 

@@ -93,7 +93,8 @@ class Split(SmallCase):
 
         self.run_small("parts", config | CONTINUE, "--steps", 7, ranks=2)
         self.assert_same_files(whole, parts, "*.h0.*")
-        self.assertEqual({path.read_bytes()[1:4] for path in parts.glob("*.h0.TSOI.*")}, {b"HDF"})
+        *full, part_filled = (path.read_bytes()[:4] for path in sorted(parts.glob("*.h0.TSOI.*")))
+        self.assertEqual((set(full), part_filled), ({b"\x89HDF"}, b"CDF\x05"))
 
     def test_the_guard_tells_them_from_a_users_extracts(self):
         config = tapes(TAPE) | {"restart_option": "end"}

@@ -45,6 +45,7 @@ contains
     call io%start()
     call io%put('heat', landio_column, [(ids(i), -ids(i), i=1, n)])
     call io%put('mine', landio_gridcell, ids)
+    call io%set_attribute('profile:per_layer', 'value')
     call io%put('profile', landio_gridcell, reshape([1.0*ids, ids + 8.0], [n, 2]), axes=[depth])
     call io%put_counts('cohort', landio_gridcell, ids - 1)
     call io%put_items('height', 'cohort', heights(ids))

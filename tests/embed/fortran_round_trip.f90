@@ -247,11 +247,17 @@ contains
   subroutine write_domain()
     type(landio_recorder) :: io
     type(landio_domain), target :: domain
+    real(real64), allocatable, target :: marks(:)
     call io%create(MPI_COMM_WORLD, &
                    landio_config_from_text('{hist_nhtfrq: 1, hist_fields_list_file: true}'), clock)
     call io%read_domain('domain.nc   ', domain)
     call io%set_grid(domain)
     call io%add_field('ID', landio_gridcell, domain%ids)
+    marks = -domain%ids
+    call io%set_missing_value(-1.0_real64)
+    call io%add_field('HOSTS_MARK', landio_gridcell, marks)
+    call io%add_field('OWN_MARK', landio_gridcell, marks, missing_value=-2.0_real64)
+    call io%add_constant('FIXED_MARK', landio_gridcell, marks, missing_value=-4.0_real64)
     call io%add_field('LAT', landio_gridcell, domain%cell_lat)
     call io%add_field('LON', landio_gridcell, domain%cell_lon)
     call io%add_field('FRAC', landio_gridcell, domain%frac)

@@ -92,6 +92,9 @@ class FortranTest(DemoCase):
         assert_array_equal(found["ID"][0][land], np.flatnonzero(land) + 1)
         for name, original in ("LAT", "yc"), ("LON", "xc"), ("FRAC", "frac"):
             assert_allclose(found[name][0][land], source[original][land])
+        for name, mark in ("HOSTS_MARK", -1), ("OWN_MARK", -2), ("FIXED_MARK", -4):
+            assert_allclose(found[name].reshape(land.shape)[land],
+                            [1e36 if value == mark else value for value in (-1, -2, -4)])
         assert_allclose(found["area"][land], source["area"][land] * 6371.22**2, 1e-6)
         self.assertIn("landfrac: true", self.only("*.fields.yaml").read_text())
 

@@ -30,6 +30,7 @@ struct Watch {
   bool struck = false;
   std::string trace{};
   std::thread killer{};
+  fs::path has_lost_write{};
 };
 
 // The C library's interface leaves no other place for these.
@@ -79,6 +80,11 @@ bool intercept(std::string_view call, const fs::path& file) {
   }
   if (now && effect == "limit") limit_file_size(watch.fault.amount);
   if (now && effect == "once") return true;
+  if (now && effect == "late") watch.has_lost_write = file;
+  if (file == watch.has_lost_write && (call == "close" || call == "sync")) {
+    watch.has_lost_write.clear();
+    return true;
+  }
   return watch.struck && effect == "full" && (call == "sync" || call == "write");
 }
 

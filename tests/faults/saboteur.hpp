@@ -10,7 +10,8 @@ namespace faults {
 
 struct Fault {
   /// none; kill: SIGKILL, before the call or `amount` microseconds later; once: the call fails with
-  /// ENOSPC; full: so do all later writes and syncs; limit: RLIMIT_FSIZE becomes `amount` bytes.
+  /// ENOSPC; full: so do all later writes and syncs; limit: RLIMIT_FSIZE becomes `amount` bytes;
+  /// late: as on NFS, only this rank's next close or sync of the call's file fails.
   std::string effect = "none";
   int rank = 0;           ///< Whose calls are counted.
   std::int64_t call = 0;  ///< From 0.

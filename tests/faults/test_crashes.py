@@ -6,7 +6,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from trials import Fault, Trials, stage_of
+from trials import Fault, Trials, checkpoint_step, execute, stage_of
 
 LAYER = os.environ.get("OMPI_MCA_io", "default")
 STRIDE = int(os.environ.get("FAULT_STRIDE", "1"))
@@ -64,6 +64,23 @@ class CrashTest(unittest.TestCase):
             # MPI-IO tells nobody of a failed close, and a record's count is written twice.
             if not call.startswith("close") and call != "write c.elm.h0.nc":
                 self.assertTrue(run.noticed(), f"{call} failed unnoticed")
+
+    def test_a_write_that_fails_only_at_close_lets_no_restart_commit(self):
+        trials = self.trials(restart_verify=False, restart_keep="all")
+        # A part-filled file before a restart, a full one, a new one, and the restart itself.
+        first_set = "write c.elm.r.2000-01-01-14400.nc.tmp"
+        faults = []
+        for rank, calls in enumerate(trials.calls):
+            later = calls.index(first_set)
+            part_filled = "write c.elm.h0.2000-01-01-07200.nc"
+            faults += [(Fault("late", rank, call), saved) for call, saved in (
+                (calls.index(part_filled), 0), (calls.index(part_filled, later), 4),
+                (calls.index(part_filled + ".tmp"), 0), (later, 0))]
+        runs = execute([trials.new_run(f"run{n}", fault) for n, (fault, _) in enumerate(faults)], 2)
+        for run, (fault, saved) in zip(runs, faults):
+            with self.subTest(rank=fault.rank, call=trials.calls[fault.rank][fault.call]):
+                self.assertIn("No space left", run.errors[0])
+                self.assertEqual(checkpoint_step(run.folder), saved)
 
     def test_a_failed_write_to_a_compressed_copy_is_only_a_warning(self):
         trials = self.trials()

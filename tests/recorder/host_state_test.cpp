@@ -134,6 +134,7 @@ TEST_F(HostState, TwoAxesKeepTheirOrderWhateverTheMemorysIs) {
 }
 
 TEST_F(HostState, AbsentStateFailsOnlyAContinueRunThatNeedsIt) {
+  model.states = {{.name = "known"}};
   save({});
   Values values;
   const auto describe_as = [&](bool optional) {

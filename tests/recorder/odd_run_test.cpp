@@ -89,8 +89,10 @@ TEST_F(OddRun, AContinueWithAnotherFormatAndOtherAttributes) {
 TEST_F(OddRun, AContinueThatTurnsCompressionOff) {
   model = typical_model({.rows = 40, .columns = 50});
   stop_in_the_second_record("hist_deflate: 1\n");
-  on_root([&] { EXPECT_EQ(NetcdfFile(only_file(folder, ".h0.")).format(), NC_FORMAT_NETCDF4); });
   expect_to_continue();
+  on_root([&] {
+    EXPECT_EQ(NetcdfFile(folder + "/" + names_in(folder, ".h0.").at(0)).format(), NC_FORMAT_CDF5);
+  });
 }
 
 TEST_F(OddRun, AContinueWithANewConstantAndAxis) {

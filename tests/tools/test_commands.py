@@ -62,7 +62,8 @@ class Commands(ToolCase):
         for text, status, count in [
             ("hist_mfillt: 1\nnsegspc: x\nhist_fincl2: [TSAA, 'Z*']\nhist_nhtfrq: 1 minute", 1, 5),
             ("hist_sites: sites.csv\nhist_sites(2): absent.csv\nhist_fincl2: TSA", 1, 2),
-            ("hist_type1d_pertape: PFTS\nrestart_option: none\nrestart_n: 2\nhist_mfilt(3): 1", 0, 3),
+            ("hist_type1d_pertape: PFTS\nrestart_option: none\nrestart_n: 2\nhist_mfilt(3): 1",
+             0, 3),
         ]:
             self.write("land.yaml", text)
             started = self.run_command(demo_command("land.yaml", *run), status=status)

@@ -2,6 +2,7 @@
 
 import os
 import pty
+import re
 import shutil
 import subprocess
 import unittest
@@ -95,6 +96,29 @@ class NextJob(ToolCase):
         self.assert_both_refuse({"caseid": "new", "finidat": RESTART}, "another grid")
         self.check({"caseid": "new", "finidat": RESTART, "use_init_interp": True})
         self.job()
+
+    def test_what_gives_the_restart_another_meaning(self):
+        self.assert_both_refuse(CONTINUE | {"component": "clm2"}, "was elm and is now clm2")
+        catalogue = self.scratch / "fields.yaml"
+        sound = catalogue.read_text()
+        fields, states = sound.split("states:")
+        initial = {"caseid": "new", "finidat": RESTART}
+        moved = re.sub(r'("levgrnd": {values: \[)[^,]*', r"\g<1>0.001", sound)
+        for text, changes, status, cause in (
+                (fields + "states:" + states.replace('"K"', '"degC"'), CONTINUE, 1, "is now degC"),
+                (moved, CONTINUE, 1, "coordinates of axis 'levgrnd'"),
+                (moved, initial, 1, "use_init_interp"),
+                (moved.replace('"K"', '"J/m2"'), initial | {"use_init_interp": True}, 0,
+                 "T_SOIL:per_layer"),
+                (fields + "states: [{name: OTHER}]\n", initial, 1, "none of this model's state")):
+            catalogue.write_text(text)
+            self.assertIn(cause, self.check(changes, status=status).stderr)
+        catalogue.write_text(sound)
+        with netCDF4.Dataset(self.scratch / "domain.nc", "a") as file:
+            file["area"][0, 0] *= 1.001
+            file["frac"][0, 1] = 0.5
+        for cause in "cell areas", "land fractions":
+            self.assert_both_refuse(CONTINUE, cause)
 
     def test_damaged_and_missing_files(self):
         with netCDF4.Dataset(self.scratch / RESTART, "a") as file:

@@ -166,6 +166,7 @@ typedef struct landio_field_options {
   const char* landunit_mask;
   landio_array column_scale, layers_present;
   bool on_grid;
+  const double* missing_value; /* Copied. NULL: that of landio_set_missing_value. */
 } landio_field_options;
 
 typedef struct landio_state_options {
@@ -257,6 +258,7 @@ landio_axis landio_add_axis(landio_recorder* io, const char* name, int64_t size)
 landio_axis landio_add_axis_coordinates(landio_recorder* io, const char* name,
                                         landio_array coordinates,
                                         const landio_axis_options* options);
+void landio_set_missing_value(landio_recorder* io, double value);
 void landio_add_field(landio_recorder* io, const char* name, landio_level level,
                       landio_array values, const landio_field_options* options);
 void landio_add_constant(landio_recorder* io, const char* name, landio_level level,

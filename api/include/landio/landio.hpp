@@ -73,6 +73,9 @@ class Recorder {
   /// is in restarts only. One that was added by its size may get its coordinates later.
   Axis add_axis(std::string_view name, std::int64_t size);
   Axis add_axis(std::string_view name, const Array& coordinates, const AxisOptions& options = {});
+  /// The host's own mark of a missing value, such as -9999 or NaN, in all fields, constants and
+  /// interpolated state. `missing` and `missing_int` count too, and history files hold those.
+  void set_missing_value(double value);
   /// A history field. `values` is borrowed, and read at every step.
   void add_field(std::string_view name, Level level, const Array& values,
                  const FieldOptions& options = {});
@@ -85,7 +88,8 @@ class Recorder {
                  const StateOptions& options = {});
   /// A global attribute of history and `.r.` files; after start(), of `.r.` files only.
   /// "VARIABLE:NAME" is an attribute of that variable of `.r.` files, such as "H2OSNO:_FillValue".
-  /// "VARIABLE:interpinic_flag" may be "skip", for state that an interpolation must leave alone.
+  /// "VARIABLE:interpinic_flag" may be "skip", for state that an interpolation must leave alone,
+  /// and "VARIABLE:per_layer" "amount" or "value", for how it goes to other layers.
   /// A later value replaces an earlier one.
   void set_attribute(std::string_view name, std::string_view text);
   void set_attribute(std::string_view name, int value);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -75,6 +76,8 @@ struct FieldOptions {
   Array layers_present{};
   bool absent_as_zero = false;  ///< Absent layers count as 0 rather than as missing.
   bool on_grid = false;  ///< A field of the gridcell level that vector tapes show on the grid too.
+  /// Marks missing samples of this field, in place of Recorder::set_missing_value's.
+  std::optional<double> missing_value{};
 };
 
 struct StateOptions {
