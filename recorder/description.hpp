@@ -6,24 +6,10 @@
 
 #include "decomp/hierarchy_builder.hpp"
 #include "history/sample/field_source.hpp"
+#include "recorder/array_checks.hpp"
 #include "restart/state/restart_contents.hpp"
 
 namespace landio {
-
-/// Throws a usage error unless `name` is free for a new axis or ragged set.
-void check_dimension_name(const Catalogue& catalogue, std::string_view name);
-/// Checks a level, a name and an array's axes against the catalogue, and describes the array.
-State describe_state(const Catalogue& catalogue, std::string_view name, Level level,
-                     const Array& values, const PutOptions& options = {});
-/// The same for an array to read into, whose axes need no names.
-State describe_target(const Catalogue& catalogue, std::string_view name, Level level,
-                      const Array& values, const GetOptions& options = {});
-/// Throws a usage error unless these can be the counts of a ragged set.
-void check_counts(std::string_view items, Level level, const Array& counts);
-/// Throws a usage error if its array is const.
-void check_restorable(const State& state);
-/// Throws a usage error unless the model has that level, and `values` has its points.
-void check_on_level(const Hierarchy& hierarchy, const FieldInfo& info, const Array& values);
 
 /// What the host says of its model. Each method throws a usage error, locally.
 class Description {
