@@ -3,6 +3,8 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/maths.hpp"
+
 namespace landio {
 
 inline constexpr double earth_radius_km = 6371.22;  ///< CIME's.
@@ -10,10 +12,10 @@ inline constexpr double radians_per_degree = std::numbers::pi / 180;
 
 /// The straight distance between two places on the unit sphere, which are given in degrees.
 inline double chord_between(double lat, double lon, double other_lat, double other_lon) {
-  const double north = std::sin((other_lat - lat) * radians_per_degree / 2);
-  const double east = std::sin((other_lon - lon) * radians_per_degree / 2);
+  const double north = maths::sin((other_lat - lat) * radians_per_degree / 2);
+  const double east = maths::sin((other_lon - lon) * radians_per_degree / 2);
   const double rings =
-      std::cos(lat * radians_per_degree) * std::cos(other_lat * radians_per_degree);
+      maths::cos(lat * radians_per_degree) * maths::cos(other_lat * radians_per_degree);
   return 2 * std::sqrt(std::abs(north * north + rings * east * east));
 }
 

@@ -3,17 +3,20 @@
 #include <numbers>
 #include <tuple>
 
+#include "core/maths.hpp"
+
 namespace landio {
 
 Place place_at(double lat, double lon) {
   constexpr double radian = std::numbers::pi / 180;
-  const double ring = std::cos(lat * radian);
-  return {ring * std::cos(lon * radian), ring * std::sin(lon * radian), std::sin(lat * radian)};
+  const double ring = maths::cos(lat * radian);
+  return {ring * maths::cos(lon * radian), ring * maths::sin(lon * radian),
+          maths::sin(lat * radian)};
 }
 
 double Nearest::kilometres() const {
   constexpr double earth_radius_km = 6371.22;
-  return 2 * earth_radius_km * std::asin(std::min(chord / 2, 1.0));
+  return 2 * earth_radius_km * maths::asin(std::min(chord / 2, 1.0));
 }
 
 void keep_distinct(std::vector<Spot>& spots) {

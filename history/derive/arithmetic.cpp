@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/maths.hpp"
 #include "core/vectorised.hpp"
 
 namespace landio {
@@ -30,7 +31,7 @@ LANDIO_VECTORISED void combine(Op op, const Tile& a, const Tile& b, const Tile& 
     case Op::subtract: return each(std::minus());
     case Op::multiply: return each(std::multiplies());
     case Op::divide: return each(std::divides());
-    case Op::power: return unless_nan([](double x, double y) { return std::pow(x, y); });
+    case Op::power: return unless_nan([](double x, double y) { return maths::pow(x, y); });
     case Op::less_equal: return unless_nan([](double x, double y) { return x <= y ? 1.0 : 0.0; });
     case Op::less: return unless_nan([](double x, double y) { return x < y ? 1.0 : 0.0; });
     case Op::greater_equal: return unless_nan([](double x, double y) { return x >= y ? 1.0 : 0.0; });
@@ -39,8 +40,8 @@ LANDIO_VECTORISED void combine(Op op, const Tile& a, const Tile& b, const Tile& 
     case Op::not_equal: return unless_nan([](double x, double y) { return x != y ? 1.0 : 0.0; });
     case Op::abs: return each([](double x, double) { return std::abs(x); });
     case Op::sqrt: return each([](double x, double) { return std::sqrt(x); });
-    case Op::exp: return each([](double x, double) { return std::exp(x); });
-    case Op::log: return each([](double x, double) { return std::log(x); });
+    case Op::exp: return each([](double x, double) { return maths::exp(x); });
+    case Op::log: return each([](double x, double) { return maths::log(x); });
     case Op::min: return unless_nan([](double x, double y) { return std::min(x, y); });
     case Op::max: return unless_nan([](double x, double y) { return std::max(x, y); });
     case Op::where:

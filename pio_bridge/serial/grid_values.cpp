@@ -5,6 +5,7 @@
 #include <numbers>
 
 #include "core/errors.hpp"
+#include "core/maths.hpp"
 #include "core/sphere.hpp"
 #include "core/text.hpp"
 
@@ -40,14 +41,14 @@ void add_mean(std::span<const double> lat, std::span<const double> lon, LatLons&
   for (std::size_t c = 0; c < lat.size(); ++c) {
     const std::size_t before = (c + lat.size() - 1) % lat.size();
     if (lat[c] == lat[before] && lon[c] == lon[before]) continue;
-    const double ring = std::cos(lat[c] * radians_per_degree);
-    x += ring * std::cos((lon[c] - lon[0]) * radians_per_degree);
-    y += ring * std::sin((lon[c] - lon[0]) * radians_per_degree);
-    z += std::sin(lat[c] * radians_per_degree);
+    const double ring = maths::cos(lat[c] * radians_per_degree);
+    x += ring * maths::cos((lon[c] - lon[0]) * radians_per_degree);
+    y += ring * maths::sin((lon[c] - lon[0]) * radians_per_degree);
+    z += maths::sin(lat[c] * radians_per_degree);
   }
   const bool is_point = x == 0 && y == 0 && z == 0;
-  means.lat.push_back(is_point ? lat[0] : std::atan2(z, std::hypot(x, y)) / radians_per_degree);
-  means.lon.push_back(lon[0] + std::atan2(y, x) / radians_per_degree);
+  means.lat.push_back(is_point ? lat[0] : maths::atan2(z, maths::hypot(x, y)) / radians_per_degree);
+  means.lon.push_back(lon[0] + maths::atan2(y, x) / radians_per_degree);
 }
 
 std::vector<double> read_known(const SerialFile& file, const Variable& variable, std::int64_t first,

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/errors.hpp"
+#include "core/maths.hpp"
 #include "core/sphere.hpp"
 
 namespace landio {
@@ -14,9 +15,9 @@ namespace {
 using SpaceVector = std::array<double, 3>;
 
 SpaceVector direction_of(double lat, double lon) {
-  const double ring = std::cos(lat * radians_per_degree);
-  return {ring * std::cos(lon * radians_per_degree), ring * std::sin(lon * radians_per_degree),
-          std::sin(lat * radians_per_degree)};
+  const double ring = maths::cos(lat * radians_per_degree);
+  return {ring * maths::cos(lon * radians_per_degree), ring * maths::sin(lon * radians_per_degree),
+          maths::sin(lat * radians_per_degree)};
 }
 
 // The place at that angle from a centre, on that bearing.
@@ -26,8 +27,8 @@ SpaceVector direction_beside(double lat, double lon, double angle, double bearin
   const SpaceVector east = direction_of(0, lon + 90);
   SpaceVector place{};
   for (std::size_t d = 0; d < place.size(); ++d) {
-    const double aside = std::cos(bearing) * north.at(d) + std::sin(bearing) * east.at(d);
-    place.at(d) = std::cos(angle) * centre.at(d) + std::sin(angle) * aside;
+    const double aside = maths::cos(bearing) * north.at(d) + maths::sin(bearing) * east.at(d);
+    place.at(d) = maths::cos(angle) * centre.at(d) + maths::sin(angle) * aside;
   }
   return place;
 }
@@ -66,7 +67,7 @@ void LeftOutLand::add_land(std::int64_t id, const MapFile::Source& source) {
   if (shape_.is_global) return suspects_.push_back({id, 0});
   if (source.mapped != 0 && source.reach == 0) return;
   const int ring = source.mapped == 0 ? 0 : 16;
-  const double angle = 2 * std::asin(std::min(source.reach / 2, 1.0));
+  const double angle = 2 * maths::asin(std::min(source.reach / 2, 1.0));
   probes_.push_back({direction_of(source.lat, source.lon), suspects_.size()});
   for (int k = 0; k < ring; ++k) {
     const double bearing = 2 * std::numbers::pi * k / ring;

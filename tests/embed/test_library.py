@@ -1,5 +1,6 @@
 """What the library calls, and whether its interfaces and their manual keep in step."""
 
+import ctypes
 import os
 import re
 import unittest
@@ -29,6 +30,12 @@ class LibraryTest(DemoCase):
         self.assertIn("MPI_Comm_dup", called)
         self.assertFalse(called & {"MPI_Init", "MPI_Init_thread", "MPI_Finalize", "exit", "_exit",
                                    "quick_exit", "signal", "sigaction", "chdir", "setenv"})
+
+    @unittest.skipUnless(hasattr(ctypes.CDLL("libm.so.6"), "expf64"), "glibc is older than 2.27")
+    def test_calls_no_function_that_intel_s_maths_library_would_replace(self):
+        listing = self.run_command([os.environ["NM"], "-u", os.environ["LANDIO_LIBRARY"]]).stdout
+        replaceable = r" U ((?:a?(?:sin|cos|tan)h?|sincos|atan2|exp|log|log10|pow|hypot)f?)\b"
+        self.assertEqual(re.findall(replaceable, listing), [], "use core/maths.hpp")
 
     def test_shared_library_exports_the_public_interface_alone(self):
         listing = self.run_command([os.environ["NM"], "--dynamic", "--defined-only", "--demangle",
