@@ -15,7 +15,7 @@ function(landio_add_library name)
   target_link_libraries(${name}
     PUBLIC MPI::MPI_CXX
     PRIVATE fmt::fmt yaml-cpp::yaml-cpp PnetCDF::PnetCDF NetCDF::NetCDF Deflate::Deflate
-            Threads::Threads Iconv::Iconv $<$<BOOL:${LANDIO_OPENMP}>:OpenMP::OpenMP_CXX>)
+            Threads::Threads $<$<BOOL:${LANDIO_OPENMP}>:OpenMP::OpenMP_CXX>)
   landio_set_flags(${name})
   set_target_properties(${name} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

@@ -1,10 +1,9 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(main|peer)\\.cpp$")
 add_executable(landio-bench ${sources})
-target_link_libraries(landio-bench PRIVATE landio_internal nlohmann_json::nlohmann_json)
+target_link_libraries(landio-bench PRIVATE landio_internal yaml-cpp::yaml-cpp)
 landio_set_flags(landio-bench)
 landio_add_parser(landio-bench main.cpp)
 

@@ -3,21 +3,20 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 namespace landio::bench {
 
-using Json = nlohmann::ordered_json;
-
 std::string in_quotes(std::string_view text) {
-  return Json(text).dump();
+  JsonWriter json;
+  json << std::string(text);
+  return json.c_str();
 }
 
 void Report::set_number(std::string_view key, double value) {
   if (std::isfinite(value) && value == std::floor(value)) {
     section(key).value_ = static_cast<std::int64_t>(value);
   } else {
-    section(key).value_ = std::stod(fmt::format("{:.4g}", value));
+    section(key).value_ = value;
   }
 }
 
@@ -41,15 +40,26 @@ Report& Report::section(std::string_view key) {
   return children_.back();
 }
 
-Json Report::tree() const {
-  if (value_) return std::visit([](const auto& value) { return Json(value); }, *value_);
-  Json members = Json::object();
-  for (const Report& child : children_) members[child.key_] = child.tree();
-  return members;
+void Report::write_to(JsonWriter& json) const {
+  if (!value_) {
+    json << YAML::BeginMap;
+    for (const Report& child : children_) {
+      json << child.key_;
+      child.write_to(json);
+    }
+    json << YAML::EndMap;
+  } else if (const auto* real = std::get_if<double>(&*value_); real && !std::isfinite(*real)) {
+    json << YAML::Null;
+  } else {
+    std::visit([&](const auto& value) { json << value; }, *value_);
+  }
 }
 
 std::string Report::json() const {
-  return tree().dump();
+  JsonWriter json;
+  json.SetDoublePrecision(4);
+  write_to(json);
+  return json.c_str();
 }
 
 std::string Report::text(const std::string& indent) const {

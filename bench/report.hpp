@@ -2,11 +2,12 @@
 
 #include <cstdint>
 #include <list>
-#include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
+
+#include "tools/json_writer.hpp"
 
 namespace landio::bench {
 
@@ -28,7 +29,7 @@ class Report {
   [[nodiscard]] std::string text(const std::string& indent = {}) const;
 
  private:
-  [[nodiscard]] nlohmann::ordered_json tree() const;
+  void write_to(JsonWriter& json) const;
 
   std::string key_;
   std::optional<std::variant<bool, std::int64_t, double, std::string>> value_;  ///< Or a section.

@@ -1,5 +1,4 @@
 find_package(CLI11 REQUIRED)
-find_package(nlohmann_json 3.9 REQUIRED)
 
 add_subdirectory(elm_setup)
 
@@ -8,6 +7,6 @@ list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_executable(landio_tool ${sources})
 set_target_properties(landio_tool PROPERTIES OUTPUT_NAME landio)
 target_link_libraries(landio_tool PRIVATE landio_elm_setup landio_internal NetCDF::NetCDF
-                      nlohmann_json::nlohmann_json)
+                      yaml-cpp::yaml-cpp)
 landio_set_flags(landio_tool)
 landio_add_parser(landio_tool main.cpp)

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <span>
-#include <utility>
 
 #include "core/calendar.hpp"
+#include "tools/json_writer.hpp"
 #include "tools/words.hpp"
 
 namespace landio {
@@ -59,35 +58,42 @@ void print_field_names(const std::vector<Product>& fields) {
   fmt::print("{}\n", line);
 }
 
-using Json = nlohmann::ordered_json;
-
 // Sizes are summed as doubles, and shown as integers as far as those reach.
-Json json_bytes(double bytes) {
-  return bytes < 0x1p64 ? Json(static_cast<std::uint64_t>(std::nearbyint(bytes))) : Json(bytes);
+void add_bytes(JsonWriter& json, const char* key, double bytes) {
+  if (bytes >= 0x1p64) return json.member(key, bytes);
+  json.member(key, static_cast<std::uint64_t>(std::nearbyint(bytes)));
 }
 
-Json with_files(Json object, const std::vector<PlannedFile>& files) {
-  object["file_count"] = files.size();
-  object["bytes"] = json_bytes(bytes_in(files));
-  Json& list = object["files"] = Json::array();
-  for (const PlannedFile& file : files)
-    list.push_back({{"path", file.path}, {"bytes", file.bytes}});
-  return object;
-}
-
-Json json_tape(const TapeForecast& tape) {
-  Json fields = Json::array();
-  for (const Product& field : tape.stream->products) {
-    fields.push_back({{"name", field.variable.name},
-                      {"avgflag", flag_of(field.reduction)},
-                      {"level", format_word(field.level)}});
+void add_files(JsonWriter& json, const std::vector<PlannedFile>& files) {
+  json.member("file_count", files.size());
+  add_bytes(json, "bytes", bytes_in(files));
+  json << "files" << YAML::BeginSeq;
+  for (const PlannedFile& file : files) {
+    json << YAML::BeginMap;
+    json.member("path", file.path);
+    json.member("bytes", file.bytes);
+    json << YAML::EndMap;
   }
-  return with_files({{"tape", tape.stream->number},
-                     {"description", describe_tape(tape.stream->settings)},
-                     {"fields", fields},
-                     {"records", tape.records},
-                     {"buffer_bytes", json_bytes(tape.buffer_bytes)}},
-                    tape.files);
+  json << YAML::EndSeq;
+}
+
+void add_tape(JsonWriter& json, const TapeForecast& tape) {
+  json << YAML::BeginMap;
+  json.member("tape", tape.stream->number);
+  json.member("description", describe_tape(tape.stream->settings));
+  json << "fields" << YAML::BeginSeq;
+  for (const Product& field : tape.stream->products) {
+    json << YAML::BeginMap;
+    json.member("name", field.variable.name);
+    json.member("avgflag", std::string(flag_of(field.reduction)));
+    json.member("level", std::string(format_word(field.level)));
+    json << YAML::EndMap;
+  }
+  json << YAML::EndSeq;
+  json.member("records", tape.records);
+  add_bytes(json, "buffer_bytes", tape.buffer_bytes);
+  add_files(json, tape.files);
+  json << YAML::EndMap;
 }
 
 }  // namespace
@@ -117,25 +123,29 @@ void print_plan(const Forecast& plan) {
 
 void print_plan_as_json(const Forecast& plan) {
   const Overall totals = totals_of(plan);
-  Json tapes = Json::array();
-  for (const TapeForecast& tape : plan.tapes) tapes.push_back(json_tape(tape));
-  const Json sets{{"sets_written", plan.restart_sets_written},
-                  {"sets_kept", plan.restart_sets_kept}};
-  const Json report{{"start", to_text(plan.start)},
-                    {"end", to_text(plan.end)},
-                    {"steps", plan.steps},
-                    {"land_cells", plan.land_cells},
-                    {"ranks", plan.ranks},
-                    {"file_count", totals.files},
-                    {"bytes", json_bytes(totals.bytes)},
-                    {"buffer_bytes", json_bytes(totals.buffer_bytes)},
-                    {"writer_buffer_bytes", json_bytes(plan.writer_buffer_bytes)},
-                    {"notes", plan.notes},
-                    {"tapes", std::move(tapes)},
-                    {"restarts", with_files(sets, plan.restart_files)},
-                    {"interpolated", with_files(Json::object(), plan.interpolated)}};
-  // A path need not be UTF-8, which JSON must be.
-  fmt::print("{}\n", report.dump(-1, ' ', false, Json::error_handler_t::replace));
+  JsonWriter json;
+  json << YAML::BeginMap;
+  json.member("start", to_text(plan.start));
+  json.member("end", to_text(plan.end));
+  json.member("steps", plan.steps);
+  json.member("land_cells", plan.land_cells);
+  json.member("ranks", plan.ranks);
+  json.member("file_count", totals.files);
+  add_bytes(json, "bytes", totals.bytes);
+  add_bytes(json, "buffer_bytes", totals.buffer_bytes);
+  add_bytes(json, "writer_buffer_bytes", plan.writer_buffer_bytes);
+  json << "notes" << YAML::BeginSeq;
+  for (const std::string& note : plan.notes) json << note;
+  json << YAML::EndSeq << "tapes" << YAML::BeginSeq;
+  for (const TapeForecast& tape : plan.tapes) add_tape(json, tape);
+  json << YAML::EndSeq << "restarts" << YAML::BeginMap;
+  json.member("sets_written", plan.restart_sets_written);
+  json.member("sets_kept", plan.restart_sets_kept);
+  add_files(json, plan.restart_files);
+  json << YAML::EndMap << "interpolated" << YAML::BeginMap;
+  add_files(json, plan.interpolated);
+  json << YAML::EndMap << YAML::EndMap;
+  fmt::print("{}\n", json.c_str());
 }
 
 }  // namespace landio

@@ -1,22 +1,25 @@
 #include "config/text/characters.hpp"
 
-#include <iconv.h>
+#include <algorithm>
+#include <locale>
 
 #include "core/errors.hpp"
 
 namespace landio {
 
 bool is_utf8(std::string_view text) {
-  std::string input(text);
-  std::string output(4 * text.size(), '\0');
-  char* from = input.data();
-  char* to = output.data();
-  std::size_t unread = input.size();
-  std::size_t room = output.size();
-  iconv_t converter = iconv_open("WCHAR_T", "UTF-8");
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  return unread == 0;
+  using Decoder = std::codecvt<char32_t, char8_t, std::mbstate_t>;
+  const std::u8string bytes(text.begin(), text.end());
+  std::u32string letters(bytes.size(), 0);
+  std::mbstate_t state{};
+  const char8_t* read = nullptr;
+  char32_t* written = nullptr;
+  std::use_facet<Decoder>(std::locale::classic())
+      .in(state, bytes.data(), bytes.data() + bytes.size(), read, letters.data(),
+          letters.data() + letters.size(), written);
+  // Older C++ libraries let surrogates pass.
+  return read == bytes.data() + bytes.size() &&
+         std::ranges::none_of(letters, [](char32_t c) { return c >= 0xD800 && c <= 0xDFFF; });
 }
 
 bool is_control(char c) {

@@ -71,6 +71,7 @@ TEST(YamlTraps, EachMistakeIsNamed) {
            {"caseid:\n\n\nnsegspc: 3", "land.yaml:1: caseid: expected text, not an empty value"},
            {"pio_hints:\n\ta: 1", "not tabs"},
            {"caseid: caf\xE9", "save the file as UTF-8"},
+           {"caseid: a\xED\xA0\x80", "save the file as UTF-8"},
            {"caseid:\u00A0a", "ordinary space"},
            {"nsegspc: 3\ncaseid:\u00A0a\noverwrite: true", "no-break space"},
            {"nsegspc: 3\ncaseid:\u00A0a", "no-break space"},
