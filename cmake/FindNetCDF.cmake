@@ -1,15 +1,16 @@
-# Defines NetCDF::NetCDF. Looks under NetCDF_ROOT first, then asks pkg-config.
-find_package(PkgConfig QUIET)
-if(PKG_CONFIG_FOUND)
-  pkg_check_modules(PC_NetCDF QUIET netcdf)
-endif()
-find_path(NetCDF_INCLUDE_DIR netcdf.h HINTS ${PC_NetCDF_INCLUDE_DIRS})
-find_library(NetCDF_LIBRARY netcdf HINTS ${PC_NetCDF_LIBRARY_DIRS})
+include(${CMAKE_CURRENT_LIST_DIR}/LandioFindLibrary.cmake)
+landio_find_library(NetCDF netcdf.h netcdf NAMED_BY NETCDF_C_PATH NETCDF_PATH PROGRAM nc-config)
 
-include(FindPackageHandleStandardArgs)
-find_package_handle_standard_args(NetCDF REQUIRED_VARS NetCDF_LIBRARY NetCDF_INCLUDE_DIR)
-if(NetCDF_FOUND AND NOT TARGET NetCDF::NetCDF)
-  add_library(NetCDF::NetCDF UNKNOWN IMPORTED)
-  set_target_properties(NetCDF::NetCDF PROPERTIES
-    IMPORTED_LOCATION ${NetCDF_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${NetCDF_INCLUDE_DIR})
+# A static NetCDF needs HDF5 and more, which only its nc-config knows. Older ones lack --static.
+set(NetCDF_DEPENDENCIES "")
+if(NetCDF_FOUND AND NetCDF_LIBRARY MATCHES "\\.a$")
+  foreach(netcdf_options "--libs;--static" --libs)
+    execute_process(COMMAND ${NetCDF_INCLUDE_DIR}/../bin/nc-config ${netcdf_options}
+                    OUTPUT_VARIABLE netcdf_flags RESULT_VARIABLE netcdf_status ERROR_QUIET)
+    if(netcdf_status EQUAL 0)
+      separate_arguments(NetCDF_DEPENDENCIES UNIX_COMMAND "${netcdf_flags}")
+      break()
+    endif()
+  endforeach()
+  set_property(TARGET NetCDF::NetCDF PROPERTY INTERFACE_LINK_LIBRARIES ${NetCDF_DEPENDENCIES})
 endif()

@@ -8,7 +8,8 @@ set(staging ${PROJECT_BINARY_DIR}/package)
 
 install(TARGETS landio EXPORT landio INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY core/include/ api/include/ TYPE INCLUDE)
-set_target_properties(landio PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+set_target_properties(landio PROPERTIES
+  INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "${landio_run_paths}")
 
 if(LANDIO_FORTRAN)
   install(TARGETS landio_fortran EXPORT landio_fortran INCLUDES DESTINATION ${module_dir})
@@ -20,7 +21,8 @@ endif()
 
 foreach(program landio_tool landio-demo)
   if(TARGET ${program})
-    set_target_properties(${program} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    set_target_properties(${program} PROPERTIES
+      INSTALL_RPATH_USE_LINK_PATH ON INSTALL_RPATH "${landio_run_paths}")
     if(BUILD_SHARED_LIBS)
       set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${bin_to_lib})
     endif()
@@ -38,6 +40,7 @@ write_basic_package_version_file(${staging}/landio-config-version.cmake
 install(EXPORT landio NAMESPACE landio:: FILE landio-targets.cmake DESTINATION ${package_dir})
 install(FILES ${staging}/landio-config.cmake ${staging}/landio-config-version.cmake
               cmake/FindDeflate.cmake cmake/FindNetCDF.cmake cmake/FindPnetCDF.cmake
+              cmake/LandioFindLibrary.cmake
         DESTINATION ${package_dir})
 
 # pkg-config. MPI comes from the host's compiler wrapper.

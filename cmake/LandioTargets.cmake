@@ -20,6 +20,11 @@ function(landio_set_flags target)
   elseif(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
     # Later ones suspect any function that takes a temporary and returns a reference.
     target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
+  elseif(CMAKE_CXX_COMPILER_ID MATCHES "Clang|IntelLLVM")
+    # Loops that must vectorise join their conditions with & and |.
+    target_compile_options(${target} PRIVATE
+      $<$<COMPILE_LANGUAGE:CXX>:-Wno-bitwise-instead-of-logical>
+      $<$<COMPILE_LANGUAGE:CXX>:-Wno-bitwise-conditional-parentheses>)
   endif()
   if(ARG_QUICK_BUILD)
     target_compile_options(${target} PRIVATE -O0)

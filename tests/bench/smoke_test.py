@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
@@ -90,7 +91,8 @@ class Bench(unittest.TestCase):
         self.assert_checked(self.measure("map", *few), "landio", "ncremap")
 
         chart = self.folder / "chart.png"
-        table = subprocess.check_output([TABLE, self.folder, "--chart", chart], text=True)
+        table = subprocess.check_output([sys.executable, TABLE, self.folder, "--chart", chart],
+                                        text=True)
         for row in ("Write a record", "a tenth active", "Restart write", "Memory per rank",
                     "pio_async", "10x the fields", "50,000 sites", "hist_keepbits",
                     "50 defined fields", "global totals", "split", "hist_map", "donors",
