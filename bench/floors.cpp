@@ -83,7 +83,7 @@ class PlainWrite : public Contender {
   return std::bit_cast<std::uint64_t>(value);
 }
 
-#ifdef __x86_64__
+#if defined(__x86_64__) && !defined(__clang__)  // Clang's clones lose inline functions.
 [[gnu::target_clones("avx2", "default")]]
 #endif
 std::uint64_t

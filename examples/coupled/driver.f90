@@ -60,7 +60,7 @@ contains
     if (rank == 0) write (error_unit, '(a)') &
       'Usage, on 2 ranks or more: landio-coupled CONFIG.yaml STEPS STEPS_BETWEEN_RESTARTS'
     call MPI_Finalize(ierror)
-    stop 2, quiet=.true.
+    stop 2
   end subroutine
 
   integer function count_argument(position)

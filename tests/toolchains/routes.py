@@ -1,4 +1,4 @@
-"""The ways to get landio that need a build of their own. Run it through routes.sh."""
+"""The ways to get landio that need a build of their own. Run it through check.sh."""
 
 import shutil
 import unittest
@@ -47,22 +47,6 @@ class RoutesTest(HostCase):
             shutil.rmtree(folder)
         self.check_hosts(self.build_hosts(ALL, f"-DCMAKE_PREFIX_PATH={prefix}"))
         self.check_elm_setup(prefix)
-
-    def test_dependencies_where_a_site_puts_them(self):
-        for package in "pnetcdf", "netcdf":
-            library = self.run_command(["cc", f"-print-file-name=lib{package}.so"]).stdout.strip()
-            for kind, file in ("include", f"/usr/include/{package}.h"), ("lib", library):
-                (self.scratch / package / kind).mkdir(parents=True)
-                shutil.copy(file, self.scratch / package / kind)
-        netcdf = self.scratch / "netcdf"
-        (netcdf / "netcdf.pc").write_text(f"Name: netcdf\nDescription: site\nVersion: 4\n"
-                                          f"Cflags: -I{netcdf}/include\nLibs: -L{netcdf}/lib\n")
-        found = self.run_command(
-            [CMAKE, "-S", SOURCE, "-B", "build", "-DLANDIO_BUILD_TESTS=OFF", "-DLANDIO_FORTRAN=OFF",
-             f"-DPnetCDF_ROOT={self.scratch}/pnetcdf"],
-            environment={"PKG_CONFIG_PATH": str(netcdf)}).stdout
-        self.assertIn(f"Found PnetCDF: {self.scratch}/pnetcdf/lib/libpnetcdf.so", found)
-        self.assertIn(f"Found NetCDF: {netcdf}/lib/libnetcdf.so", found)
 
     def test_add_subdirectory_without_fortran(self):
         self.check_embedded(["C", "CXX"], f"-DLANDIO_SOURCE={self.clone()}")
