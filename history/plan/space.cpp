@@ -36,11 +36,15 @@ void add_measure(Dataset& dataset, const Space& space, ValueType type, Distribut
       dataset.schema.find_variable(measure_name) != nullptr) {
     return;
   }
-  const auto m2 = [km2](LocalIndex point) { return 1e6 * km2(point); };
-  dataset.add(
-      placed_in(space,
-                with_fill_value({measure_name, type, {}, described("grid cell areas", "m2")})),
-      std::move(where), type == ValueType::float64 ? computed<double>(m2) : computed<float>(m2));
+  const auto m2 = [km2, type](std::int64_t /*plane*/, const PointList& list, void* packed) {
+    with_value_type(type, [&](auto zero) {
+      auto* out = static_cast<decltype(zero)*>(packed);
+      for (const LocalIndex point : list.points)
+        *out++ = static_cast<decltype(zero)>(1e6 * km2(point));
+    });
+  };
+  Variable measure{measure_name, type, {}, described("grid cell areas", "m2")};
+  dataset.add(placed_in(space, with_fill_value(std::move(measure))), std::move(where), m2);
 }
 
 }  // namespace landio
