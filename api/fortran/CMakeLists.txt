@@ -34,8 +34,14 @@ target_include_directories(landio_fortran
   PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(landio_fortran PUBLIC landio MPI::MPI_Fortran)
 landio_set_flags(landio_fortran)
+# flang does not tell CMake what it includes.
+set_source_files_properties(landio_places.F90 PROPERTIES
+  OBJECT_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/place_procedures.inc)
 if(CMAKE_Fortran_COMPILER_ID STREQUAL "GNU")
   # Holds the module to Fortran 2008, but for the lines that are gfortran's alone.
   target_compile_options(landio_fortran PRIVATE $<$<COMPILE_LANGUAGE:Fortran>:-std=f2008>)
   set_source_files_properties(landio_places.F90 PROPERTIES COMPILE_OPTIONS -std=gnu)
+elseif(CMAKE_Fortran_COMPILER_ID STREQUAL "LLVMFlang")
+  # The address of a default logical is standard, and landio knows its size.
+  set_source_files_properties(landio_places.F90 PROPERTIES COMPILE_OPTIONS -Wno-interoperability)
 endif()
