@@ -108,16 +108,15 @@ class Commands {
 
   void add_elm_setup() {
     CLI::App& command = add("elm-setup", "Make an ELM case write its files through landio",
-                            "~/E3SM mycase/SourceMods/src.elm",
-                            [this] { return landio::elm_setup::set_up(elm_setup_); });
+                            "mycase", [this] { return landio::elm_setup::set_up(elm_setup_); });
     const CLI::Validator not_empty(
         [](const std::string& path) { return path.empty() ? "expected a folder" : ""; }, "");
-    command.add_option("ELM_SRC", elm_setup_.elm_source, "E3SM's root, components/elm or its src")
+    command.add_option("CASE", elm_setup_.folder, "A CIME case or, with DEST, ELM's source")
         ->required()
         ->check(not_empty);
-    command.add_option("DEST", elm_setup_.destination, "The case's SourceMods/src.elm")
-        ->required()
+    command.add_option("DEST", elm_setup_.destination, "A folder for the modules alone")
         ->check(not_empty);
+    command.add_flag("--undo", elm_setup_.undo, "Take landio out again");
     command.add_flag("--force", elm_setup_.force,
                      "Replace your own versions of landio's modules, and keep them beside");
   }

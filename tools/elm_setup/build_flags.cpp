@@ -1,5 +1,6 @@
 #include "tools/elm_setup/build_flags.hpp"
 
+#include <algorithm>
 #include <array>
 #include <filesystem>
 #include <sstream>
@@ -7,6 +8,8 @@
 
 #include "config/text/characters.hpp"
 #include "core/errors.hpp"
+#include "core/files.hpp"
+#include "core/hash.hpp"
 #include "core/text.hpp"
 
 namespace landio::elm_setup {
@@ -23,13 +26,6 @@ struct Layout {
 
 #include "build_layout.inc"
 
-std::string shell_word(const std::string& word) {
-  constexpr std::string_view plain =
-      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
-  if (word.find_first_not_of(plain) == std::string::npos) return word;
-  return "'" + replaced(word, "'", "'\\''") + "'";
-}
-
 std::string link_flags(const std::string& fortran_library, const std::string& library) {
   std::vector<std::string> words{"-L" + fortran_library, "-llandio_fortran"};
   if (library != fortran_library) words.push_back("-L" + library);
@@ -43,6 +39,17 @@ std::string link_flags(const std::string& fortran_library, const std::string& li
 
 }  // namespace
 
+std::string shell_word(const std::string& word) {
+  constexpr std::string_view plain =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789+,-./:=@_";
+  if (word.find_first_not_of(plain) == std::string::npos) return word;
+  return "'" + replaced(word, "'", "'\\''") + "'";
+}
+
+std::string_view fortran_compiler() {
+  return fortran_compiler_id;
+}
+
 BuildFlags find_build_flags() {
   if (!has_fortran) {
     fail(ErrorKind::usage,
@@ -54,10 +61,14 @@ BuildFlags find_build_flags() {
     const fs::path modules = fs::weakly_canonical(bin / layout.modules);
     const fs::path fortran_library = fs::weakly_canonical(bin / layout.fortran_library);
     const fs::path library = fs::weakly_canonical(bin / layout.library);
-    if (fs::exists(modules / "landio.mod") && fs::exists(fortran_library / "liblandio_fortran.a") &&
-        fs::exists(library / library_name)) {
-      return {shell_word("-I" + modules.string()), link_flags(fortran_library, library)};
-    }
+    const std::array files{modules / "landio.mod", fortran_library / "liblandio_fortran.a",
+                           library / library_name};
+    if (!std::ranges::all_of(files, [](const fs::path& file) { return fs::exists(file); }))
+      continue;
+    BuildFlags flags{shell_word("-I" + modules.string()), link_flags(fortran_library, library)};
+    for (const fs::path& file : files)
+      flags.fingerprint += hash_of(read_at(file, 0, file_size(file)));
+    return flags;
   }
   fail(ErrorKind::io,
        "landio's Fortran module and libraries, which ELM needs, are not in {}; build and install "

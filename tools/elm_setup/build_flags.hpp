@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <string_view>
 
 namespace landio::elm_setup {
 
@@ -8,7 +10,13 @@ namespace landio::elm_setup {
 struct BuildFlags {
   std::string compile;
   std::string link;
+  std::uint64_t fingerprint = 0;  ///< Of the module and the libraries.
 };
+
+std::string shell_word(const std::string& word);
+
+/// CMake's id of the compiler that made the Fortran module.
+std::string_view fortran_compiler();
 
 /// For the landio that this program belongs to, installed or in its build tree. Throws if that
 /// has no Fortran module.

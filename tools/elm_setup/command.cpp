@@ -4,12 +4,14 @@
 
 #include "core/errors.hpp"
 #include "tools/elm_setup/build_flags.hpp"
+#include "tools/elm_setup/case_edits.hpp"
 #include "tools/elm_setup/elm_tree.hpp"
 #include "tools/elm_setup/interfaces.hpp"
 #include "tools/elm_setup/landio_modules.hpp"
 #include "tools/elm_setup/redirect.hpp"
 #include "tools/elm_setup/restart_handle.hpp"
 #include "tools/elm_setup/source_mods.hpp"
+#include "tools/elm_setup/toolchain.hpp"
 #include "tools/print_findings.hpp"
 
 namespace landio::elm_setup {
@@ -78,46 +80,99 @@ SourceSet sources_after(const std::vector<Change>& changes, const fs::path& fold
   return build;
 }
 
-void print_flags(const BuildFlags& flags) {
-  fmt::print("\nFFLAGS: {}\nLDFLAGS: {}\n\n", flags.compile, flags.link);
-  // CMake puts CMAKE_EXE_LINKER_FLAGS before the objects, where a static library has no effect.
-  fmt::print(
-      "In a CIME case, end cmake_macros/MACHINE_COMPILER.cmake with lines that append FFLAGS to\n"
-      "CMAKE_Fortran_FLAGS, and LDFLAGS to both CMAKE_CXX_STANDARD_LIBRARIES and\n"
-      "CMAKE_Fortran_STANDARD_LIBRARIES. Then run ./case.build --clean-all and ./case.build.\n");
+// Or all that landio imports from FATES would be listed as a difference.
+void check_submodules(const SourceSet& build, const fs::path& source) {
+  if (build.module_named("fatesinterfacetypesmod")) return;
+  fail(ErrorKind::usage,
+       "FATES is missing from {}; run `git submodule update --init --recursive` in E3SM's root",
+       (source / "external_models").string());
+}
+
+bool is_refused(const Findings& findings) {
+  if (print_findings(findings) == 0) return false;
+  fmt::print(stderr, "Nothing was written.\n");
+  return true;
+}
+
+// Reports each file in the way, and each way in which this ELM does not suit landio's modules.
+std::vector<Change> checked_changes(const fs::path& given, const fs::path& folder, bool force,
+                                    Findings& findings) {
+  const fs::path source = find_elm_source(given);
+  check_destination(folder, given, source);
+  const ElmFiles elm = list_elm_files(source);
+
+  auto changes = plan_changes(elm.own, folder, force, findings);
+  const std::size_t obstacles = findings.errors().size();
+  const SourceSet replaced = replaced_sources(elm.own, source, findings);
+  const SourceSet build = sources_after(changes, folder, elm);
+  check_submodules(build, source);
+  check_interfaces(build, replaced, findings);
+  check_restart_handle(build, findings);
+  if (findings.errors().size() > obstacles) {
+    findings.error("",
+                   "landio does not recognise this ELM; undo the differences above, or use a "
+                   "version of landio that was made for it");
+  }
+  return changes;
+}
+
+void apply_and_report(const std::vector<Change>& changes, const fs::path& folder) {
+  if (changes.empty()) return;
+  apply_changes(changes, folder);
+  fmt::print("In {}:\n", folder.string());
+  for (const Change& change : changes) fmt::print("  {}\n", change.report);
+}
+
+void report_on_case(const CimeCase& cime, const std::vector<std::string>& edits) {
+  if (!edits.empty()) fmt::print("In {}:\n", cime.folder.string());
+  for (const std::string& edit : edits) fmt::print("  {}\n", edit);
+}
+
+int fill_folder(const Options& options) {
+  const BuildFlags flags = find_build_flags();
+  const fs::path folder = resolved(options.destination);
+  Findings findings;
+  const auto changes = checked_changes(options.folder, folder, options.force, findings);
+  if (is_refused(findings)) return 1;
+  apply_and_report(changes, folder);
+  fmt::print("\nFFLAGS: {}\nLDFLAGS: {}\n", flags.compile, flags.link);
+  return 0;
+}
+
+int set_up_case(const Options& options) {
+  const BuildFlags flags = find_build_flags();
+  const CimeCase cime = ask_case(find_case(options.folder));
+  check_toolchain(cime);
+  check_case_files(cime);
+  Findings findings;
+  const auto changes = checked_changes(cime.source_root / "components/elm",
+                                       resolved(cime.source_mods()), options.force, findings);
+  if (is_refused(findings)) return 1;
+  apply_and_report(changes, cime.source_mods());
+  report_on_case(cime, edit_case(cime, flags));
+  fmt::print("From the next ./case.build on, the case writes through landio.\n");
+  return 0;
+}
+
+// It needs neither Python nor ELM's source, which may be what is wrong.
+int undo(const Options& options) {
+  const bool is_case = options.destination.empty();
+  const CimeCase cime{.folder = is_case ? find_case(options.folder) : fs::path()};
+  const fs::path folder = is_case ? cime.source_mods() : resolved(options.destination);
+  Findings findings;
+  const auto changes = plan_removal(folder, options.force, findings);
+  if (is_refused(findings)) return 1;
+  apply_and_report(changes, folder);
+  if (is_case) report_on_case(cime, restore_case(cime));
+  fmt::print("From the next build on, ELM writes its own files.\n");
+  return 0;
 }
 
 }  // namespace
 
 int set_up(const Options& options) {
-  const BuildFlags flags = find_build_flags();
-  const fs::path source = find_elm_source(options.elm_source);
-  const fs::path folder = resolved(options.destination);
-  check_destination(folder, options.elm_source, source);
-  const ElmFiles elm = list_elm_files(source);
-
-  Findings obstacles;
-  const auto changes = plan_changes(elm.own, folder, options.force, obstacles);
-  Findings differences;
-  const SourceSet replaced = replaced_sources(elm.own, source, differences);
-  const SourceSet build = sources_after(changes, folder, elm);
-  check_interfaces(build, replaced, differences);
-  check_restart_handle(build, differences);
-  if (!differences.errors().empty()) {
-    differences.error("",
-                      "landio does not recognise this ELM; undo the differences above, or use a "
-                      "version of landio that was made for it");
-  }
-  if (print_findings(differences) + print_findings(obstacles) > 0) {
-    fmt::print(stderr, "Nothing was written.\n");
-    return 1;
-  }
-
-  apply_changes(changes, folder);
-  fmt::print("In {}:\n", folder.string());
-  for (const Change& change : changes) fmt::print("  {}\n", change.report);
-  print_flags(flags);
-  return 0;
+  if (options.undo) return undo(options);
+  return options.destination.empty() ? set_up_case(options) : fill_folder(options);
 }
 
 }  // namespace landio::elm_setup

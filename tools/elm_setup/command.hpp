@@ -5,12 +5,13 @@
 namespace landio::elm_setup {
 
 struct Options {
-  std::string elm_source;
+  std::string folder;  ///< A CIME case or, with `destination`, ELM's source.
   std::string destination;
   bool force = false;
+  bool undo = false;
 };
 
-/// Fills a case's SourceMods folder, prints the flags to build with, and returns the exit status.
+/// Puts landio into a case or a SourceMods folder, or takes it out. Returns the exit status.
 int set_up(const Options& options);
 
 }  // namespace landio::elm_setup

@@ -68,6 +68,26 @@ class ChangePlanner {
     }
   }
 
+  std::vector<Change> for_removal() {
+    std::vector<Change> changes;
+    for (const auto& [name, text] : present_) {
+      const auto stamp = stamp_of(text);
+      if (!stamp) continue;
+      Change change{name, Change::Action::remove, "", "", "", "removed " + name};
+      // A module of landio's does not name the file that --force took from its place.
+      const std::string kept =
+          stamp->origin == from_landio ? name + std::string(kept_suffix) : stamp->origin;
+      if (kept.starts_with(name) && fs::exists(folder_ / kept) &&
+          !stamp_of(read_source(folder_ / kept))) {
+        change.put_back = kept;
+        change.report = fmt::format("put back your {}, from {}", name, kept);
+      }
+      if (!stamp->is_intact) displace(change);
+      changes.push_back(change);
+    }
+    return changes;
+  }
+
  private:
   // Empty for a file that the user wrote or edited.
   [[nodiscard]] std::string intact_origin(const std::string& name) const {
@@ -99,7 +119,7 @@ class ChangePlanner {
     findings_.error(folder_ / change.name,
                     fmt::format("{}; move it away, or use --force, which keeps it as {}",
                                 stamp_of(present_.at(change.name))
-                                    ? "you have edited this module of landio's"
+                                    ? "you have edited this file of landio's"
                                     : "landio's module of this name would replace your own file",
                                 change.keep_as));
   }
@@ -154,6 +174,10 @@ std::vector<Change> plan_changes(const FilesByName& elm, const fs::path& folder,
   return changes;
 }
 
+std::vector<Change> plan_removal(const fs::path& folder, bool force, Findings& findings) {
+  return ChangePlanner(folder, force, findings).for_removal();
+}
+
 void apply_changes(const std::vector<Change>& changes, const fs::path& folder) {
   make_directories(folder);
   try {
@@ -173,7 +197,11 @@ void apply_changes(const std::vector<Change>& changes, const fs::path& folder) {
   for (const Change& change : changes) {
     const fs::path path = folder / change.name;
     if (change.action == Change::Action::write) rename_file(staged_path(path), path);
-    if (change.action == Change::Action::remove) remove_file(path);
+    if (!change.put_back.empty()) {
+      rename_file(folder / change.put_back, path);
+    } else if (change.action == Change::Action::remove) {
+      remove_file(path);
+    }
   }
   sync_path(folder);
 }
