@@ -77,6 +77,28 @@ void check_restart_keys(Settings& settings, std::int64_t restart_n, Findings& fi
   }
 }
 
+// CIME's archiver needs each of its dates to have a set, in its run folder, with a single pointer.
+void check_cime_keys(Settings& settings, Findings& findings) {
+  const KeyPlaces& places = settings.places;
+  if (settings.restart_keep) {
+    warn_unused(places, "restart_keep",
+                "under CIME, whose coupler keeps its own restarts; set DOUT_S=TRUE and "
+                "DOUT_S_SAVE_INTERIM_RESTART_FILES=FALSE to drop the sets within a job",
+                findings);
+  }
+  if (settings.restart_dated_pointers) {
+    warn_unused(places, "restart_dated_pointers",
+                "under CIME, whose archiver writes a pointer for each date", findings);
+  }
+  settings.restart_keep.reset();
+  settings.restart_dated_pointers = false;
+  if (settings.output_dir != "." && places.contains("output_dir")) {
+    findings.error(places.at("output_dir"),
+                   "output_dir: CIME archives only its run folder; remove this key, and set RUNDIR "
+                   "or DOUT_S_ROOT");
+  }
+}
+
 void check_tape_keys(int number, TapeSettings& tape, Findings& findings) {
   const auto refuse_if = [&](bool both, const std::string& key, std::string_view other) {
     if (!both) return;
@@ -127,6 +149,7 @@ void apply_key_rules(Settings& settings, std::int64_t restart_n,
   if (!failed.contains("restart_option") && !failed.contains("restart_n")) {
     check_restart_keys(settings, restart_n, findings);
   }
+  if (settings.under_cime) check_cime_keys(settings, findings);
   if (settings.decomposition == Decomposition::block) {
     warn_unused(settings.places, "nsegspc", "unless domain_decomp_type is round_robin", findings);
   }

@@ -205,8 +205,13 @@ constexpr auto key_table =
              "Lets a branch keep the `caseid` of the run that it starts from.",
              read_switch<&Settings::brnch_retain_casename>},
             {"overwrite", whole_run, "logical", "`false`",
-             "Lets a startup or branch run replace this case's files.",
+             "Lets a startup or branch run remove this case's later files.",
              read_switch<&Settings::overwrite>},
+            {"workflow", whole_run, "word", "`none`",
+             "`cime` if CIME submits and archives the run. ELM sets it.",
+             [](Value v, Target to) {
+               to.run.under_cime = as_choice<bool>(v, {{"none", false}, {"cime", true}});
+             }},
             {"conventions", whole_run, "word", "`landio`",
              "Whose records, variables and rounding the files have: `landio` or `elm`.",
              [](Value v, Target to) {

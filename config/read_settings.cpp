@@ -10,6 +10,7 @@
 #include "config/text/nearest_name.hpp"
 #include "config/values.hpp"
 #include "core/errors.hpp"
+#include "core/files.hpp"
 
 namespace landio {
 namespace {
@@ -19,7 +20,7 @@ bool is_hosts_to_decide(std::string_view key) {
   constexpr auto keys = std::to_array<std::string_view>(
       {"caseid", "component", "inst_suffix", "start_type", "finidat", "use_init_interp",
        "finidat_interp_source", "finidat_interp_dest", "nrevsn", "brnch_retain_casename",
-       "restart_option", "restart_at_end", "rpntdir", "rpntfil"});
+       "restart_option", "restart_at_end", "rpntdir", "rpntfil", "workflow"});
   return std::ranges::count(keys, key) > 0;
 }
 
@@ -56,6 +57,7 @@ class SettingsReader {
       if (!given_.contains("hist_time_stamp")) settings_.stamp_at_end = true;
       if (!given_.contains("hist_layers")) settings_.layers_in_place = true;
     }
+    if (settings_.under_cime) find_inputs_beside_source();
     apply_key_rules(settings_, restart_n_, failed_, findings_);
     return std::move(settings_);
   }
@@ -67,6 +69,18 @@ class SettingsReader {
     std::string where;
     const Yaml* value;
   };
+
+  // The user keeps them in the case's folder, since CIME's run folder is scratch.
+  void find_inputs_beside_source() {
+    const auto resolve = [&](std::string& path) {
+      if (!path.empty()) path = path_in(directory_of(source_), path);
+    };
+    resolve(settings_.definitions_file);
+    for (auto& [number, tape] : settings_.tapes) {
+      resolve(tape.sites);
+      resolve(tape.map);
+    }
+  }
 
   static bool is_element(const Entry& entry) {
     return entry.name.key->scope == Key::Scope::tape && entry.name.tape != 0;
@@ -88,7 +102,8 @@ class SettingsReader {
                       "remove it, or look it up in docs/configuration.md"));
     }
     if (given_.contains(name.key->name) && is_hosts_to_decide(name.key->name)) {
-      fail(ErrorKind::config, "the host model sets this key; remove it here, and set it there");
+      fail(ErrorKind::config, "the host model sets this key; remove it here, and {}",
+           advice(settings_, "set it there", "use ./xmlchange or user_nl_elm"));
     }
     const auto [first, is_new] = lines_.emplace(std::pair(name.key, name.tape), key.line);
     if (!is_new) {

@@ -114,6 +114,7 @@ struct Settings {
   std::string nrevsn;               ///< With ".nc" added if it was missing.
   bool brnch_retain_casename = false;
   bool overwrite = false;
+  bool under_cime = false;       ///< workflow
   bool elm_conventions = false;  ///< conventions
 
   Decomposition decomposition = Decomposition::round_robin;
@@ -158,6 +159,12 @@ inline bool asks_for_fields(const Settings& settings, int tape) {
 
 inline bool restarts_at_end(const Settings& settings) {
   return settings.restart_at_end || settings.restart.kind == RestartSchedule::Kind::end;
+}
+
+/// For a message: a user of CIME cannot set the keys that the host model gives.
+inline std::string_view advice(const Settings& settings, std::string_view plain,
+                               std::string_view under_cime) {
+  return settings.under_cime ? under_cime : plain;
 }
 
 /// Where `key` was set, or "" if it was not.

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cerrno>
+#include <chrono>
 #include <cstdio>
 #include <filesystem>
 #include <utility>
@@ -135,29 +136,53 @@ class Descriptor {
   int fd_;
 };
 
-FileLock::FileLock(std::string path) : path_(std::move(path)) {
+FileLock::FileLock(std::string path)
+    : path_(std::move(path)),
+      token_(fmt::format("{}\n{}\n", this_process(),
+                         std::chrono::system_clock::now().time_since_epoch().count())) {
   // A holder that ends between our open and our lock leaves us a file without a name.
+  int code = 0;
   do {
     file_ = std::make_unique<Descriptor>(path_, O_RDWR | O_CREAT);
-    const int code = file_->try_lock();
+    code = file_->try_lock();
     if (code == EAGAIN || code == EACCES) {
       fail(ErrorKind::io,
-           "another job ({}) holds {}; wait for it to end, or use another caseid or output_dir",
+           "another job ({}) holds {}; wait for it to end, or run this one in another folder",
            file_->holder(), path_);
     }
-    is_enforced_ = code == 0;
-  } while (is_enforced_ && !file_->still_has_its_name());
-  const auto error = attempt([&] {
-    file_->write(0, this_process() + "\n");
-    file_->sync();  // Or other nodes would not see it.
-  });
+  } while (code == 0 && !file_->still_has_its_name());
+  was_left_ = !Descriptor(path_, O_RDONLY).read(0, 1).empty();
+  if (was_left_) return;  // A job that is yet refused must not stop the other.
+  const auto error = attempt([&] { claim(); });
   if (!error) return;
   ::unlink(path_.c_str());
   throw Error(*error);
 }
 
 FileLock::~FileLock() {
-  if (file_->still_has_its_name()) ::unlink(path_.c_str());
+  if (is_held()) ::unlink(path_.c_str());
+}
+
+void FileLock::claim() {
+  if (is_held()) return;
+  const Descriptor file(path_, O_WRONLY | O_CREAT);
+  file.write(0, token_);
+  file.sync();  // Or other nodes would not see it.
+}
+
+// By a new descriptor, for which NFS asks the server.
+bool FileLock::is_held() const {
+  std::string text;
+  attempt([&] { text = read_at(path_, 0, std::ssize(token_)); });
+  return text == token_;
+}
+
+void FileLock::check_held() const {
+  if (file_exists(path_) && read_at(path_, 0, std::ssize(token_)) == token_) return;
+  fail(ErrorKind::io,
+       "another job of this case has taken {} over, or that file was removed, so this job stops "
+       "before it writes again; run one job of a case at a time",
+       path_);
 }
 
 std::string FileLock::holder_of(const std::string& path) {
@@ -315,6 +340,19 @@ void replace_by_temporary(const std::string& path) {
   const fs::perms permissions = fs::status(path, error).permissions();
   if (!error) fs::permissions(temporary_name(path), permissions, error);
   rename_file(temporary_name(path), path);
+}
+
+void replace_by_copy(const std::string& path, const std::string& source) {
+  const std::string copy = temporary_name(path);
+  remove_file(copy);
+  std::error_code error;
+  std::filesystem::copy_file(source, copy, error);
+  if (error) {
+    remove_file(copy);
+    fail_on("copy", source, error.value());
+  }
+  sync_path(copy);
+  rename_file(copy, path);
 }
 
 void replace_text(const std::string& path, std::string_view text, std::string temporary) {

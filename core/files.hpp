@@ -55,11 +55,13 @@ void rename_file(const std::string& from, const std::string& to);
 bool rename_unless_taken(const std::string& from, const std::string& to);
 /// Renames the file's temporary_name() to it, and keeps its permissions.
 void replace_by_temporary(const std::string& path);
+/// Makes `path` a new file with what `source` holds, atomically. They may be the same.
+void replace_by_copy(const std::string& path, const std::string& source);
 /// Replaces the file atomically and durably, by way of `temporary` or else its temporary_name().
 void replace_text(const std::string& path, std::string_view text, std::string temporary = {});
 
 /// An exclusive lock that ends with this object or its process. Its file names the holder, and is
-/// removed on release.
+/// removed on release. Where locks fail or reach only one node, the last to claim it holds it.
 class FileLock {
  public:
   /// Does not wait: if the lock is taken, it throws an error that names the holder.
@@ -71,13 +73,20 @@ class FileLock {
   /// Who holds the lock, such as "process 7 on node1", or "" if none does. It takes no lock.
   static std::string holder_of(const std::string& path);
 
-  /// False where the file system has no locks.
-  [[nodiscard]] bool is_enforced() const { return is_enforced_; }
+  /// Whether its file named a holder, who was killed or is out of the lock's reach.
+  [[nodiscard]] bool was_left() const { return was_left_; }
+  /// Takes it from that holder.
+  void claim();
+  /// Throws if another has claimed it since.
+  void check_held() const;
 
  private:
+  [[nodiscard]] bool is_held() const;
+
   std::string path_;
+  std::string token_;
   std::unique_ptr<Descriptor> file_;
-  bool is_enforced_ = true;
+  bool was_left_ = false;
 };
 
 inline constexpr std::string_view temporary_suffix = ".tmp";

@@ -7,6 +7,7 @@
 #include "core/stopwatch.hpp"
 #include "history/before_start.hpp"
 #include "history/plan/spans.hpp"
+#include "history/resume/earlier_files.hpp"
 #include "history/resume/elm_tapes.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
@@ -35,8 +36,6 @@ void History::restore(const SavedTape& saved, std::int64_t nstep, Findings& chan
         Severity::warning,
         fmt::format("tape {} is no longer configured, so its unfinished interval is dropped",
                     saved.tape));
-    if (const auto open = open_history_of(saved.header, context_.model.settings.output_dir))
-      earlier_.drop(*open);
     return;
   }
   new_tapes_.erase(saved.tape);
@@ -58,18 +57,24 @@ void History::check_files() const {
   });
 }
 
-void History::resume_files(std::int64_t nstep) {
+void History::resume_files() {
   for (const int number : new_tapes_) {
     context_.log(Severity::note, fmt::format("tape {} is new, and starts now", number));
   }
   note_committed();
   const Communicator& comm = context_.comm;
-  comm.on_root(
-      [&] { earlier_.cut_back_to(date_at(context_.model.clock, nstep), context_, tapes_); });
+  std::vector<CaseFile> files;
+  comm.on_root([&] {
+    for (const Tape& tape : tapes_) {
+      if (tape.progress.open) cut_back(*tape.progress.open, context_.model.settings.format);
+    }
+    files = CaseFiles(context_.model.settings).list();
+  });
   for (const Tape& tape : tapes_) {
     if (tape.progress.open) sink_.resume(tape.stream, *tape.progress.open);
     if (tape.stream.settings.deflate == 0) continue;
-    sink_.compress(tape.stream, comm.list_from_root([&] { return earlier_.uncompressed(tape); }));
+    sink_.compress(tape.stream,
+                   comm.list_from_root([&] { return left_uncompressed(tape, files); }));
   }
 }
 
@@ -100,11 +105,7 @@ std::vector<std::string> History::step(std::int64_t nstep) {
   }
   const auto take_frames = [&] {
     const Stopwatch watch(context_.bridge.meters.sample);
-    for (auto& [tape, frame] : due) {
-      frame = tape->take_frame(nstep);
-      earlier_.remove_reached(tape->stream.number, date_at(context_.model.clock, nstep),
-                              frame.paths);
-    }
+    for (auto& [tape, frame] : due) frame = tape->take_frame(nstep);
   };
   if (!due.empty()) context_.comm.together(take_frames);
   std::vector<std::string> written;

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "history/files/sink.hpp"
-#include "history/resume/earlier_files.hpp"
 #include "history/tape.hpp"
 
 namespace landio {
@@ -25,7 +24,7 @@ class History {
   /// Throws unless the part-filled files can take further records.
   void check_files() const;
   /// Once every check has passed: cuts those files back, and compresses what earlier runs left.
-  void resume_files(std::int64_t nstep);
+  void resume_files();
 
   [[nodiscard]] const Plan& plan() const { return plan_; }
 
@@ -56,8 +55,7 @@ class History {
   std::deque<Tape> tapes_;
   std::set<int> new_tapes_;            ///< Those that no restart has told of.
   std::set<std::string> in_last_set_;  ///< The first file of each tape that a continue run adds to.
-  EarlierFiles earlier_;
-  Sink sink_;  ///< Last, so that its jobs end before what they use.
+  Sink sink_;                          ///< Last, so that its jobs end before what they use.
 };
 
 }  // namespace landio

@@ -113,13 +113,13 @@ std::string CaseFiles::field_list() const {
   return path("fields.yaml");
 }
 
-std::vector<CaseFile> CaseFiles::list() const {
+std::vector<CaseFile> CaseFiles::list(const std::string& directory) const {
   std::vector<CaseFile> files;
-  for (const std::string& name : list_directory(directory_)) {
+  for (const std::string& name : list_directory(directory)) {
     std::string_view ending = name;
     if (!take_prefix(ending, name_) || !take_prefix(ending, ".")) continue;
     if (auto file = parse_ending(ending)) {
-      file->path = path_in(directory_, name);
+      file->path = path_in(directory, name);
       files.push_back(std::move(*file));
     }
   }

@@ -41,12 +41,13 @@ class CaseFiles {
   /// For the temporary of a file outside the case's names, which other cases may write at once.
   [[nodiscard]] std::string own_name_for(const std::string& file) const;
 
-  /// Lists the directory. Oldest first.
-  [[nodiscard]] std::vector<CaseFile> list() const;
-
- private:
   [[nodiscard]] std::string path(const std::string& ending) const;
 
+  /// Lists the directory, or another. Oldest first.
+  [[nodiscard]] std::vector<CaseFile> list() const { return list(directory_); }
+  [[nodiscard]] std::vector<CaseFile> list(const std::string& directory) const;
+
+ private:
   std::string directory_;
   std::string name_;
   std::string pointer_;

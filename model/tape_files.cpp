@@ -1,5 +1,7 @@
 #include "model/tape_files.hpp"
 
+#include <algorithm>
+
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
@@ -71,12 +73,8 @@ bool is_lookalike(const CaseFile& file) {
   return !is_marked;
 }
 
-bool is_from_after(const CaseFile& file, const Date& now) {
-  return is_before(now, file.date) && !is_lookalike(file);
-}
-
-std::optional<OpenHistory> part_until(const std::string& path, const Date& now) {
-  std::optional<OpenHistory> part;
+std::vector<Date> record_dates(const std::string& path) {
+  std::vector<Date> ends;
   attempt([&] {
     const SerialFile file(path, 0);
     const Schema& schema = file.schema();
@@ -85,12 +83,18 @@ std::optional<OpenHistory> part_until(const std::string& path, const Date& now) 
     };
     const auto dates = read("mcdate");
     const auto seconds = read("mcsec");
-    for (std::int64_t r = 0; r < schema.records() && !part; ++r) {
-      if (is_before(now, from_ymd(static_cast<int>(dates[r]), static_cast<int>(seconds[r]))))
-        part = {{path}, r};
-    }
+    for (std::size_t r = 0; r < dates.size(); ++r)
+      ends.push_back(from_ymd(static_cast<int>(dates[r]), static_cast<int>(seconds[r])));
   });
-  return part;
+  return ends;
+}
+
+std::optional<OpenHistory> part_until(const std::string& path, const Date& now) {
+  const std::vector<Date> ends = record_dates(path);
+  const auto later =
+      std::ranges::find_if(ends, [&](const Date& end) { return is_before(now, end); });
+  if (later == ends.end()) return std::nullopt;
+  return OpenHistory{{path}, later - ends.begin()};
 }
 
 }  // namespace landio

@@ -47,9 +47,8 @@ inline constexpr const char* split_attribute = "landio_split";
 /// Whether the file only has a name like theirs, as a user's extract from a history file may.
 bool is_lookalike(const CaseFile& file);
 
-/// Whether a run that goes on from `now` replaces or removes the file when it reaches its date.
-bool is_from_after(const CaseFile& file, const Date& now);
-
+/// The date at which each record of a history file ends. None if it cannot be read.
+std::vector<Date> record_dates(const std::string& path);
 /// The records that a history file has until `now`. Nothing if it ends by then, or cannot be read.
 std::optional<OpenHistory> part_until(const std::string& path, const Date& now);
 

@@ -80,9 +80,9 @@ class FileCheck {
 
   void check_earlier_output(bool knows_start_date) {
     const auto error = attempt([&] {
-      cut_ = check_what_is_replaced(
-          settings_, now_, start_.moment ? Lines() : files_of_step_zero(run_.plan),
-          [&](const CaseFile& file) { return has_series(run_.plan, file); });
+      later_ = find_later_files(settings_, start_, now_,
+                                start_.moment ? Lines() : files_of_step_zero(run_.plan),
+                                [&](const CaseFile& file) { return has_series(run_.plan, file); });
     });
     if (!error) return;
     const bool may_be_later = !knows_start_date && !start_.moment;
@@ -129,14 +129,10 @@ class FileCheck {
   }
 
   [[nodiscard]] Lines describe() const {
-    Lines lines = describe_start(settings_, start_, now_, tapes_);
+    Lines lines = describe_start(settings_, start_, tapes_, later_);
     for (const Stream& stream : run_.plan) {
       if (continues_ && !tapes_.contains(stream.number))
         lines.push_back(fmt::format("  {}: is new", tape_title(stream.number)));
-    }
-    for (const OpenHistory& file : cut_) {
-      lines.push_back(
-          fmt::format("  it cuts {} back to {}", file.paths[0], counted(file.records, "record")));
     }
     return lines;
   }
@@ -243,7 +239,7 @@ class FileCheck {
   Date now_ = date_at(run_.model.clock, start_.moment ? start_.moment->nstep : 0);
   Progress progress_;
   FoundTapes tapes_;
-  std::vector<OpenHistory> cut_;
+  LaterFiles later_;
 };
 
 }  // namespace

@@ -62,7 +62,8 @@ void print_continue(const Settings& settings) {
         if (tape.progress.open) check_open_history(*tape.progress.open);
       }
       const Date now = date_at(start.moment->clock, start.moment->nstep);
-      lines = describe_start(settings, start, now, tapes);
+      lines =
+          describe_start(settings, start, tapes, find_later_files(settings, start, now, {}, {}));
     });
     if (error) lines = {fmt::format("A continue run would be refused: {}", error->what())};
     return !error;

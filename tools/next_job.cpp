@@ -60,24 +60,29 @@ std::string describe_progress(const TapeProgress& progress, const Moment& moment
   return text;
 }
 
-Lines describe_start(const Settings& settings, const StartPoint& start, const Date& now,
-                     const FoundTapes& tapes) {
+Lines describe_start(const Settings& settings, const StartPoint& start, const FoundTapes& tapes,
+                     const LaterFiles& later) {
+  constexpr std::size_t most_shown = 8;
   Lines lines{"The next job " + describe_source(settings, start)};
   for (const auto& [number, tape] : tapes) {
     lines.push_back(fmt::format("  {}: {}", tape_title(number),
                                 describe_progress(tape.progress, *start.moment)));
-    const auto& open = tape.progress.open;
-    const std::int64_t later =
-        open ? SerialFile(open->paths[0], 0).schema().records() - open->records : 0;
-    if (later > 0) lines.back() += ", after cutting off " + counted(later, "later record");
   }
-  std::vector<std::string> later;
-  for (const CaseFile& file : CaseFiles(settings).list()) {
-    if (!file.temporary && is_from_after(file, now)) later.push_back(base_name(file.path));
+  const std::string_view fate = later.fate == LaterFiles::Fate::removed ? "removes" : "sets aside";
+  for (const OpenHistory& file : later.overlapping) {
+    const std::int64_t records = std::ssize(record_dates(file.paths[0])) - file.records;
+    lines.push_back(
+        fmt::format("  it {} {} of {}", fate, counted(records, "later record"), file.paths[0]));
+    if (later.overlapping.size() <= most_shown) continue;
+    lines.back() += ", and those of " + counted(std::ssize(later.overlapping) - 1, "other file");
+    break;
   }
-  if (!later.empty()) {
-    lines.push_back(fmt::format("  it may replace {}: {}", counted(std::ssize(later), "later file"),
-                                first_few(later)));
+  std::vector<std::string> names;
+  names.reserve(later.whole.size());
+  for (const CaseFile& file : later.whole) names.push_back(base_name(file.path));
+  if (!names.empty()) {
+    lines.push_back(fmt::format("  it {} {}: {}", fate, counted(std::ssize(names), "later file"),
+                                first_few(names)));
   }
   return lines;
 }

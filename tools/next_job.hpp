@@ -4,7 +4,7 @@
 #include <map>
 
 #include "history/tape.hpp"
-#include "restart/read/start_point.hpp"
+#include "restart/sets/later_files.hpp"
 #include "tools/words.hpp"
 
 // What the next job finds and does, for `landio check` and `landio info`. Nothing here writes.
@@ -24,9 +24,9 @@ FoundTapes tapes_of_set(const Settings& settings, const StartPoint& start);
 /// Such as "2000-01-21 00:00:00, step 960 (noleap calendar, dt 1800 s)".
 std::string describe_moment(const Moment& moment);
 std::string describe_progress(const TapeProgress& progress, const Moment& moment);
-/// Where a run that begins at `now` starts from, and what it does to files.
-Lines describe_start(const Settings& settings, const StartPoint& start, const Date& now,
-                     const FoundTapes& tapes);
+/// Where a job starts from, and what it does to files.
+Lines describe_start(const Settings& settings, const StartPoint& start, const FoundTapes& tapes,
+                     const LaterFiles& later);
 
 /// A running job may remove a set while `look` reads it. So if that returns false and the pointer
 /// has moved meanwhile, it is called again.

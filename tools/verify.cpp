@@ -19,13 +19,17 @@ bool is_pointer(const std::string& path) {
 }
 
 int verify_path(const std::string& path) {
-  std::vector<std::string> checked{path};
-  if (is_pointer(path)) {
-    checked = verify_pointer(path, Progress().reporter());
-  } else {
-    verify_restart_file(path, Progress().reporter());
+  const auto checked = is_pointer(path)
+                           ? verify_pointer(path, Progress().reporter())
+                           : std::vector{verify_restart_file(path, Progress().reporter())};
+  for (const auto& [file, not_finite] : checked) {
+    if (not_finite.empty()) {
+      fmt::print("ok {}\n", file);
+    } else {
+      fmt::print("undamaged {}, but these values are not finite: {}\n", file,
+                 joined(not_finite, ", "));
+    }
   }
-  for (const auto& file : checked) fmt::print("ok {}\n", file);
   return 0;
 }
 

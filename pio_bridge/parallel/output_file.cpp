@@ -83,6 +83,8 @@ void OutputFile::store(const ArrivedBatch& batch) {
         if (checksums_.empty()) break;
         const ValueType type = schema_.variables()[extent.variable].type;
         checksums_[extent.variable] += checksum_of(extent.data, type, extent.first, extent.count);
+        if (not_finite_.empty()) continue;
+        not_finite_[extent.variable] += count_not_finite(extent.data, type, extent.count);
       }
       take_probe(extents, probe);
       file_->post(extents);
@@ -163,10 +165,12 @@ void OutputFile::write(std::span<const Binding> bindings, std::int64_t record) {
 }
 
 void OutputFile::write_with_checksums(std::span<const Binding> bindings,
-                                      std::span<std::uint64_t> checksums) {
+                                      std::span<std::uint64_t> checksums,
+                                      std::span<std::uint64_t> not_finite) {
   checksums_ = checksums;
+  not_finite_ = not_finite;
   write(bindings);
-  checksums_ = {};
+  checksums_ = not_finite_ = {};
 }
 
 // PnetCDF raises the count on disk at a record's first write and never again, so the count can be

@@ -29,8 +29,10 @@ class OutputFile {
   /// Writes these variables; those with records at `record`. Then it reads a value of each batch
   /// back, because MPI-IO can lose a write and report success.
   void write(std::span<const Binding> bindings, std::int64_t record = 0);
-  /// The same, and adds what this rank stored to its part of each variable's checksum.
-  void write_with_checksums(std::span<const Binding> bindings, std::span<std::uint64_t> checksums);
+  /// The same, and adds what this rank stored to its part of each variable's checksum, and of its
+  /// count of values that are not finite, if that is wanted.
+  void write_with_checksums(std::span<const Binding> bindings, std::span<std::uint64_t> checksums,
+                            std::span<std::uint64_t> not_finite = {});
   /// Adds a record that readers see only once it is whole. `marker` must write a value that
   /// shows the record as unfinished, for the instant before it is hidden.
   void append_record(std::span<const Binding> bindings, const Binding& marker, std::int64_t record);
@@ -65,6 +67,7 @@ class OutputFile {
   std::vector<ReadBackSample> probes_;
   std::optional<std::int64_t> bytes_since_writeback_;
   std::span<std::uint64_t> checksums_;  ///< Empty unless they are wanted.
+  std::span<std::uint64_t> not_finite_;
 };
 
 }  // namespace landio

@@ -12,4 +12,7 @@ namespace landio {
 std::uint64_t checksum_of(const void* values, ValueType type, std::int64_t first,
                           std::int64_t count);
 
+/// How many of the values are NaN or infinite.
+std::uint64_t count_not_finite(const void* values, ValueType type, std::int64_t count);
+
 }  // namespace landio

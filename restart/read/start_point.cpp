@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <filesystem>
-#include <map>
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
@@ -18,16 +17,18 @@ void check_case_name(const Settings& settings, const SerialFile& file) {
       attributes.text(attributes.find("case") != nullptr ? "case" : "case_id");
   if (settings.start_type == StartType::continue_run && saved != settings.caseid) {
     fail(ErrorKind::config,
-         "the pointer file names {}, which is of case '{}', but caseid is '{}'; set caseid "
-         "back, or start a branch run\n{}",
-         file.path(), saved, settings.caseid, advice_on_sets(CaseFiles(settings), file.path()));
+         "the pointer file names {}, which is of case '{}', but this is case '{}'; {}\n{}",
+         file.path(), saved, settings.caseid,
+         advice(settings, "set caseid back, or start a branch run",
+                "to start from that case, set CONTINUE_RUN=FALSE and RUN_TYPE=branch"),
+         advice_on_sets(settings, file.path()));
   }
   if (settings.start_type == StartType::branch && saved == settings.caseid &&
       !settings.brnch_retain_casename) {
-    fail(ErrorKind::config,
-         "a branch needs a new caseid, and {} is of case '{}' too; change caseid, or set "
-         "brnch_retain_casename: true",
-         file.path(), saved);
+    fail(ErrorKind::config, "a branch needs a new name, and {} is of case '{}' too; {}",
+         file.path(), saved,
+         advice(settings, "change caseid, or set brnch_retain_casename: true",
+                "create another case, or set BRNCH_RETAIN_CASENAME=TRUE"));
   }
 }
 
@@ -55,11 +56,12 @@ bool needs_advice(const Settings& settings, const Error& error) {
 
 [[noreturn]] void fail_with_advice(const Settings& settings, const std::string& restart,
                                    const Error& error) {
-  fail(error.kind(), "{}\n{}", error.what(), advice_on_sets(CaseFiles(settings), restart));
+  fail(error.kind(), "{}\n{}", error.what(), advice_on_sets(settings, restart));
 }
 
 struct Head {
   std::optional<Moment> moment;
+  std::int64_t first_step;
   bool takes_over;
 };
 
@@ -85,6 +87,7 @@ StartPoint find_start_point(const Settings& settings) {
   const bool continues = settings.start_type == StartType::continue_run;
   const bool starts_up = settings.start_type == StartType::startup;
   StartPoint start{starts_up ? settings.finidat : settings.nrevsn, std::nullopt};
+  start.continues = continues;
   std::error_code missing_file;
   start.origin = std::filesystem::canonical(start.restart, missing_file).filename();
   if (starts_up) return start;
@@ -98,9 +101,11 @@ StartPoint find_start_point(const Settings& settings) {
     } else if (continues) {
       check_set_head(file.schema(), file.path());
       start.origin = file.schema().attributes().text(origin_attribute);
-      start.abandoned = file.schema().attributes().text(abandoned_attribute);
+      start.first_step = static_cast<std::int64_t>(
+          file.schema().attributes().number(first_step_attribute).value_or(0));
     }
     start.moment = read_clock(file);
+    if (!continues) start.first_step = start.moment->nstep;
     check_case_name(settings, file);
     check_resume_date(settings, file.path(), *start.moment);
   });
@@ -112,12 +117,15 @@ StartPoint find_start_point(const Communicator& comm, const Settings& settings) 
   if (settings.start_type == StartType::startup) {
     if (comm.is_root()) start = find_start_point(settings);
   } else {
-    const Head head = comm.values_from_root<Head>([&] {
-                            start = find_start_point(settings);
-                            return std::vector{Head{start.moment, start.takes_over}};
-                          })
-                          .front();
+    const Head head =
+        comm.values_from_root<Head>([&] {
+              start = find_start_point(settings);
+              return std::vector{Head{start.moment, start.first_step, start.takes_over}};
+            })
+            .front();
     start.moment = head.moment;
+    start.first_step = head.first_step;
+    start.continues = settings.start_type == StartType::continue_run;
     start.takes_over = head.takes_over;
     comm.broadcast(start.restart);
   }
@@ -133,37 +141,6 @@ void check_same_clock(const StartPoint& start, const Clock& own) {
        "(resume_point tells them), or make it the finidat of a startup run",
        start.restart, name_of(saved.calendar), saved.dt.count(), name_of(own.calendar),
        own.dt.count());
-}
-
-std::vector<OpenHistory> check_what_is_replaced(
-    const Settings& settings, const Date& now, const std::vector<std::string>& dated_now,
-    const std::function<bool(const CaseFile&)>& has_series) {
-  if (settings.start_type == StartType::continue_run) return {};
-  const auto guard = [&](const std::string& path, std::string_view danger) {
-    if (settings.overwrite) return;
-    fail(ErrorKind::config,
-         "{} is from an earlier run of this case, and this run could {}; use "
-         "start_type: continue, another caseid or output_dir, or overwrite: true",
-         path, danger);
-  };
-  std::map<std::pair<int, std::string>, CaseFile> last_begun;  // By tape and field.
-  for (const CaseFile& file : CaseFiles(settings).list()) {
-    if (file.temporary) continue;
-    if (is_before(now, file.date) || std::ranges::count(dated_now, file.path) > 0) {
-      if (!settings.overwrite && (has_series(file) || !is_lookalike(file)))
-        guard(file.path, "replace it");
-    } else if (file.kind == CaseFile::Kind::history) {
-      last_begun[{file.tape, file.field}] = file;
-    }
-  }
-  std::vector<OpenHistory> overlapping;
-  for (const auto& [series, file] : last_begun) {
-    const auto part = part_until(file.path, now);
-    if (!part || is_lookalike(file)) continue;
-    guard(file.path, "repeat its later records");
-    overlapping.push_back(*part);
-  }
-  return overlapping;
 }
 
 }  // namespace landio

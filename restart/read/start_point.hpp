@@ -17,7 +17,8 @@ struct StartPoint {
   std::optional<Moment> moment;  ///< For continue and branch.
   /// The name of the `finidat` or `nrevsn` that the run's first job started from, if any.
   std::string origin{};
-  std::string abandoned{};  ///< On rank 0, the `abandoned_attribute` of a set being continued.
+  std::int64_t first_step = 0;  ///< At which the run's first job began.
+  bool continues = false;
   bool takes_over = false;  ///< A continue run from a set that ELM itself wrote.
 };
 
@@ -35,13 +36,5 @@ void with_advice_on_sets(const Settings& settings, const std::string& restart,
                          const std::function<void()>& read);
 void with_advice_on_sets(const Communicator& comm, const Settings& settings,
                          const std::string& restart, const std::function<void()>& read);
-
-/// Throws a config error if a startup or branch from `now` may replace files, and may not.
-/// `dated_now` are the files that it will write without a later date. Serial.
-/// Returns the history files that go on after `now`, each with the records that it has until then.
-/// `has_series` says whether this run names the files of a split tape like that one.
-std::vector<OpenHistory> check_what_is_replaced(
-    const Settings& settings, const Date& now, const std::vector<std::string>& dated_now,
-    const std::function<bool(const CaseFile&)>& has_series);
 
 }  // namespace landio

@@ -36,8 +36,8 @@ SealedFile::SealedFile(Bridge& bridge, std::string path, Dataset dataset, bool d
     : bridge_(bridge),
       path_(std::move(path)),
       durable_(durable),
-      checksums_(dataset.schema.variables().size()) {
-  seal(dataset.schema, checksums_);
+      sums_(2 * dataset.schema.variables().size()) {
+  seal(dataset.schema, checksums());
   file_.emplace(bridge, temporary_name(path_), std::move(dataset.schema));
   if (durable) file_->expect_sync();
   write(dataset.bindings);
@@ -46,13 +46,16 @@ SealedFile::SealedFile(Bridge& bridge, std::string path, Dataset dataset, bool d
 void SealedFile::write(std::span<const Binding> bindings) {
   if (bindings.empty()) return;
   check_global_state(bridge_.comm(), bindings);
-  file_->write_with_checksums(bindings, checksums_);
+  file_->write_with_checksums(bindings, checksums(), counts());
 }
 
 std::string SealedFile::finish(bool verify) {
-  bridge_.comm().sum(checksums_);
+  bridge_.comm().sum(sums_);
   Schema schema = file_->schema();
-  seal(schema, checksums_);
+  for (std::size_t v = 0; v < counts().size(); ++v) {
+    if (counts()[v] > 0) not_finite_.insert(schema.variables()[v].name);
+  }
+  seal(schema, checksums());
   std::string checksum = schema.attributes().text(header_checksum_attribute);
   file_->rewrite_attributes(std::move(schema), checksum_attribute, header_checksum_attribute);
   if (durable_) {

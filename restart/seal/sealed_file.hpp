@@ -1,6 +1,7 @@
 #pragma once
 
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <vector>
@@ -20,12 +21,18 @@ class SealedFile {
   /// Closes the file, reads its header back, and its values too if asked to `verify`.
   /// Returns the header's checksum.
   std::string finish(bool verify);
+  /// After that, the variables that hold NaN or Inf.
+  [[nodiscard]] const std::set<std::string>& not_finite() const { return not_finite_; }
 
  private:
+  std::span<std::uint64_t> checksums() { return std::span(sums_).first(sums_.size() / 2); }
+  std::span<std::uint64_t> counts() { return std::span(sums_).last(sums_.size() / 2); }
+
   Bridge& bridge_;
   std::string path_;
   bool durable_;
-  std::vector<std::uint64_t> checksums_;
+  std::vector<std::uint64_t> sums_;  ///< Of those two, so that one reduction serves both.
+  std::set<std::string> not_finite_;
   std::optional<OutputFile> file_;
 };
 

@@ -13,10 +13,16 @@
 namespace landio {
 namespace {
 
-// Gives `take` each variable's checksum, as soon as it is known.
-void read_checksums(const SerialFile& file, const OnProgress& on_progress,
-                    const std::function<void(const Variable&, std::uint64_t)>& take) {
-  constexpr std::int64_t block = 1 << 17;
+constexpr std::int64_t block = 1 << 17;
+
+struct Tally {
+  std::uint64_t checksum = 0;
+  std::uint64_t not_finite = 0;
+};
+
+// Gives `take` each variable's tally, as soon as it is known.
+void read_tallies(const SerialFile& file, const OnProgress& on_progress,
+                  const std::function<void(const Variable&, const Tally&)>& take) {
   const Schema& schema = file.schema();
   double all = 0;
   for (const Variable& variable : schema.variables())
@@ -25,23 +31,29 @@ void read_checksums(const SerialFile& file, const OnProgress& on_progress,
   std::vector<std::uint64_t> buffer(block);
   for (const Variable& variable : schema.variables()) {
     const std::int64_t values = schema.values(variable);
-    std::uint64_t sum = 0;
+    Tally tally;
     for (std::int64_t first = 0; first < values; first += block) {
       const std::int64_t count = std::min(block, values - first);
       file.read(variable, first, count, buffer.data());
-      sum += checksum_of(buffer.data(), variable.type, first, count);
+      tally.checksum += checksum_of(buffer.data(), variable.type, first, count);
+      tally.not_finite += count_not_finite(buffer.data(), variable.type, count);
       done += static_cast<double>(count);
       if (on_progress) on_progress(file.path(), done / all);
     }
-    take(variable, sum);
+    take(variable, tally);
   }
 }
 
-void verify_open_file(const SerialFile& file, const OnProgress& on_progress) {
+Verified verify_open_file(const SerialFile& file, const OnProgress& on_progress) {
   check_sealed_header(file.schema(), file.path());
-  read_checksums(file, on_progress, [&](const Variable& variable, std::uint64_t sum) {
-    check_checksum(variable, sum, file.path());
+  Verified verified{file.path()};
+  read_tallies(file, on_progress, [&](const Variable& variable, const Tally& tally) {
+    check_checksum(variable, tally.checksum, file.path());
+    if (tally.not_finite == 0) return;
+    verified.not_finite.push_back(fmt::format("{} ({} of {})", variable.name, tally.not_finite,
+                                              file.schema().values(variable)));
   });
+  return verified;
 }
 
 // A record that was cut off under its writer, or never reached the disk, reads as zeros.
@@ -59,27 +71,36 @@ void check_no_record_is_empty(const SerialFile& history, std::int64_t records) {
 
 }  // namespace
 
-void verify_restart_file(const std::string& path, const OnProgress& on_progress) {
-  const SerialFile file(path);
-  check_no_record_is_empty(file, file.schema().records());
-  verify_open_file(file, on_progress);
+bool is_finite(const SerialFile& file, const Variable& variable) {
+  const std::int64_t values = file.schema().values(variable);
+  std::vector<std::uint64_t> buffer(std::min(block, values));
+  for (std::int64_t first = 0; first < values; first += block) {
+    const std::int64_t count = std::min(block, values - first);
+    file.read(variable, first, count, buffer.data());
+    if (count_not_finite(buffer.data(), variable.type, count) > 0) return false;
+  }
+  return true;
 }
 
-std::vector<std::string> verify_pointer(const std::string& pointer, const OnProgress& on_progress) {
+Verified verify_restart_file(const std::string& path, const OnProgress& on_progress) {
+  const SerialFile file(path);
+  check_no_record_is_empty(file, file.schema().records());
+  return verify_open_file(file, on_progress);
+}
+
+std::vector<Verified> verify_pointer(const std::string& pointer, const OnProgress& on_progress) {
   const SerialFile restart(read_pointer(pointer));
   check_set_head(restart.schema(), restart.path());
-  verify_open_file(restart, on_progress);
-  std::vector<std::string> checked{restart.path()};
+  std::vector<Verified> checked{verify_open_file(restart, on_progress)};
   for (const SetMember& member : members_of(restart.schema(), restart.path())) {
     const SerialFile file(member.path);
     check_member(member, file.schema());
-    verify_open_file(file, on_progress);
-    checked.push_back(member.path);
+    checked.push_back(verify_open_file(file, on_progress));
     if (const auto open = open_history_of(file.schema(), directory_of(member.path))) {
       check_open_history(*open);
       for (const std::string& path : open->paths) {
         check_no_record_is_empty(SerialFile(path, open->records), open->records);
-        checked.push_back(path);
+        checked.push_back({path});
       }
     }
   }
@@ -98,8 +119,8 @@ std::vector<std::string> reseal_restart_file(const std::string& path,
         is_history_restart(before)) {
       fail(ErrorKind::bad_file, "{} is no .r. restart file, and only those can be sealed", path);
     }
-    read_checksums(file, on_progress,
-                   [&](const Variable&, std::uint64_t sum) { checksums.push_back(sum); });
+    read_tallies(file, on_progress,
+                 [&](const Variable&, const Tally& tally) { checksums.push_back(tally.checksum); });
   }
   Schema after = before;
   seal(after, checksums);

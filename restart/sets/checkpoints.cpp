@@ -13,17 +13,30 @@ Checkpoints::Checkpoints(Bridge& bridge, const Settings& settings, const LogSink
     : bridge_(bridge),
       settings_(settings),
       log_(log),
-      kept_(bridge.comm(), settings),
       durable_(settings.restart_verify || settings.restart_keep) {}
 
 void Checkpoints::lock() {
   bridge_.comm().on_root([&] { lock_.emplace(settings_, log_); });
 }
 
-void Checkpoints::prepare(const Date& now, const StartPoint& start) {
-  origin_ = start.origin;
-  bridge_.comm().on_root([&] { lock_->clean_up(now, start.restart); });
-  kept_.find_abandoned(now, start.abandoned);
+void Checkpoints::prepare(const Clock& clock, const Date& now, const StartPoint& start,
+                          const LaterFiles& later) {
+  start_ = start;
+  kept_.emplace(settings_, date_at(clock, start.first_step), start.origin);
+  bridge_.comm().on_root([&] { lock_->make_way(now, start, later); });
+}
+
+void Checkpoints::check_held() const {
+  if (lock_) lock_->check_held();
+}
+
+void Checkpoints::release_written() {
+  bridge_.comm().on_root([&] { lock_->release_written(); });
+}
+
+std::vector<std::string> Checkpoints::prune() {
+  if (!settings_.restart_keep) return {};
+  return bridge_.comm().list_from_root([&] { return kept_->prune(date_, not_finite_); });
 }
 
 std::string Checkpoints::write_sealed(const std::string& path, Dataset dataset) {
@@ -65,7 +78,10 @@ void Checkpoints::abandon() {
 
 void Checkpoints::begin(const Date& now, Dataset restart, std::vector<TapeCheckpoint> tapes,
                         const std::set<std::string>& history_files) {
-  bridge_.comm().on_root([&] { guard_.check_set(files_.restart(now)); });
+  bridge_.comm().on_root([&] {
+    check_held();
+    guard_.check_set(files_.restart(now));
+  });
   date_ = now;
   // The head comes last, so that it is never in place without its members.
   for (const auto& tape : tapes) paths_.push_back(files_.history_restart(tape.tape, now));
@@ -78,8 +94,10 @@ void Checkpoints::begin(const Date& now, Dataset restart, std::vector<TapeCheckp
           {tapes[t].tape, paths_[t], write_sealed(paths_[t], std::move(tapes[t].buffers))});
     }
     add_members(restart, tapes, members_);
-    restart.schema.attributes().set_text(origin_attribute, origin_);
-    restart.schema.attributes().set_text(abandoned_attribute, kept_.abandoned_before(now));
+    restart.schema.attributes().set_text(origin_attribute, start_.origin);
+    if (start_.first_step > 0)
+      restart.schema.attributes().set(
+          {first_step_attribute, static_cast<double>(start_.first_step)});
     head_.emplace(bridge_, paths_.back(), std::move(restart), durable_);
   });
 }
@@ -91,22 +109,25 @@ void Checkpoints::write(std::span<const Binding> bindings) {
 std::vector<std::string> Checkpoints::commit() {
   or_abandon([&] {
     head_->finish(settings_.restart_verify);
+    not_finite_ = head_->not_finite();
     head_.reset();
-    guard_.note_written(paths_.back());
     bridge_.comm().on_root([&] {
+      check_held();
+      if (guard_.must_set_aside(paths_.back(), start_)) lock_->set_aside(date_);
+      guard_.note_written(paths_.back());
       guard_.protect_pointed_set(date_, members_);
-      if (!pointers_.name(paths_.back())) pointers_.retire(date_);  // An abandoned run's dated one.
+      if (!pointers_.name(paths_.back())) pointers_.retire(date_);  // An earlier run's dated one.
       for (const auto& path : paths_) rename_file(temporary_name(path), path);
       if (durable_) sync_path(files_.directory());
       pointers_.move_to(paths_.back(), date_, log_);
+      lock_->release_written();
     });
   });
-  kept_.note_committed(date_);
   return std::exchange(paths_, {});
 }
 
 void Checkpoints::check_alone(const std::string& path) const {
-  bridge_.comm().on_root([&] { guard_.check_lone(path, origin_); });
+  bridge_.comm().on_root([&] { guard_.check_lone(path, start_.origin); });
 }
 
 void Checkpoints::write_alone(const std::string& path, Dataset restart) {
@@ -116,7 +137,7 @@ void Checkpoints::write_alone(const std::string& path, Dataset restart) {
     write_sealed(own, std::move(restart));
     bridge_.comm().on_root([&] {
       if (!rename_unless_taken(temporary_name(own), path)) {
-        guard_.check_lone(path, origin_);
+        guard_.check_lone(path, start_.origin);
         rename_file(temporary_name(own), path);
       }
       if (durable_) sync_path(directory_of(path));

@@ -22,8 +22,13 @@ class Checkpoints {
 
   /// Takes the LockedCase, before the pointer is read, since the job before may yet move that.
   void lock();
-  /// Readies the folder for a run that starts at `now`.
-  void prepare(const Date& now, const StartPoint& start);
+  /// Readies the folder for a job that starts at `now`. `later` is needed only on rank 0.
+  void prepare(const Clock& clock, const Date& now, const StartPoint& start,
+               const LaterFiles& later);
+  /// Local. Throws on rank 0 if another job has taken the folder over.
+  void check_held() const;
+  /// Removes the waiting files that the run has written again.
+  void release_written();
   /// Writes a set under temporary names, as far as `restart` has values. `history_files` reach the
   /// disk first. A failure in this or the next two abandons the set.
   void begin(const Date& now, Dataset restart, std::vector<TapeCheckpoint> tapes,
@@ -35,7 +40,7 @@ class Checkpoints {
   /// Removes the set that was begun, if any.
   void abandon();
   /// Removes the sets that `restart_keep` no longer covers, and returns their files.
-  std::vector<std::string> prune(const Date& now) { return kept_.prune(now, origin_); }
+  std::vector<std::string> prune();
   /// Throws unless write_alone() may write there.
   void check_alone(const std::string& path) const;
   /// Commits one file, and leaves the pointer alone.
@@ -53,16 +58,17 @@ class Checkpoints {
   CaseFiles files_{settings_};
   Pointers pointers_{settings_};
   OverwriteGuard guard_{settings_};
-  KeptSets kept_;
+  std::optional<KeptSets> kept_;
   std::optional<LockedCase> lock_;  ///< On rank 0.
   bool durable_;
   std::optional<Error> lost_history_;
-  std::string origin_;
+  StartPoint start_;
   // The set that was begun.
   Date date_;
   std::vector<std::string> paths_;
   std::vector<SetMember> members_;
   std::optional<SealedFile> head_;
+  std::set<std::string> not_finite_;
 };
 
 }  // namespace landio

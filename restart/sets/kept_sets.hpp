@@ -1,39 +1,34 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
-#include "decomp/communicator.hpp"
 #include "model/case_files.hpp"
 
 namespace landio {
 
-/// Which of a case's sets `restart_keep` lets stay. A set is abandoned if a job of the run began
-/// before it, so that it belongs to another course of the case.
+/// Which of a run's sets `restart_keep` lets stay. Serial.
 class KeptSets {
  public:
-  KeptSets(const Communicator& comm, const Settings& settings)
-      : comm_(comm), settings_(settings), files_(settings) {}
+  /// Sets that are not later than `begin` are an earlier run's, and so is the file named `origin`.
+  KeptSets(const Settings& settings, const Date& begin, std::string origin)
+      : settings_(settings), files_(settings), begin_(begin), origin_(std::move(origin)) {}
 
-  /// Collective. `inherited` is, on rank 0, what abandoned_before() gave for the set being resumed.
-  void find_abandoned(const Date& now, const std::string& inherited);
-  /// For the set of `now` to hand on. Later ones need no list.
-  [[nodiscard]] std::string abandoned_before(const Date& now) const;
-  void note_committed(const Date& now);
-  /// Collective. Removes what is older than the run's newest sets, but for the file named `origin`
-  /// and the last set with some state. Returns the files removed.
-  std::vector<std::string> prune(const Date& now, const std::string& origin);
+  /// After the commit of the set of `now`, in which the variables `not_finite` hold NaN or Inf.
+  /// Removes what is older than the run's newest sets, but for the last one with some state and
+  /// the last one in which it is finite. Returns the files removed.
+  std::vector<std::string> prune(const Date& now, std::set<std::string> not_finite);
 
  private:
-  /// These are serial.
-  std::vector<CaseFile> find_surplus(const Date& now, const std::string& origin);
+  std::vector<CaseFile> find_surplus(const Date& now);
   [[nodiscard]] bool is_own_and_complete(const std::string& restart) const;
 
-  const Communicator& comm_;
   const Settings& settings_;
   CaseFiles files_;
-  std::vector<Date> abandoned_;
+  Date begin_;
+  std::string origin_;
   std::map<std::string, bool> counts_;  ///< By path, so that a job opens a kept set only once.
 };
 

@@ -19,7 +19,12 @@ void OverwriteGuard::check_absent(const std::string& path) const {
 }
 
 void OverwriteGuard::check_set(const std::string& path) const {
-  if (settings_.start_type != StartType::continue_run) check_absent(path);
+  if (settings_.start_type != StartType::continue_run && !settings_.under_cime) check_absent(path);
+}
+
+bool OverwriteGuard::must_set_aside(const std::string& path, const StartPoint& start) const {
+  if (written_.contains(path) || !file_exists(path)) return false;
+  return is_origin(path, start) || (!start.continues && !settings_.overwrite);
 }
 
 void OverwriteGuard::check_lone(const std::string& path, const std::string& origin) const {
@@ -66,8 +71,6 @@ void OverwriteGuard::protect_pointed_set(const Date& date,
   for (const SetMember& old : members_of(SerialFile(restart).schema(), restart)) {
     for (const SetMember& member : members) {
       if (member.tape != old.tape || member.header_checksum == old.header_checksum) continue;
-      if (settings_.overwrite && settings_.start_type != StartType::continue_run)
-        return pointers_.retire(date);
       fail(ErrorKind::usage,
            "{} is the last checkpoint, and cannot be replaced safely by one whose tapes differ; "
            "take a step before writing a restart",

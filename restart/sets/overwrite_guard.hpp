@@ -1,5 +1,6 @@
 #pragma once
 
+#include "restart/sets/later_files.hpp"
 #include "restart/sets/pointers.hpp"
 #include "restart/sets/restart_set.hpp"
 
@@ -12,6 +13,8 @@ class OverwriteGuard {
 
   /// Before a set's `.r.` file is written.
   void check_set(const std::string& path) const;
+  /// Whether the file in its place may not be lost.
+  [[nodiscard]] bool must_set_aside(const std::string& path, const StartPoint& start) const;
   /// Before a restart is written alone. `origin` names the file that the run began from.
   void check_lone(const std::string& path, const std::string& origin) const;
   /// Before a set is renamed into place.

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "config/text/characters.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
@@ -18,7 +19,14 @@ std::string target_of(const std::string& pointer) {
   return restart;
 }
 
+// CIME stages and archives every name with "rpointer" in it.
 std::string copy_for(const std::string& case_name, const std::string& pointer) {
+  return path_in(directory_of(pointer),
+                 case_name + "." + replaced(base_name(pointer), "rpointer", "pointer"));
+}
+
+// Releases up to 1.1.0 left it under this name.
+std::string old_copy_for(const std::string& case_name, const std::string& pointer) {
   return pointer + "." + case_name;
 }
 
@@ -39,15 +47,32 @@ bool Pointers::is_another_cases(const std::string& restart) const {
 }
 
 std::string Pointers::own(const std::string& pointer) const {
-  const std::string copy = copy_for(files_.name(), pointer);
-  const bool is_lost = !file_exists(pointer) || is_another_cases(target_of(pointer));
-  return is_lost && file_exists(copy) ? copy : pointer;
+  if (file_exists(pointer) && !is_another_cases(target_of(pointer))) return pointer;
+  for (const auto& copy :
+       {copy_for(files_.name(), pointer), old_copy_for(files_.name(), pointer)}) {
+    if (file_exists(copy)) return copy;
+  }
+  return pointer;
 }
 
 void Pointers::prepare() const {
   make_directories(directory_of(files_.pointer()));
   remove_file(temporary());
   check_can_write(temporary());
+  rename_old_copies();
+}
+
+void Pointers::rename_old_copies() const {
+  const std::string directory = directory_of(files_.pointer());
+  for (const std::string& name : list_directory(directory)) {
+    if (!name.starts_with(base_name(files_.pointer()) + ".")) continue;
+    const std::string path = path_in(directory, name);
+    const std::string its_case = case_of(target_of(path));
+    const std::string pointer = path.substr(0, path.rfind("." + its_case));
+    // Another case of this folder may be renaming it too.
+    if (!its_case.empty() && path == old_copy_for(its_case, pointer))
+      attempt([&] { rename_file(path, copy_for(its_case, pointer)); });
+  }
 }
 
 std::string Pointers::set_to_resume() const {
@@ -73,15 +98,27 @@ void Pointers::retire(const Date& date) const {
   }
 }
 
+void Pointers::retire_undated() const {
+  for (const std::string& pointer : {copy_for(files_.name(), files_.pointer()), files_.pointer()}) {
+    if (case_of(target_of(pointer)) == files_.name()) remove_file(pointer);
+  }
+}
+
+void Pointers::copy_into(const std::string& folder, const std::string& restart) const {
+  replace_text(path_in(folder, base_name(files_.pointer())), base_name(restart) + "\n");
+}
+
 void Pointers::take(const std::string& pointer, const std::string& restart,
                     const LogSink& log) const {
-  if (const std::string old = target_of(pointer); is_another_cases(old) && file_exists(old)) {
+  // A link leads to a reference case that runs elsewhere.
+  if (const std::string old = target_of(pointer);
+      is_another_cases(old) && file_exists(old) && !std::filesystem::is_symlink(old)) {
     const std::string theirs = copy_for(case_of(old), pointer);
     write(theirs, old);
-    log(Severity::warning,
-        fmt::format("this case takes {} from {}, which will continue from {}; give each case its "
-                    "own rpntfil or rpntdir",
-                    pointer, case_of(old), theirs));
+    log(Severity::note,
+        fmt::format("this case takes {} from {}, which can continue from {}{}", pointer,
+                    case_of(old), theirs,
+                    advice(settings_, "; give each case its own rpntfil or rpntdir", "")));
   }
   if (const std::string copy = copy_for(files_.name(), pointer); file_exists(copy))
     write(copy, restart);

@@ -21,6 +21,10 @@ class Pointers {
   void move_to(const std::string& restart, const Date& date, const LogSink& log) const;
   /// Removes those that name this case's set of that date.
   void retire(const Date& date) const;
+  /// Removes the undated one, if it names any set of this case.
+  void retire_undated() const;
+  /// Writes an undated one into that folder, for a restart that is about to move there.
+  void copy_into(const std::string& folder, const std::string& restart) const;
 
  private:
   [[nodiscard]] std::string dated(const std::string& stamp) const;
@@ -28,6 +32,7 @@ class Pointers {
   /// `pointer`, or this case's copy if it has lost that.
   [[nodiscard]] std::string own(const std::string& pointer) const;
   [[nodiscard]] bool is_another_cases(const std::string& restart) const;
+  void rename_old_copies() const;
   void take(const std::string& pointer, const std::string& restart, const LogSink& log) const;
   void write(const std::string& pointer, const std::string& restart) const;
 

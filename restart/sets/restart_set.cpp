@@ -55,8 +55,8 @@ void check_set_head(const Schema& restart, const std::string& path) {
   check_sealed_header(restart, path);
   if (restart.attributes().find(members_attribute) != nullptr) return;
   fail(ErrorKind::bad_file,
-       "{} was not committed with its history restarts, so a run cannot continue from it; use it "
-       "as nrevsn of a branch run",
+       "{} was not committed with its history restarts, so a run cannot continue from it; start "
+       "a branch run from it",
        path);
 }
 
@@ -105,22 +105,23 @@ bool is_complete_set(const std::string& restart) {
   });
 }
 
-std::string advice_on_sets(const CaseFiles& files, const std::string& refused) {
+std::string advice_on_sets(const Settings& settings, const std::string& refused) {
+  const CaseFiles files(settings);
   std::string list;
   for (const CaseFile& file : files.list()) {
     if (file.kind != CaseFile::Kind::restart || file.temporary) continue;
     if (!same_file(file.path, refused) && is_complete_set(file.path)) list += "\n  " + file.path;
   }
   if (list.empty()) {
-    return fmt::format(
-        "No other complete restart set of this case is in {}. Check caseid and "
-        "output_dir, or use start_type: startup.",
-        files.directory());
+    return fmt::format("No other complete restart set of this case is in {}. {}", files.directory(),
+                       advice(settings, "Check caseid and output_dir, or use start_type: startup.",
+                              "Copy the files of a folder of DOUT_S_ROOT/rest into RUNDIR, or set "
+                              "CONTINUE_RUN=FALSE."));
   }
   return fmt::format(
-      "To continue from a complete set, check it with `landio verify` and put its "
-      "name in {}. Complete sets:{}",
-      files.pointer(), list);
+      "To continue from a complete set, check it with `landio verify` and put its name in {}{}. "
+      "Complete sets:{}",
+      files.pointer(), advice(settings, "", ", and that date in the other rpointer files"), list);
 }
 
 }  // namespace landio

@@ -14,8 +14,8 @@ namespace landio {
 
 /// In the `.r.` file: the name of the restart that the run's first job started from.
 inline constexpr const char* origin_attribute = "landio_origin";
-/// In the `.r.` file: the dates of earlier sets that another course of the case left behind.
-inline constexpr const char* abandoned_attribute = "landio_abandoned_sets";
+/// In the `.r.` file of a branch run: the step at which it left its parent.
+inline constexpr const char* first_step_attribute = "landio_first_step";
 
 /// Throws a `bad_file` error that says what the file is, if it is a tape's and no `.r.` file.
 void check_is_restart(const Schema& schema, const std::string& path);
@@ -44,6 +44,6 @@ std::string read_pointer(const std::string& pointer);
 /// Whether all files of the set are there, whole, with sound headers. Does not read the data.
 bool is_complete_set(const std::string& restart);
 /// What to tell a user whose pointer is no good: the complete sets other than `refused`.
-std::string advice_on_sets(const CaseFiles& files, const std::string& refused);
+std::string advice_on_sets(const Settings& settings, const std::string& refused);
 
 }  // namespace landio

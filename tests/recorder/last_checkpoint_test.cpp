@@ -4,6 +4,7 @@
 #include <array>
 #include <filesystem>
 
+#include "restart/seal/verify.hpp"
 #include "tests/recorder/counter.hpp"
 
 // No sequence of calls and jobs mislabels, replaces or prunes the last good checkpoint.
@@ -111,14 +112,27 @@ TEST_F(LastCheckpoint, AHostMayRenameStateOrReadItOnlyFromFinidat) {
   });
 }
 
-TEST_F(LastCheckpoint, AnAbandonedRunsSetsDoNotCountInAnyLaterJob) {
-  job("", saving({5}));
-  job("overwrite: true\nrestart_keep: 2\n", saving({3, 6}));
-  expect_steps(".r.", {3, 5, 6});
-  job(resume + "restart_keep: 3\n", saving({7}));
-  expect_steps(".r.", {3, 5, 6, 7});
-  job(resume + "restart_keep: 3\n", saving({8}));
-  expect_steps(".r.", {6, 7, 8});
+TEST_F(LastCheckpoint, ARunPrunesOnlyItsOwnSets) {
+  job("", saving({1, 2, 3}));
+  job("restart_keep: 1\nstart_type: branch\nbrnch_retain_casename: true\nnrevsn: " +
+          scratch / "case.elm.r.2000-01-01-10800.nc\n",
+      saving({4, 5}));
+  job(resume + "restart_keep: 1\n", saving({6}));
+  expect_steps(".r.", {1, 2, 3, 6});
+}
+
+TEST_F(LastCheckpoint, TheLastSetWithFiniteStateStays) {
+  job("restart_keep: 1\n", [](Counter& model) {
+    saving({1, 2})(model);
+    for (double& value : model.x) value = std::numeric_limits<double>::quiet_NaN();
+    saving({3, 4})(model);
+  });
+  job(resume + "restart_keep: 1\n", saving({5}));
+  expect_steps(".r.", {2, 5});
+  on_root([&] {
+    EXPECT_EQ(verify_pointer(scratch / "rpointer.lnd").front().not_finite, Words{"x (1 of 1)"});
+    EXPECT_EQ(verify_restart_file(scratch / "case.elm.r.2000-01-01-07200.nc").not_finite, Words{});
+  });
 }
 
 TEST_F(LastCheckpoint, KeptSetsAreNotOpenedAgainAndAgain) {

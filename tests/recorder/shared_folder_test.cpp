@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "core/files.hpp"
 #include "restart/seal/verify.hpp"
 #include "tests/recorder/counter.hpp"
 
@@ -87,14 +88,27 @@ TEST_F(SharedFolder, OfTwoStartupsAtOnceOneRuns) {
   });
 }
 
-TEST_F(SharedFolder, AFileSystemWithoutLocksDrawsAWarning) {
+TEST_F(SharedFolder, WithoutLocksTheLaterJobGoesOnAndTheEarlierStops) {
+  job(hourly, saving({1}));
   on_root([&] {
     std::thread([&] {
       refuse_locks();
-      Counter model(MPI_COMM_SELF, scratch.path(), "");
-      model.io.start();
-      EXPECT_TRUE(mentions(model.log, {"has no locks"}));
+      Counter first(MPI_COMM_SELF, scratch.path(), resume + hourly);
+      first.io.start();
+      first.run(3);
+      Counter refused(MPI_COMM_SELF, scratch.path(), hourly);
+      EXPECT_TRUE(throws([&] { refused.io.start(); }, ErrorKind::config, {"overwrite"}));
+      first.run(1);
+      Counter second(MPI_COMM_SELF, scratch.path(), resume + hourly);
+      second.io.start();
+      second.run(1);
+      EXPECT_TRUE(throws([&] { first.run(1); }, ErrorKind::io, {"another job", "case.elm.lock"}));
+      second.run_and_save(1);
+      second.io.close();
     }).join();
+    EXPECT_EQ(NetcdfFile(history).values("X"), (Values{1, 2, 3}));
+    EXPECT_EQ(NetcdfFile(scratch / ("case.elm.waiting.1/" + base_name(history))).values("X"),
+              (Values{1, 2, 3, 4, 5}));
   });
 }
 
@@ -104,7 +118,16 @@ TEST_F(SharedFolder, CasesThatShareAPointerAreWarnedAndBothContinue) {
   job(resume + "caseid: a\n", saving({3}));
   expect_to_resume("caseid: b\n", 2);
   expect_to_resume("caseid: a\n", 3);
-  on_root([&] { std::filesystem::remove(scratch / "rpointer.lnd.b.elm"); });
+  on_root([&] {
+    EXPECT_EQ(names_in(scratch.path(), "rpointer"), Words{"rpointer.lnd"});
+    std::filesystem::rename(scratch / "b.elm.pointer.lnd", scratch / "rpointer.lnd.b.elm");
+  });
+  expect_to_resume("caseid: b\n", 2);  // From the name that 1.1.0 gave it.
+  expect_to_resume("caseid: a\n", 3);
+  on_root([&] {
+    EXPECT_EQ(names_in(scratch.path(), "rpointer"), Words{"rpointer.lnd"});
+    std::filesystem::remove(scratch / "b.elm.pointer.lnd");
+  });
   expect_refused(resume + "caseid: b\n", ErrorKind::config, {"b.elm.r.2000-01-01-07200.nc"});
 }
 
@@ -120,16 +143,6 @@ TEST_F(SharedFolder, TheGuardSeesLaterRecordsInAnEarlierFile) {
   on_root([&] { EXPECT_EQ(NetcdfFile(history).values("X"), (Values{1, 2, 3})); });
 }
 
-TEST_F(SharedFolder, AnAbandonedFileGoesWhenReachedThoughNoneTakesItsName) {
-  job(hourly, saving({2}));
-  job("hist_nhtfrq: 2\nstart_type: branch\nbrnch_retain_casename: true\nnrevsn: " +
-          scratch / "case.elm.r.2000-01-01-07200.nc\n",
-      [](Counter& model) { model.run(4); });
-  expect_steps(".h0.", {1, 4, 6});
-  job(resume + hourly, saving({5}));
-  expect_steps(".h0.", {1, 6});
-}
-
 TEST_F(SharedFolder, ATapeThatComesBackDoesNotRepeatAnAbandonedJobsRecords) {
   const std::string second_tape = "hist_fincl2: [X]\nhist_nhtfrq(2): 1\n";
   job("", saving({1}));
@@ -137,7 +150,7 @@ TEST_F(SharedFolder, ATapeThatComesBackDoesNotRepeatAnAbandonedJobsRecords) {
   job(resume, saving({2}));
   job(resume + second_tape, saving({4}));
   on_root([&] {
-    EXPECT_EQ(NetcdfFile(scratch / "case.elm.h1.2000-01-01-07200.nc").values("X"), Values{2});
+    EXPECT_EQ(names_in(scratch.path(), ".h1."), Words{"case.elm.h1.2000-01-01-10800.nc"});
     EXPECT_EQ(NetcdfFile(scratch / "case.elm.h1.2000-01-01-10800.nc").values("X"), (Values{3, 4}));
   });
 }

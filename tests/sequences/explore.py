@@ -38,6 +38,8 @@ def main():
             try:
                 for _ in range(OPERATIONS_PER_SEQUENCE):
                     user.operate()
+                while user.hung_case:
+                    user.operate()
             except (AssertionError, OSError) as fault:
                 if options.sequences == 1:
                     print(*user.diary, *sorted(user.folder.files), sep="\n")

@@ -7,6 +7,7 @@ from functools import lru_cache
 import netCDF4
 
 NAME = re.compile(r"(\w+)\.elm\.(r|rh|h)(\d*)(?:\.WATER\w*)?\.2000-[-\d]+\.nc")
+ASIDE = re.compile(r"(\w+)\.elm\.(previous\.\d+|waiting\.\d+|aside\.tmp)/.*")
 LEFTOVER = re.compile(r".*\.(tmp|lock|locktest\..*)")
 
 
@@ -24,6 +25,10 @@ class Restart:
     step: int
     state: list  # (water, carbon) of each cell.
     members: dict  # The header's checksum of each .rhN. file, by name.
+
+    @property
+    def end(self):
+        return self.step
 
 
 @dataclass(frozen=True)
@@ -65,6 +70,7 @@ class Folder:
 
     def __init__(self, root):
         self.files, self.restarts, self.history, self.buffers, self.pointers = {}, {}, {}, {}, {}
+        self.set_aside = []  # Each as (name, what it holds).
         for folder, _, names in os.walk(root):
             for name in sorted(names):
                 if not LEFTOVER.fullmatch(name):
@@ -73,13 +79,16 @@ class Folder:
 
     def add(self, path, name, contents):
         self.files[path] = contents
-        if match := NAME.fullmatch(name):
+        match = NAME.fullmatch(name)
+        if ASIDE.fullmatch(path):
+            self.set_aside += [(name, parse(match[2], contents))] if match else []
+        elif match:
             kind = match[2]
             {"r": self.restarts, "rh": self.buffers, "h": self.history}[kind][path] = \
                 parse(kind, contents)
         elif name.startswith("named"):
             self.restarts[path] = parse("r", contents)
-        elif path.startswith("rpointer"):
+        elif "pointer" in path and "/" not in path:
             self.pointers[path] = contents.decode().strip()
 
     def sets(self, case):
@@ -90,9 +99,17 @@ class Folder:
         return [(path, record) for path, records in self.history.items() for record in records
                 if os.path.basename(path).startswith(f"{case}.elm.h{tape}")]
 
+    def results(self, case):
+        """Each record and set of the case, wherever it is, with the name of its file."""
+        found = [(os.path.basename(path), each) for kind in (self.history, self.restarts)
+                 for path, each in kind.items()] + self.set_aside
+        return [(name, result) for name, each in found if name.startswith(case + ".")
+                and not isinstance(each, str)
+                for result in (each if isinstance(each, list) else [each])]
+
     def checkpoint(self, case):
         """The set that the case's pointer names, also if another case has pushed that aside."""
-        for pointer, target in sorted(self.pointers.items()):
+        for pointer, target in sorted(self.pointers.items(), reverse=True):
             if ".2000-" not in pointer and target.startswith(case + "."):
                 return self.restarts.get(target)
         return None

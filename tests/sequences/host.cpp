@@ -71,6 +71,9 @@ class Job {
     } else if (word == "second-job") {
       io_.flush();
       Job(request_, request_.folder + ".second.yaml").io_.start();
+    } else if (word == "lose-lock") {
+      io_.flush();
+      lose_lock();
     } else if (word == "save-without-put") {
       io_.write_restart();
     } else if (word == "stream") {
@@ -86,6 +89,16 @@ class Job {
   }
 
  private:
+  // Where locks fail or reach one node, a second job sees only the file.
+  static void lose_lock() {
+    namespace fs = std::filesystem;
+    for (const char* name : {"a.elm.lock", "b.elm.lock"}) {
+      if (!fs::exists(name)) continue;
+      fs::copy_file(name, "lock.tmp");
+      fs::rename("lock.tmp", name);
+    }
+  }
+
   // As in model.py. Every value depends on all before it.
   void advance() {
     for (std::size_t p = 0; p < ids_.size(); ++p) {
@@ -112,21 +125,36 @@ class Job {
   landio::Recorder io_;
 };
 
-void run_words(const Request& request, std::istream& words) {
-  Job job(request, request.folder + ".yaml");
+// A job that lost its lock goes on as if nothing had happened, until it is refused.
+void wake(std::unique_ptr<Job> rival) {
+  for (const char* word : {"step", "step", "step", "save", "close"}) {
+    try {
+      rival->perform(word);
+    } catch (const landio::Error&) {
+      continue;
+    }
+  }
+}
+
+void run_words(const Request& request, std::istream& words, std::unique_ptr<Job>& rival) {
+  auto job = std::make_unique<Job>(request, request.folder + ".yaml");
   for (std::string word; words >> word;) {
     std::string refusal;
     try {
-      job.perform(word);
+      word == "wake-rival" ? wake(std::move(rival)) : job->perform(word);
     } catch (const landio::Error& error) {
       refusal = error.what();
     }
     std::ranges::replace(refusal, '\n', ' ');
     if (is_root()) {
       std::ofstream(request.folder + ".journal", std::ios::app)
-          << job.nstep() << ' ' << refusal << '\n';
+          << job->nstep() << ' ' << refusal << '\n';
     }
     if (word == "start" && !refusal.empty()) return;
+    if (word == "lose-lock") {
+      rival = std::move(job);
+      return;
+    }
   }
 }
 
@@ -142,6 +170,7 @@ std::string next_line() {
 void serve() {
   std::vector<int> processes(world_size(), getpid());
   MPI_Allgather(MPI_IN_PLACE, 1, MPI_INT, processes.data(), 1, MPI_INT, MPI_COMM_WORLD);
+  std::unique_ptr<Job> rival;
   while (true) {
     std::istringstream line(next_line());
     Request request;
@@ -152,7 +181,7 @@ void serve() {
     }
     std::filesystem::current_path(request.folder);
     faults::arm(request.folder, fault, landio::test::rank_in(MPI_COMM_WORLD), processes);
-    run_words(request, line);
+    run_words(request, line, rival);
     faults::disarm();
     landio::test::wait_for_world();
     if (is_root()) std::cout << "@done" << std::endl;

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Optional
 
-from folder import NAME, set_name, stamp_of
+from folder import ASIDE, NAME, Restart, set_name, stamp_of
 
 MAP = [[0.25, 0.75], [1.0, 0.0]]  # The weights of hist_map, by target.
 
@@ -124,8 +124,8 @@ class Verdict:
         for rule in (self.check_answers, self.check_refused_job_changes_nothing,
                      self.check_states_fit_their_clocks, self.check_pointers_name_whole_sets,
                      self.check_checkpoints, self.check_other_files_stay, self.check_sets_stay,
-                     self.check_records, self.check_each_interval_is_there_once,
-                     self.check_abandoned_files_give_way):
+                     self.check_records, self.check_nothing_is_destroyed_unasked,
+                     self.check_each_interval_is_there_once, self.check_folder_reads_as_one_run):
             rule()
 
     def run_of(self, found):
@@ -167,13 +167,11 @@ class Verdict:
         for act in self.done + self.cut_short:
             if act.saves or (act.word == "start" and job.continues):
                 new = [(job.run, act.step)]
-            elif act.word == "start" and old and old[1] > job.start:
+            elif act.word == "start":
                 new = [None]
             else:
                 continue
             allowed = new + (allowed if act in self.cut_short else [])
-        if job.config.get("overwrite") and old and old[1] == job.start and old in allowed:
-            allowed.append(None)  # Its files of the starting date may be replaced too.
         found = self.checkpoint(self.after, self.case)
         assert found in allowed, f"the checkpoint is at {found and found[1]}, not at one of " \
             f"{[each and each[1] for each in allowed]}"
@@ -183,24 +181,12 @@ class Verdict:
 
     def check_other_files_stay(self):
         for path, contents in self.before.files.items():
-            is_of_case = NAME.fullmatch(path) and path.startswith(self.case + ".")
+            is_of_case = (NAME.fullmatch(path) or ASIDE.fullmatch(path)) and \
+                path.startswith(self.case + ".")
             if not is_of_case and path not in self.before.pointers:
                 assert self.after.files.get(path) == contents, f"{path} is lost, and not the run's"
 
     def check_sets_stay(self):
-        """restart_keep counts this run's sets and those before it, but no abandoned run's."""
-        run, now = self.job.run, max(self.saved, default=-1)
-        own = [found.step for found in self.after.sets(self.case).values()
-               if found.step <= now and (self.run_of(found) is run or found.step <= run.first_step)]
-        for path, old in self.before.sets(self.case).items():
-            if old.step in self.saved or all(
-                    self.after.files.get(name) == self.before.files.get(name)
-                    for name in [path, *old.members]):
-                continue
-            assert path != self.job.run.origin, f"{path} is lost, which the run started from"
-            newer = sum(step > old.step for step in own)
-            assert newer >= self.job.config.get("restart_keep", math.inf), \
-                f"{path} is lost, with {newer} newer sets of this run"
         committed = sorted({act.step for act in self.done if act.saves}, reverse=True)
         keep = self.job.config.get("restart_keep", 99) - sum(act.saves for act in self.cut_short)
         for step in committed[:keep]:
@@ -213,10 +199,35 @@ class Verdict:
             wanted = self.run_of(record).reduced(record)
             assert all(map(math.isclose, record.water, wanted)), \
                 f"the record of step {record.end} in {path} is wrong"
-        replaces_step_zero = self.job.config.get("overwrite") and self.job.since[0] < 0
         for path, record in set(self.before.records(self.case)) - set(records):
-            assert record.end > self.job.start or replaces_step_zero, \
-                f"the record of step {record.end} in {path} is lost"
+            assert self.is_later(record), f"the record of step {record.end} in {path} has gone"
+
+    def is_later(self, result):
+        has_step_zero = self.job.since[0] < 0 and not self.job.continues
+        return result.end > self.job.start or (has_step_zero and not isinstance(result, Restart))
+
+    def is_pruned(self, old):
+        own = [found for found in self.after.sets(self.case).values()
+               if self.run_of(found) is self.job.run and found.step > old.step]
+        return self.run_of(old) is self.job.run and \
+            len(own) >= self.job.config.get("restart_keep", math.inf)
+
+    def check_nothing_is_destroyed_unasked(self):
+        def identity(name, result):
+            return name, result.end, self.run_of(result)
+
+        job = self.job
+        kept = {identity(*each) for each in self.after.results(self.case)}
+        for name, old in self.before.results(self.case):
+            if identity(name, old) in kept:
+                continue
+            is_set = isinstance(old, Restart)
+            assert not is_set or self.before.restarts.get(job.run.origin) is not old, \
+                f"{name} is lost, which the run started from"
+            is_replaced = job.config.get("overwrite") and not job.continues and \
+                (self.is_later(old) or (is_set and old.step in self.saved))
+            assert is_replaced or (is_set and self.is_pruned(old)), \
+                f"step {old.end} of {name} is lost"
 
     def check_each_interval_is_there_once(self):
         """Up to the checkpoint, which the next job builds on, and as far as this job came."""
@@ -237,12 +248,13 @@ class Verdict:
                 assert found == wanted, f"tape h{tape} lacks {list(wanted - found)} " \
                     f"and has too many of {list(found - wanted)}"
 
-    def check_abandoned_files_give_way(self):
-        if not self.job.continues or not self.done or self.cut_short:
+    def check_folder_reads_as_one_run(self):
+        """From the run's first step on, the folder holds that run alone, as far as it has come."""
+        if not self.done:
             return
-        for tape in self.job.since:
-            ends = self.job.run.tapes[tape].ends(self.job.start, self.done[-1].step)
-            for path, record in self.after.records(self.case, tape):
-                reached = self.job.start < self.after.history[path][0].end <= max(ends, default=0)
-                assert not reached or "/" in path or record.job == self.job.number, \
-                    f"the abandoned {path} repeats an interval"
+        run, reached = self.job.run, (self.done + self.cut_short)[-1].step
+        for path, found in [*self.after.records(self.case), *self.after.sets(self.case).items()]:
+            if "/" in path or found.end <= run.first_step or path == run.origin:
+                continue
+            assert self.run_of(found) is run, f"{path} holds step {found.end} of another run"
+            assert found.end <= reached, f"{path} holds step {found.end} of an abandoned job"

@@ -25,16 +25,19 @@ class User:
             (root / name).write_text("precious")
         write_map(root / "map.nc", globe(1, 2), globe(1, 2), np.array(MAP))
         self.folder = Folder(root)
+        self.hung_case = None  # Of a job that has lost its lock, and will wake up.
 
     def maybe(self, odds):
         return self.chance.random() < odds
 
     def operate(self):
-        case = self.chance.choice("aaab")
+        case = self.hung_case or self.chance.choice("aaab")
         checkpoint = self.folder.checkpoint(case)
         choices = {self.start_afresh: 3}
         if checkpoint:
-            choices |= {self.resume: 10, self.resume_wrongly: 1, self.archive: 1}
+            choices[self.resume] = 10
+        if checkpoint and not self.hung_case:
+            choices |= {self.resume_wrongly: 1, self.archive: 1, self.move_pointer_back: 1}
         self.counts["operations"] += 1
         self.chance.choices(list(choices), choices.values())[0](case, checkpoint)
 
@@ -62,15 +65,20 @@ class User:
     def invent_tape(self):
         pick = self.chance.choice
         is_cycle = self.maybe(0.1)
-        span = (pick([None, 1, 2, 4]), pick([None, 5, 9])) if self.maybe(0.25) else (None, None)
-        return Tape(24 if is_cycle else pick([1, 2, 3]), pick([1, 2, 3, 4]), self.maybe(0.3),
+        period = 24 if is_cycle else pick([1, 2, 3])
+        ends = [None] if is_cycle else [None, 6, 12]  # With an interval of each period.
+        span = (pick([None, 1, 2, 4]), pick(ends)) if self.maybe(0.25) else (None, None)
+        return Tape(period, pick([1, 2, 3, 4]), self.maybe(0.3),
                     self.maybe(0.4), pick([2, 8]) if is_cycle else 1, span)
 
     def start_afresh(self, case, _):
         pick = self.chance.choice
         run = Run(case, self.chance.randrange(1009), pick(["landio", "landio", "elm"]),
                   [self.invent_tape() for _ in range(2)], is_mapped=self.maybe(0.25))
-        start = {"start_type": "startup", "overwrite": self.maybe(0.6)}
+        start = {"start_type": "startup", "overwrite": self.maybe(0.4)}
+        if self.maybe(0.3) or self.hung_case:
+            start["workflow"] = "cime"
+        may_clear = start["overwrite"] or "workflow" in start
         if self.folder.restarts and self.maybe(0.6):
             run.origin = pick(sorted(self.folder.restarts))
             origin = self.folder.restarts[run.origin]
@@ -85,8 +93,8 @@ class User:
         since = dict.fromkeys(range(pick([1, 2])), -1 if has_step_zero else run.first_step)
         steps = [record.end for path, record in self.folder.records(case) if "/" not in path]
         steps += [found.step for found in self.folder.sets(case).values()]
-        accepted = start["overwrite"] or max(steps, default=-1) <= run.first_step
-        if accepted and not start["overwrite"] and (has_step_zero or self.has_strays(case)):
+        accepted = may_clear or max(steps, default=-1) <= run.first_step
+        if accepted and not may_clear and (has_step_zero or self.has_strays(case)):
             accepted = None
         self.counts[start["start_type"]] += 1
         self.submit(run, self.configure(run, since, **start), since,
@@ -105,7 +113,7 @@ class User:
         if self.maybe(0.2):
             checkpoint = self.chance.choice([checkpoint] + [
                 found for found in dated
-                if self.jobs[found.job].run is run and found.step < checkpoint.step])
+                if self.can_go_back(case, checkpoint, found)])
             start["resume_date"] = stamp_of(checkpoint.step)
             self.counts["resume_date"] += 1
         since = dict(self.jobs[checkpoint.job].since)
@@ -114,6 +122,27 @@ class User:
             since = {0: since[0]} if 1 in since else since | {1: checkpoint.step}
         self.counts["continue"] += 1
         self.submit(run, self.configure(run, since, **start), since, Act("start", checkpoint.step))
+
+    def can_go_back(self, case, checkpoint, older):
+        """Not past what the user has archived, which would then be written twice."""
+        run = self.jobs[checkpoint.job].run
+        return self.jobs[older.job].run is run and older.step < checkpoint.step and not any(
+            "/" in path and record.end > older.step and self.jobs[record.job].run is run
+            for path, record in self.folder.records(case)) and not any(
+            "/" in path for path in self.part_filled(case, older))
+
+    def move_pointer_back(self, case, checkpoint):
+        older = [path for path, found in self.folder.sets(case).items()
+                 if self.can_go_back(case, checkpoint, found)]
+        if not older:
+            return
+        target = self.chance.choice(older)
+        self.diary.append(f"point to {target}")
+        self.counts["pointer moved back"] += 1
+        for pointer, old in self.folder.pointers.items():
+            if ".2000-" not in pointer and old.startswith(case + "."):
+                (self.root / pointer).write_text(target)
+        self.folder = Folder(self.root)
 
     def part_filled(self, case, checkpoint):
         """The files that the checkpoint still adds to."""
@@ -171,8 +200,15 @@ class User:
         if "resume_date" in config:
             job.second = {}
         self.plan_acts(job)
-        on_team = self.maybe(self.team_share)
-        if self.maybe(0.3):
+        wakes, hangs = self.hung_case is not None, start.accepted and self.maybe(0.06)
+        if wakes:
+            at = self.chance.randrange(1, len(job.acts))
+            job.acts.insert(at, Act("wake-rival", job.acts[at - 1].step))
+        if hangs:
+            job.acts[-1] = Act("lose-lock", job.acts[-1].step)
+        self.hung_case = run.case if hangs else None
+        on_team = not (wakes or hangs) and self.maybe(self.team_share)
+        if not (wakes or hangs) and self.maybe(0.3):
             calls = 3 + CALLS_PER_STEP * (job.acts[-1].step - job.start) + \
                 CALLS_PER_SET * sum(act.saves for act in job.acts)
             victim = self.chance.choice([0, 0, 1]) if on_team else 0

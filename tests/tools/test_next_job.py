@@ -55,7 +55,7 @@ class NextJob(ToolCase):
                       "2000-01-03 00:00:00  incomplete", "2000-01-09 00:00:00  complete",
                       f"continues from {RESTART} at 2000-01-11 00:00:00, step 40",
                       "tape 1 (h0): has sums since 2000-01-01",
-                      f"number 2 of {PART_FILLED}, after cutting off 1 later record"):
+                      f"number 2 of {PART_FILLED}", f"sets aside 1 later record of {PART_FILLED}"):
             self.assertIn(words, told)
         (self.scratch / PART_FILLED).unlink()
         self.assertRegex(self.landio("info", ".").stdout, f"would be refused: .*{PART_FILLED}")
