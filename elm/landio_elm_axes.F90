@@ -3,10 +3,9 @@ module landio_elm_axes
   use landio
   use landio_elm_recorder, only: io
   use elm_varcon, only: zsoi, zisoi, zlak, dzlak
-  use elm_varctl, only: use_polygonal_tundra, use_vertsoilc
+  use elm_varctl, only: use_vertsoilc
   use elm_varpar, only: nlevgrnd, nlevsoi, nlevurb, nlevlak, nlevsno, nlevdecomp_full, &
     nlevtrc_full, numrad, nmonth, nvegwcs, natpft_size, cft_size, maxpatch_glcmec
-  use landunit_varcon, only: max_lunit, max_non_poly_lunit
   use shr_kind_mod, only: r8 => shr_kind_r8
   implicit none
   private
@@ -16,9 +15,15 @@ module landio_elm_axes
     'levsno', 'levdcmp', 'levtrc', 'numrad', 'month', 'nvegwcs', 'ltype', 'natpft', 'cft', &
     'glc_nec', 'elevclas']
 
+  ! For E3SM 3.0, which lacks these. Later versions hide them with their own.
+  logical, parameter :: use_polygonal_tundra = .true.
+  integer, parameter :: max_non_poly_lunit = 0
+
 contains
 
   integer function landunit_types()
+    use elm_varctl
+    use landunit_varcon
     landunit_types = merge(max_lunit, max_non_poly_lunit, use_polygonal_tundra)
   end function
 

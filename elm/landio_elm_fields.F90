@@ -4,7 +4,8 @@ module landio_elm_fields
   use landio
   use landio_elm_axes, only: axis_named
   use landio_elm_recorder, only: io, is_started, refuse
-  use landio_elm_subgrid, only: bounds, points_on, find_bounds, level_of_array, landunits_of
+  use landio_elm_subgrid, only: bounds, points_on, find_bounds, levels_of_length, &
+    level_of_array, landunits_of
   use column_varcon, only: icol_sunwall, icol_shadewall, icol_road_perv, icol_road_imperv
   use elm_varpar, only: nlevdecomp_full
   use shr_kind_mod, only: r8 => shr_kind_r8
@@ -60,8 +61,8 @@ contains
     call take(ptr_gcell, landio_gridcell)
     call take(ptr_lnd, landio_gridcell)
     if (.not. associated(it%values)) return
-    call preset(it%values, level_of_array(it%level, it%fits), set_lake, set_nolake, set_urb, &
-                set_nourb, set_spec, set_noglcmec)
+    call preset(it%values, level_of_array(fname, it%level, it%fits), set_lake, set_nolake, &
+                set_urb, set_nourb, set_spec, set_noglcmec)
     call keep(it)
 
   contains
@@ -71,7 +72,7 @@ contains
       integer, intent(in) :: level
       if (.not. present(given)) return
       it%level = level
-      it%fits = points_on == size(given)
+      it%fits = levels_of_length(size(given))
       it%values => given
     end subroutine
 
@@ -103,8 +104,8 @@ contains
     call take(ptr_lnd, landio_gridcell)
     if (.not. associated(it%layers)) return
     do layer = 1, size(it%layers, 2)
-      call preset(it%layers(:, layer), level_of_array(it%level, it%fits), set_lake, set_nolake, &
-                  set_urb, set_nourb, set_spec)
+      call preset(it%layers(:, layer), level_of_array(fname, it%level, it%fits), set_lake, &
+                  set_nolake, set_urb, set_nourb, set_spec)
     end do
     if (present(no_snow_behavior)) then
       it%no_snow_behavior = no_snow_behavior
@@ -121,7 +122,7 @@ contains
       if (.not. present(given)) return
       if (.not. associated(given)) return
       it%level = level
-      it%fits = points_on == size(given, 1)
+      it%fits = levels_of_length(size(given, 1))
       it%layers => given(:, :)
       first = max(2 - lbound(given, 2), 1)  ! Layer 1, past any snow layers.
     end subroutine
@@ -180,7 +181,7 @@ contains
     ! On a rank with few cells, several levels may have equally many points.
     call shr_mpi_min([(merge(1, 0, fields(f)%fits), f=1, field_count)], fits, mpicom, all=.true.)
     do f = 1, field_count
-      fields(f)%level = level_of_array(fields(f)%level, &
+      fields(f)%level = level_of_array(fields(f)%name, fields(f)%level, &
                                        fits(size(points_on)*(f - 1) + 1:size(points_on)*f) == 1)
       call add_field(fields(f))
     end do

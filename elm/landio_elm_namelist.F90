@@ -35,6 +35,7 @@ contains
     character(:), allocatable :: yaml
 
     yaml = ''
+    call set('workflow', 'cime')
     call set('conventions', 'elm')
     if (use_extrasnowlayers) call set('hist_layers', 'front')
     call set('caseid', quoted(caseid))

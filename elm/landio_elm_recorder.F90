@@ -1,11 +1,12 @@
 !> The one recorder of this ELM instance: its creation, its log and its errors.
 module landio_elm_recorder
   use landio
+  use landio_elm_case, only: find_settings
   use landio_elm_namelist, only: elm_settings
   use landio_elm_subgrid, only: describe_subgrid
   use abortutils, only: endrun
   use elm_varctl, only: iulog, nsrest, nsrStartup
-  use shr_mpi_mod, only: shr_mpi_barrier
+  use shr_mpi_mod, only: shr_mpi_barrier, shr_mpi_bcast
   use shr_sys_mod, only: shr_sys_flush
   use spmdMod, only: masterproc, mpicom
   implicit none
@@ -22,8 +23,6 @@ module landio_elm_recorder
   !> Pass these to each collective call, and then call `check`.
   integer, public :: stat = landio_ok
   character(16384), public :: errmsg = ''
-
-  character(*), parameter :: users_settings = 'landio.yaml'
 
   type, extends(landio_log_sink) :: elm_log
   contains
@@ -44,14 +43,21 @@ contains
     character(*), intent(in) :: restart
     type(landio_config) :: config
     type(landio_clock) :: clock
-    logical :: found
+    character(4096) :: path, rival
+    logical :: found, is_ambiguous
 
     if (is_created) return
     ! Only the first rank's configuration counts.
-    found = .false.
-    if (masterproc) inquire (file=users_settings, exist=found)
-    if (found) then
-      config = landio_config_from_file(users_settings, defaults=elm_settings(restart, is_interpolating))
+    path = ''
+    rival = ''
+    if (masterproc) call find_settings(path, rival)
+    is_ambiguous = rival /= ''
+    call shr_mpi_bcast(is_ambiguous, mpicom)
+    if (is_ambiguous) call refuse(trim(path)//' and '//trim(rival)//' set different keys; put '// &
+                                  "them all into the case's landio.yaml, and remove the other file")
+    if (path /= '') then
+      config = landio_config_from_file(trim(path), &
+                                       defaults=elm_settings(restart, is_interpolating))
     else if (masterproc) then
       config = landio_config_from_text('', defaults=elm_settings(restart, is_interpolating))
     end if
@@ -65,8 +71,10 @@ contains
     call check()
     call describe_subgrid(io)
     is_created = .true.
-    if (masterproc .and. .not. is_interpolating) &
-      write (iulog, '(3a)') 'landio ', landio_version(), ' writes history and restarts'
+    if (.not. masterproc .or. is_interpolating) return
+    if (path == '') path = "landio.yaml, if the case's folder gets one"
+    write (iulog, '(4a)') 'landio ', landio_version(), &
+      ' writes history and restarts; its own keys are in ', trim(path)
   end subroutine
 
   subroutine close_recorder()

@@ -1,10 +1,6 @@
-!> ELM's restartvar. Its 'define' announces a variable, 'write' streams it, and 'read' gets it.
+!> ELM's restartvar, in each of its forms.
 module landio_elm_state
-  use landio
-  use landio_elm_recorder, only: io, stat, errmsg, check, refuse
-  use landio_elm_subgrid, only: level_named, level_of_array, points_on
-  use elm_varcon, only: nameCohort
-  use elm_varctl, only: nsrest, nsrContinue
+  use landio_elm_requests
   use ncdio_pio, only: file_desc_t
   use shr_kind_mod, only: r8 => shr_kind_r8
   implicit none
@@ -19,17 +15,6 @@ module landio_elm_state
     module procedure restartvar_integer_0d, restartvar_integer_1d, restartvar_integer_2d
     module procedure restartvar_logical_0d, restartvar_logical_1d
   end interface
-
-  integer, parameter :: nothing = 0, get_values = 1, get_cohorts = 2, put_values = 3, &
-    put_cohorts = 4
-
-  !> A call of restartvar, but for its array.
-  type :: request
-    integer :: action = nothing, level = landio_global, points = 1
-    logical :: defines = .false., points_last = .true.
-    character(:), allocatable :: name, long_name, units
-    type(landio_axis), allocatable :: axes(:)
-  end type
 
 contains
 
@@ -111,7 +96,7 @@ contains
                                      imissing_value, ifill_value)
     it = request_for(flag, varname, long_name, units, shape(data))
     one = data
-    call move_integers(it, one, readvar)
+    call move_integers(it, xtype, one, readvar)
     data = one(1)
   end subroutine
 
@@ -130,7 +115,7 @@ contains
     if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
                                      imissing_value, ifill_value)
     it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
-    call move_integers(it, data(:it%points), readvar)
+    call move_integers(it, xtype, data(:it%points), readvar)
   end subroutine
 
   subroutine restartvar_integer_2d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
@@ -149,9 +134,9 @@ contains
                                      imissing_value, ifill_value)
     it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
     if (present(dim2name)) then
-      call move_integer_layers(it, data(:it%points, :), readvar)
+      call move_integer_layers(it, xtype, data(:it%points, :), readvar)
     else
-      call move_integers(it, data(:it%points, 1), readvar)
+      call move_integers(it, xtype, data(:it%points, 1), readvar)
     end if
   end subroutine
 
@@ -217,184 +202,6 @@ contains
     it = request_for(flag, varname, long_name, units, shape(layers), dim1name, dim2name)
     it%points_last = .not. switchdim
     call move_real_layers(it, layers(:it%points, :), readvar)
-  end subroutine
-
-  function request_for(flag, name, long_name, units, extents, dim1name, dim2name) result(it)
-    character(*), intent(in) :: flag, name, long_name
-    character(*), intent(in), optional :: units, dim1name, dim2name
-    integer, intent(in) :: extents(:)
-    type(request) :: it
-
-    it%name = trim(name)
-    it%long_name = trim(long_name)
-    it%units = ''
-    if (present(units)) it%units = trim(units)
-    it%defines = flag == 'define'
-    it%action = merge(get_values, put_values, flag == 'read')
-    if (flag /= 'read' .and. is_written_by_landio(it%name)) it%action = nothing
-    allocate (it%axes(0))
-    if (size(extents) > 0) it%points = extents(1)
-    if (size(extents) == 0 .or. .not. present(dim1name)) return
-
-    if (dim1name == nameCohort) then
-      it%action = merge(get_cohorts, put_cohorts, flag == 'read')
-    else if (level_named(dim1name) == landio_global) then
-      it%axes = [axis(dim1name, extents(1))]
-    else
-      it%level = level_of_array(level_named(dim1name), points_on == extents(1))
-      it%points = min(extents(1), points_on(it%level))
-    end if
-    if (present(dim2name) .and. size(extents) > 1) it%axes = [it%axes, axis(dim2name, extents(2))]
-
-  contains
-
-    type(landio_axis) function axis(dimension, length)
-      character(*), intent(in) :: dimension
-      integer, intent(in) :: length
-      axis = landio_axis(size=length)
-      if (flag /= 'read') axis = io%add_axis(dimension, length)
-    end function
-
-  end function
-
-  !> The clock and the subgrid's structure, which landio checks at each start.
-  logical function is_written_by_landio(name)
-    character(*), intent(in) :: name
-    character(*), parameter :: clock(*) = [character(9) :: 'type', 'step_sec', 'start_ymd', &
-      'start_tod', 'ref_ymd', 'ref_tod', 'curr_ymd', 'curr_tod']
-    character(*), parameter :: levels(*) = ['grid', 'topo', 'land', 'cols', 'pfts']
-    character(*), parameter :: structure(*) = [character(14) :: 'lon', 'lat', 'ixy', 'jxy', &
-      'gridcell_index', 'topounit_index', 'landunit_index', 'column_index', 'ityp', 'ityplun', &
-      'itypcol', 'itypveg']
-    integer :: cut
-    cut = index(name, '1d_')
-    is_written_by_landio = any('timemgr_rst_'//clock == name)
-    if (cut > 0) is_written_by_landio = any(levels == name(:cut - 1)) .and. &
-                                        any(structure == name(cut + 3:))
-  end function
-
-  subroutine label(name, interpinic_flag, comment, missing_value, fill_value, imissing_value, &
-      ifill_value)
-    character(*), intent(in) :: name, interpinic_flag
-    character(*), intent(in), optional :: comment
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value
-    if (any(interpinic_flag == [character(6) :: 'interp', 'copy', 'skip'])) &
-      call io%set_attribute(trim(name)//':interpinic_flag', interpinic_flag)
-    if (present(comment)) call io%set_attribute(trim(name)//':comment', comment)
-    if (present(fill_value)) call io%set_attribute(trim(name)//':_FillValue', fill_value)
-    if (present(ifill_value)) call io%set_attribute(trim(name)//':_FillValue', ifill_value)
-    if (present(missing_value)) call io%set_attribute(trim(name)//':missing_value', missing_value)
-    if (present(imissing_value)) call io%set_attribute(trim(name)//':missing_value', imissing_value)
-  end subroutine
-
-  subroutine move_reals(it, data, found)
-    type(request), intent(in) :: it
-    real(r8), intent(inout) :: data(:)
-    logical, intent(out) :: found
-    found = .false.
-    select case (it%action)
-    case (get_values)
-      call io%get(it%name, it%level, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (get_cohorts)
-      call io%get_items(it%name, nameCohort, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (put_values)
-      call io%put(it%name, it%level, data, it%axes, 1, it%units, it%long_name, it%defines, &
-                  it%points_last)
-    case (put_cohorts)
-      call io%put_items(it%name, nameCohort, data, it%axes, 1, it%units, it%long_name, &
-                        it%defines, it%points_last)
-    end select
-    call check_outcome(it, found)
-  end subroutine
-
-  subroutine move_real_layers(it, data, found)
-    type(request), intent(in) :: it
-    real(r8), intent(inout) :: data(:, :)
-    logical, intent(out) :: found
-    found = .false.
-    select case (it%action)
-    case (get_values)
-      call io%get(it%name, it%level, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (get_cohorts)
-      call io%get_items(it%name, nameCohort, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (put_values)
-      call io%put(it%name, it%level, data, it%axes, 1, it%units, it%long_name, it%defines, &
-                  it%points_last)
-    case (put_cohorts)
-      call io%put_items(it%name, nameCohort, data, it%axes, 1, it%units, it%long_name, &
-                        it%defines, it%points_last)
-    end select
-    call check_outcome(it, found)
-  end subroutine
-
-  subroutine move_integers(it, data, found)
-    type(request), intent(in) :: it
-    integer, intent(inout) :: data(:)
-    logical, intent(out) :: found
-    found = .false.
-    select case (it%action)
-    case (get_values)
-      call io%get(it%name, it%level, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (get_cohorts)
-      call io%get_items(it%name, nameCohort, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (put_values)
-      call io%put(it%name, it%level, data, it%axes, 1, it%units, it%long_name, it%defines, &
-                  it%points_last)
-    case (put_cohorts)
-      call io%put_items(it%name, nameCohort, data, it%axes, 1, it%units, it%long_name, &
-                        it%defines, it%points_last)
-    end select
-    call check_outcome(it, found)
-  end subroutine
-
-  subroutine move_integer_layers(it, data, found)
-    type(request), intent(in) :: it
-    integer, intent(inout) :: data(:, :)
-    logical, intent(out) :: found
-    found = .false.
-    select case (it%action)
-    case (get_values)
-      call io%get(it%name, it%level, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (get_cohorts)
-      call io%get_items(it%name, nameCohort, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (put_values)
-      call io%put(it%name, it%level, data, it%axes, 1, it%units, it%long_name, it%defines, &
-                  it%points_last)
-    case (put_cohorts)
-      call io%put_items(it%name, nameCohort, data, it%axes, 1, it%units, it%long_name, &
-                        it%defines, it%points_last)
-    end select
-    call check_outcome(it, found)
-  end subroutine
-
-  subroutine move_logicals(it, data, found)
-    type(request), intent(in) :: it
-    logical, intent(inout) :: data(:)
-    logical, intent(out) :: found
-    found = .false.
-    select case (it%action)
-    case (get_values)
-      call io%get(it%name, it%level, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (get_cohorts)
-      call io%get_items(it%name, nameCohort, data, found, it%axes, stat=stat, errmsg=errmsg)
-    case (put_values)
-      call io%put(it%name, it%level, data, it%axes, 1, it%units, it%long_name, it%defines, &
-                  it%points_last)
-    case (put_cohorts)
-      call io%put_items(it%name, nameCohort, data, it%axes, 1, it%units, it%long_name, &
-                        it%defines, it%points_last)
-    end select
-    call check_outcome(it, found)
-  end subroutine
-
-  subroutine check_outcome(it, found)
-    type(request), intent(in) :: it
-    logical, intent(in) :: found
-    call check()
-    if (found .or. nsrest /= nsrContinue) return
-    if (it%action /= get_values .and. it%action /= get_cohorts) return
-    call refuse('the restart lacks '//it%name//', which a continue run needs; start a branch run')
   end subroutine
 
 end module

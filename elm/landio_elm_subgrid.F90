@@ -12,7 +12,7 @@ module landio_elm_subgrid
   use VegetationType, only: veg_pp
   implicit none
   private
-  public :: find_bounds, describe_subgrid, level_named, level_of_array, landunits_of
+  public :: find_bounds, describe_subgrid, level_named, levels_of_length, level_of_array, landunits_of
 
   type(bounds_type), public, protected :: bounds
   !> How many of each level's points are this rank's own. Ghost points may follow them.
@@ -69,14 +69,33 @@ contains
     level = landio_global
   end function
 
-  !> A few of ELM's calls name another level than their array has, which its length gives away.
-  integer function level_of_array(named, fits) result(level)
+  !> The levels whose arrays have that many points on this rank, with its ghosts or without.
+  function levels_of_length(length) result(fits)
+    integer, intent(in) :: length
+    logical :: fits(landio_gridcell:landio_pft)
+    fits = length == points_on .or. &
+           length == [bounds%endg_all, bounds%endt_all, bounds%endl_all, bounds%endc_all, &
+                      bounds%endp_all] - &
+                     [bounds%begg, bounds%begt, bounds%begl, bounds%begc, bounds%begp] + 1
+  end function
+
+  !> A few of ELM's calls name another level than their array has. The known ones go by name. Any
+  !> other call is believed, unless its array cannot be of that level.
+  integer function level_of_array(name, named, fits) result(level)
+    character(*), intent(in) :: name
     integer, intent(in) :: named
     logical, intent(in) :: fits(landio_gridcell:landio_pft)
-    integer, parameter :: likeliest(*) = [landio_column, landio_pft, landio_gridcell, &
-                                          landio_landunit, landio_topounit]
-    level = named
-    if (any(fits) .and. .not. fits(named)) level = likeliest(findloc(fits(likeliest), .true., 1))
+    integer :: likeliest(7)
+    logical :: is_wood_product
+    is_wood_product = index(name, 'PROD10') > 0
+    likeliest = [named, named, landio_column, landio_pft, landio_gridcell, landio_landunit, &
+                 landio_topounit]
+    if (is_wood_product .and. index(name, '_GRC') > 0) likeliest(1) = landio_gridcell
+    if ((is_wood_product .and. index(name, '_PATCH') > 0) .or. name == 'PLANTN_BUFFER' .or. &
+        name == 'PLANTP_BUFFER' .or. name == 'pfts1d_topoglc') likeliest(1) = landio_pft
+    if (name == 'RH') likeliest(2) = landio_topounit  ! With one topounit, it is as ELM has it.
+    level = likeliest(maxloc(merge(1, 0, fits(likeliest)), 1))
+    if (.not. any(fits)) level = named
   end function
 
   !> The landunit of each point, for a level that has one.

@@ -1,4 +1,4 @@
-"""landio's modules for ELM, inside the stand-in. Its steps are 6 hours, from 31 January."""
+"""landio's modules for ELM, inside the stand-in."""
 
 import shutil
 import tempfile
@@ -9,47 +9,13 @@ import netCDF4
 import numpy as np
 import stand_in
 import yaml
-from demo_case import BIN, MPIEXEC, DemoCase, differing_variables, names_in, read_variables
-from elm_rules import FILL, intervals
+from demo_case import BIN, differing_variables, names_in, read_variables
+from elm_case import CONTINUE, ENDRUN, LISTED, TAPES, ElmCase
+from elm_rules import FILL
 from numpy.testing import assert_allclose, assert_array_equal
+from workflow import Workflow  # noqa: F401 (its tests share the program)
 
-NAMES = sorted(stand_in.fields(0))
-LISTED = ", ".join(f"'{name}'" for name in NAMES)
-TAPES = (f"hist_nhtfrq = 0, -18, 2, hist_mfilt = 1, 3, 2, hist_ndens = 1, 2, 1, use_fates = T,"
-         f"hist_dov2xy = T, T, F, hist_fincl2 = {LISTED}, hist_fincl3 = {LISTED},")
-CONTINUE = "nsrest = 1,"
-ENDRUN = 3
 STEP_5 = "case.elm.r.2000-02-01-21600.nc"
-
-
-class ElmCase(DemoCase):
-    def run_elm(self, settings, folder="run", ranks=1, status=0):
-        """Returns the log."""
-        folder = self.scratch / folder
-        folder.mkdir(exist_ok=True)
-        (folder / "lnd_in").write_text(f"&elm_inparm {settings} /\n")
-        return self.run_command([MPIEXEC, "-n", ranks, PROGRAM], folder, status).stdout
-
-    def assert_refused(self, settings, pattern, **options):
-        log = self.run_elm(settings, status=ENDRUN, **options)
-        self.assertRegex(log, f"(?s)landio: error: .*{pattern}")
-        self.assertRegex(log, f"(?s)ENDRUN: landio: .*{pattern}")
-
-    def own_keys(self, keys):
-        (self.scratch / "run").mkdir(exist_ok=True)
-        (self.scratch / "run/landio.yaml").write_text(keys)
-
-    def read(self, name):
-        return read_variables(self.scratch / "run" / name)
-
-    def assert_tape(self, tape, last_steps, dtype="f8", names=NAMES, **options):
-        files = [self.read(name) for name in names_in(self.scratch / "run", f"*.h{tape}.*")]
-        assert_array_equal(np.concatenate([file["nstep"] for file in files]), last_steps)
-        for name in names:
-            written = np.concatenate([file[name] for file in files])
-            expected = [stand_in.record(name, steps, **options) for steps in intervals(last_steps)]
-            self.assertEqual(written.dtype, dtype)
-            assert_array_equal(written.ravel(), np.ravel(expected).astype(dtype), name)
 
 
 class History(ElmCase):
@@ -174,6 +140,8 @@ class Restarts(ElmCase):
         assert_array_equal(saved["albedo"], sums(9, (1, 2)))
         assert_array_equal(saved["fates_height"], sums(2, [0])[0])
         assert_array_equal(saved["budg_fluxG"], [6, 15])
+        assert_array_equal(saved["ages_as_reals"], saved["ages"])
+        self.assertEqual(saved["ages_as_reals"].dtype, "f8")
         self.assertEqual((saved["steps_taken"], saved["frozen"].dtype), (6, "i4"))
         with netCDF4.Dataset(self.scratch / "run" / STEP_5) as file:
             self.assertEqual([file[name].interpinic_flag for name in ("memory", "albedo", "ages")],
@@ -259,5 +227,5 @@ class Restarts(ElmCase):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="landio-") as case:
-        PROGRAM = stand_in.build(Path(case))
+        ElmCase.program = stand_in.build(Path(case))
         unittest.main()

@@ -70,6 +70,9 @@ contains
     call restartvar(ncid=ncid, flag=flag, varname='ages', xtype=ncd_int, dim1name='landunit', &
                     long_name='age', ifill_value=ispval, imissing_value=ispval, &
                     interpinic_flag='skip', readvar=readvar, data=ages)
+    call restartvar(ncid=ncid, flag=flag, varname='ages_as_reals', xtype=ncd_double, &
+                    dim1name='landunit', long_name='age', interpinic_flag='skip', &
+                    readvar=readvar, data=ages)
     call restartvar(ncid=ncid, flag=flag, varname='frozen', xtype=ncd_log, dim1name='column', &
                     long_name='frozen', nvalid_range=[0, 1], flag_values=[0, 1], &
                     flag_meanings=['no ', 'yes'], interpinic_flag='interp', readvar=readvar, &

@@ -8,6 +8,7 @@ module decompMod
 
   type :: bounds_type
     integer :: begg, endg, begt, endt, begl, endl, begc, endc, begp, endp
+    integer :: endg_all, endt_all, endl_all, endc_all, endp_all
   end type
 
   type :: decomp_type
@@ -19,14 +20,17 @@ contains
 
   subroutine get_proc_bounds(bounds)
     type(bounds_type), intent(out) :: bounds
-    integer :: rank, before, own
+    integer :: rank, before, own, with_ghosts
     ldecomp%gdc2glo = [(land_cells(rank + 1::npes), rank=0, npes - 1)]
     before = size([(land_cells(rank + 1::npes), rank=0, iam - 1)])
     own = before + size(land_cells(iam + 1::npes))
+    with_ghosts = own + 2*(own - before)  ! As many cells as the rank has landunits.
     bounds = bounds_type(before + 1, own, before + 1, own, &
                          before*landunits_in_cell + 1, own*landunits_in_cell, &
                          before*columns_in_cell + 1, own*columns_in_cell, &
-                         before*pfts_in_cell + 1, own*pfts_in_cell)
+                         before*pfts_in_cell + 1, own*pfts_in_cell, with_ghosts, with_ghosts, &
+                         with_ghosts*landunits_in_cell, with_ghosts*columns_in_cell, &
+                         with_ghosts*pfts_in_cell)
   end subroutine
 
   subroutine get_proc_global(ng, nCohorts)

@@ -20,7 +20,7 @@ contains
   !> ELM's first fields come before its subgrid and its clock.
   subroutine register_early_fields()
     call get_proc_bounds(bounds)
-    allocate (of_cells(bounds%begg:bounds%endg))
+    allocate (of_cells(bounds%begg:bounds%endg_all), source=-1.0d0)
     call hist_addfld1d('TOPO', 'K', 'A', 'topounit', ptr_topo=of_cells, t2g_scale_type='unity')
   end subroutine
 
@@ -72,7 +72,7 @@ contains
     integer :: layer
     call change_land_use(step)
     col_pp%snl = -mod(nint(7*sample(columns_in_cell, 0, step/4)), nlevsno + 1)
-    of_cells = sample(1, 0, step)
+    of_cells(:bounds%endg) = sample(1, 0, step)
     of_landunits = sample(landunits_in_cell, 0, step)
     of_columns = sample(columns_in_cell, 0, step)
     of_pfts = sample(pfts_in_cell, 0, step)

@@ -14,9 +14,12 @@ contains
 end module
 
 module shr_mpi_mod
-  use mpi, only: MPI_DOUBLE_PRECISION, MPI_INTEGER, MPI_MIN, mpi_allreduce, mpi_barrier, &
-    mpi_bcast
+  use mpi, only: MPI_DOUBLE_PRECISION, MPI_INTEGER, MPI_LOGICAL, MPI_MIN, mpi_allreduce, &
+    mpi_barrier, mpi_bcast
   implicit none
+  interface shr_mpi_bcast
+    module procedure broadcast_reals, broadcast_logical
+  end interface
 contains
   subroutine shr_mpi_barrier(comm)
     integer, intent(in) :: comm
@@ -32,7 +35,17 @@ contains
     if (all) call mpi_allreduce(lvec, gvec, size(lvec), MPI_INTEGER, MPI_MIN, comm, error)
   end subroutine
 
-  subroutine shr_mpi_bcast(vec, comm)
+  subroutine broadcast_logical(flag, comm)
+    logical, intent(inout) :: flag
+    integer, intent(in) :: comm
+    integer :: error
+    logical :: vec(1)
+    vec = flag
+    call mpi_bcast(vec, 1, MPI_LOGICAL, 0, comm, error)
+    flag = vec(1)
+  end subroutine
+
+  subroutine broadcast_reals(vec, comm)
     double precision, intent(inout) :: vec(:)
     integer, intent(in) :: comm
     integer :: error
