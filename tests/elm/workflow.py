@@ -41,8 +41,9 @@ class Workflow(ElmCase):
     def test_a_hybrid_case_runs_four_archived_jobs_and_each_folder_continues(self):
         self.job("", [2], "parent", "parent")
         start = f"finidat = 'parent.elm.r.{date_of(2)}.nc',"
+        reference = self.scratch / "archive/parent/rest" / date_of(2)
         for folder in "run", "unbroken":
-            cime_rules.stage(self.scratch / "archive/parent/rest" / date_of(2), self.scratch / folder)
+            cime_rules.stage(reference, self.scratch / folder)
             (self.scratch / folder / "landio.yaml").write_text(EVERY_KEY)
         self.assertIn("restart_keep has no effect", self.job(start, [8], "unbroken"))
         for last in 2, 4, 6, 8:
@@ -55,7 +56,7 @@ class Workflow(ElmCase):
             folder = shutil.copytree(archive / "run/rest" / date_of(step), self.scratch / f"{step}")
             (folder / "landio.yaml").write_text(EVERY_KEY)
             self.run_elm(f"{TAPES} {CONTINUE} last_step = 8, restart_steps = 8", folder.name)
-            self.assert_same_files(self.scratch / "unbroken", folder, f"case.elm.r*.{date_of(8)}.nc")
+            self.assert_same_files(self.scratch / "unbroken", folder, f"*.elm.r*.{date_of(8)}.nc")
 
     def test_a_copied_reference_case_leaves_one_pointer(self):
         self.job("", [2], "parent", "parent")

@@ -8,7 +8,7 @@ import unittest
 from demo_case import SOURCE
 from tool_case import ToolCase
 
-COMPILER = {"GNU": "gnu", "IntelLLVM": "oneapi-ifx"}.get(os.environ.get("FORTRAN_COMPILER_ID"), "own")
+COMPILER = dict(GNU="gnu", IntelLLVM="oneapi-ifx").get(os.getenv("FORTRAN_COMPILER_ID"), "own")
 XMLQUERY = """#!/bin/sh
 echo "Python 3.8 is recommended to run CIME."
 printf %s "$(sed -n "s/.*id=\\"$2\\" value=\\"\\(.*\\)\\">/\\1/p" env_case.xml)"
@@ -43,7 +43,8 @@ class Case(ToolCase):
         self.mods = self.case / "SourceMods/src.elm"
         for folder in self.mods, self.case / "LockedFiles", self.root / "macros":
             folder.mkdir(parents=True)
-        (self.root / "macros/Macros.cmake").write_text("include(${CASEROOT}/cmake_macros/site.cmake)")
+        (self.root / "macros/Macros.cmake").write_text(
+            'include("${CASEROOT}/cmake_macros/site.cmake")')
         (self.root / "macros/site.cmake").write_text("set(CMAKE_Fortran_FLAGS -g)\n")
         (self.case / "xmlquery").write_text(XMLQUERY)
         (self.case / "xmlquery").chmod(0o755)
@@ -79,9 +80,9 @@ class Case(ToolCase):
     def configure(self, case, mpi="sitempi", status=0):
         self.write("CMakeLists.txt", BUILD)
         self.write("model.f90", "use landio\nprint '(a)', landio_version()\nend\n")
-        return self.run_command([os.environ["CMAKE"], "-B", "bld", f"-DCASEROOT={case}",
-                                 f"-DMPILIB={mpi}", f"-DCMAKE_Fortran_COMPILER={os.environ['MPIFC']}"],
-                                status=status)
+        return self.run_command(
+            [os.environ["CMAKE"], "-B", "bld", f"-DCASEROOT={case}", f"-DMPILIB={mpi}",
+             f"-DCMAKE_Fortran_COMPILER={os.environ['MPIFC']}"], status=status)
 
     def assert_refused(self, pattern, *options):
         before = contents(self.root)
@@ -152,7 +153,7 @@ class Case(ToolCase):
 
     def test_a_missing_submodule_is_called_that(self):
         for path in self.elm.glob("main/*"):
-            path.write_text(path.read_text().replace("module FatesInterfaceTypesMod", "module gone"))
+            path.write_text(path.read_text().replace("module FatesInterfaceTypesMod", "module x"))
         self.assert_refused("FATES is missing.*git submodule update")
 
     def test_e3sm_3_0_is_taken(self):
