@@ -178,10 +178,17 @@ bool FileLock::is_held() const {
 }
 
 void FileLock::check_held() const {
-  if (file_exists(path_) && read_at(path_, 0, std::ssize(token_)) == token_) return;
+  // If the user has removed the file, the descriptor still shows who claimed it last.
+  std::string text(token_.size(), '\0');
+  if (file_exists(path_)) {
+    text = read_at(path_, 0, std::ssize(token_));
+  } else {
+    attempt([&] { file_->fill(0, text); });
+  }
+  if (text == token_) return;
   fail(ErrorKind::io,
-       "another job of this case has taken {} over, or that file was removed, so this job stops "
-       "before it writes again; run one job of a case at a time",
+       "another job of this case has taken {} over, so this job stops before it writes again; run "
+       "one job of a case at a time",
        path_);
 }
 

@@ -27,8 +27,8 @@ contains
       if (lines_of(file) == '') return
       if (path == '') then
         path = file
-      else if (lines_of(file) /= lines_of(trim(path))) then
-        rival = file
+      else if (rival == '') then
+        if (lines_of(file) /= lines_of(trim(path))) rival = file
       end if
     end subroutine
 

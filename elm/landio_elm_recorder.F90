@@ -44,21 +44,20 @@ contains
     type(landio_config) :: config
     type(landio_clock) :: clock
     character(4096) :: path, rival
-    logical :: found, is_ambiguous
+    logical :: found
 
     if (is_created) return
-    ! Only the first rank's configuration counts.
     path = ''
     rival = ''
     if (masterproc) call find_settings(path, rival)
-    is_ambiguous = rival /= ''
-    call shr_mpi_bcast(is_ambiguous, mpicom)
-    if (is_ambiguous) call refuse(trim(path)//' and '//trim(rival)//' set different keys; put '// &
-                                  "them all into the case's landio.yaml, and remove the other file")
+    call shr_mpi_bcast(path, mpicom)
+    call shr_mpi_bcast(rival, mpicom)
+    if (rival /= '') call refuse(trim(path)//' and '//trim(rival)//' set different keys; put '// &
+                                 "them all into the case's landio.yaml, and remove the other file")
     if (path /= '') then
       config = landio_config_from_file(trim(path), &
                                        defaults=elm_settings(restart, is_interpolating))
-    else if (masterproc) then
+    else
       config = landio_config_from_text('', defaults=elm_settings(restart, is_interpolating))
     end if
     if (nsrest == nsrStartup) then

@@ -33,7 +33,7 @@ def archive(run, root, case, dates):
                 shutil.copy(run / name, folder)
                 kept |= {name} if is_last else set()
             take(path, folder / path.name)
-    (root / "hist").mkdir(exist_ok=True)
+    (root / "hist").mkdir(parents=True, exist_ok=True)
     for path in list(run.glob(f"{case}*")):
         if re.search(r"elm\.(h.*\.nc$|e)", path.name):
             (shutil.copy if path.name in kept else shutil.move)(path, root / "hist" / path.name)

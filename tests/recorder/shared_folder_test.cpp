@@ -112,6 +112,14 @@ TEST_F(SharedFolder, WithoutLocksTheLaterJobGoesOnAndTheEarlierStops) {
   });
 }
 
+TEST_F(SharedFolder, AJobGoesOnIfItsLockIsOnlyRemoved) {
+  job(hourly, [&](Counter& model) {
+    std::filesystem::remove(scratch / "case.elm.lock");
+    model.run_and_save(2);
+  });
+  expect_to_resume(hourly, 2);
+}
+
 TEST_F(SharedFolder, CasesThatShareAPointerAreWarnedAndBothContinue) {
   job("caseid: a\n", saving({1}));
   expect_logged(job("caseid: b\n", saving({2})), {"rpointer.lnd", "a.elm", "rpntfil"});

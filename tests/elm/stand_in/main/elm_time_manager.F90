@@ -46,7 +46,7 @@ contains
                     long_name='date', interpinic_flag='skip', readvar=readvar, data=date)
     call restartvar(ncid=ncid, flag=flag, varname='timemgr_rst_curr_tod', xtype=ncd_int, &
                     long_name='seconds', interpinic_flag='skip', readvar=readvar, data=seconds)
-    if (flag == 'read') nstep = 4*(date - 20000200) + seconds/step_size + 1
+    if (flag == 'read') nstep = 4*max(date - 20000200, 0) + seconds/step_size + 1
   end subroutine
 
 end module

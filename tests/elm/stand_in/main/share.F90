@@ -14,11 +14,11 @@ contains
 end module
 
 module shr_mpi_mod
-  use mpi, only: MPI_DOUBLE_PRECISION, MPI_INTEGER, MPI_LOGICAL, MPI_MIN, mpi_allreduce, &
-    mpi_barrier, mpi_bcast
+  use mpi, only: MPI_DOUBLE_PRECISION, MPI_INTEGER, MPI_MIN, mpi_allreduce, mpi_barrier, &
+    mpi_bcast
   implicit none
   interface shr_mpi_bcast
-    module procedure broadcast_reals, broadcast_logical
+    module procedure broadcast_reals, broadcast_text
   end interface
 contains
   subroutine shr_mpi_barrier(comm)
@@ -35,14 +35,13 @@ contains
     if (all) call mpi_allreduce(lvec, gvec, size(lvec), MPI_INTEGER, MPI_MIN, comm, error)
   end subroutine
 
-  subroutine broadcast_logical(flag, comm)
-    logical, intent(inout) :: flag
+  subroutine broadcast_text(text, comm)
+    character(*), intent(inout) :: text
     integer, intent(in) :: comm
-    integer :: error
-    logical :: vec(1)
-    vec = flag
-    call mpi_bcast(vec, 1, MPI_LOGICAL, 0, comm, error)
-    flag = vec(1)
+    integer :: codes(len(text)), error, i
+    codes = [(ichar(text(i:i)), i=1, len(text))]
+    call mpi_bcast(codes, len(text), MPI_INTEGER, 0, comm, error)
+    text = transfer(char(codes), text)
   end subroutine
 
   subroutine broadcast_reals(vec, comm)
