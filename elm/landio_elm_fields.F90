@@ -68,12 +68,13 @@ contains
   contains
 
     subroutine take(given, level)
-      real(r8), intent(in), target, optional :: given(:)  ! A null pointer is absent.
+      real(r8), pointer, intent(in), optional :: given(:)
       integer, intent(in) :: level
       if (.not. present(given)) return
+      if (.not. associated(given)) return
       it%level = level
       it%fits = levels_of_length(size(given))
-      it%values => given
+      it%values => given(:)
     end subroutine
 
   end subroutine
