@@ -77,12 +77,12 @@ class Case(ToolCase):
         self.case_setup(clone)
         return clone
 
-    def configure(self, case, mpi="sitempi", status=0):
+    def configure(self, case, mpi="sitempi", *options, status=0):
         self.write("CMakeLists.txt", BUILD)
         self.write("model.f90", "use landio\nprint '(a)', landio_version()\nend\n")
         return self.run_command(
             [os.environ["CMAKE"], "-B", "bld", f"-DCASEROOT={case}", f"-DMPILIB={mpi}",
-             f"-DCMAKE_Fortran_COMPILER={os.environ['MPIFC']}"], status=status)
+             f"-DCMAKE_Fortran_COMPILER={os.environ['MPIFC']}", *options], status=status)
 
     def assert_refused(self, pattern, *options):
         before = contents(self.root)
@@ -98,6 +98,7 @@ class Case(ToolCase):
         self.run_command([os.environ["CMAKE"], "--build", "bld"])
         self.assertRegex(self.run_command(["bld/model"]).stdout, r"^\d+\.\d+")
         self.assertIn("elm-setup", self.configure(clone, "another", status=1).stderr)
+        self.configure(clone, "another", "-DCONVERT_TO_MAKE=ON")
         self.assertEqual((clone / "user_nl_landio").read_text(), "hist_deflate: 1\n")
         self.landio("elm-setup", clone)
         self.assertEqual((clone / "landio.yaml").read_text(), "hist_deflate: 1\n")

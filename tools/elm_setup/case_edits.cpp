@@ -67,7 +67,8 @@ std::string cmake_text(std::string text) {
 std::string cmake_lines(const CimeCase& cime, const BuildFlags& flags) {
   return fmt::format(
       R"(# Written by `landio elm-setup`. E3SM links with either compiler, depending on the machine.
-if(CMAKE_Fortran_COMPILER_ID AND COMP_NAME MATCHES "^(elm|cpl)$")
+# CIME also reads the macros for its Makefiles, with whatever compiler CMake finds.
+if(CMAKE_Fortran_COMPILER_ID AND COMP_NAME MATCHES "^(elm|cpl)$" AND NOT CONVERT_TO_MAKE)
 {0}  # Another build of landio gives other flags, so that all of ELM is compiled again.
   string(APPEND CMAKE_Fortran_FLAGS " {1} -DLANDIO_BUILD_{3:016x}")
   string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " {2}")
