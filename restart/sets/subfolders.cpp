@@ -32,7 +32,9 @@ std::string Subfolders::gathering() const {
 }
 
 void Subfolders::move_in(const std::string& path) const {
-  rename_file(path, path_in(gathering(), base_name(path)));
+  const std::string kept = path_in(gathering(), base_name(path));
+  remove_file(kept);  // A killed job may have left a link to it, onto which renaming does nothing.
+  rename_file(path, kept);
 }
 
 void Subfolders::link_in(const std::string& path) const {

@@ -58,6 +58,19 @@ TEST_F(OneRun, APointerMovedBackTakesTheLaterFilesOutOfTheSeries) {
   on_root([&] { EXPECT_EQ(names_in(scratch / "case.elm.previous.1", "case"), left); });
 }
 
+TEST_F(OneRun, AJobFinishesWhatAKilledOneBeganToSetAside) {
+  job(two_a_file, saving({2, 3}));
+  const std::string later = "case.elm.h0.2000-01-01-10800.nc";
+  on_root([&] {
+    make_directories(scratch / "case.elm.aside.tmp");
+    std::filesystem::create_hard_link(scratch / later, scratch / ("case.elm.aside.tmp/" + later));
+    write_file(scratch / "rpointer.lnd", "case.elm.r.2000-01-01-07200.nc\n");
+  });
+  expect_to_resume(two_a_file, 2);
+  expect_steps(".h0.", {1});
+  on_root([&] { EXPECT_EQ(names_in(scratch / "case.elm.waiting.1", ".h0."), Words{later}); });
+}
+
 TEST_F(OneRun, ANewRunRetiresThePointerOfTheOld) {
   job(hourly, saving({2}));
   job(hourly + "start_type: branch\nbrnch_retain_casename: true\nnrevsn: " +
