@@ -85,6 +85,7 @@ void LockedCase::clear_away(const LaterFiles& later) const {
 
 void LockedCase::report(const LaterFiles& later, const std::string& folder) const {
   std::vector<std::string> names;
+  names.reserve(later.overlapping.size() + later.whole.size());
   for (const OpenHistory& file : later.overlapping)
     names.push_back("the later records of " + base_name(file.paths[0]));
   for (const CaseFile& file : later.whole) names.push_back(base_name(file.path));

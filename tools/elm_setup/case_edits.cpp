@@ -47,7 +47,7 @@ std::string macros_value_in(const std::string& xml) {
 }
 
 std::string former_macros_value(const CimeCase& cime) {
-  const std::string value = macros_value_in(text_of(cime.folder / "env_case.xml"));
+  std::string value = macros_value_in(text_of(cime.folder / "env_case.xml"));
   if (value != own_macros_value) return value;
   const std::string kept = text_of(cime.folder / own_macros / former_value);
   return kept.empty() ? "$SRCROOT/cime_config/machines/cmake_macros" : kept;
