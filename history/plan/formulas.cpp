@@ -33,7 +33,7 @@ class FormulaCompiler {
       if (!add_name(definition.name, {Name::Kind::definition, entries_.size()})) {
         findings.error(definition.where, "the model has a field of this name; choose another");
       }
-      entries_.push_back({&definition});
+      entries_.emplace_back().definition = &definition;
     }
   }
 
