@@ -4,25 +4,27 @@
 
 namespace landio {
 
-void Runs::add(std::int64_t offset, std::int64_t length) {
-  if (runs_.empty() || runs_.back().end != offset) runs_.push_back({offset, offset, total_});
-  runs_.back().end += length;
+void Ranges::add(std::int64_t offset, std::int64_t length) {
+  if (ranges_.empty() || ranges_.back().end != offset) ranges_.push_back({offset, offset, total_});
+  ranges_.back().end += length;
   total_ += length;
 }
 
-std::vector<Runs::Run>::const_iterator Runs::first_ending_after(std::int64_t offset) const {
-  return std::partition_point(runs_.begin(), runs_.end(),
-                              [&](const Run& run) { return run.end <= offset; });
+std::vector<Ranges::Range>::const_iterator Ranges::first_ending_after(std::int64_t offset) const {
+  return std::partition_point(ranges_.begin(), ranges_.end(),
+                              [&](const Range& range) { return range.end <= offset; });
 }
 
-std::int64_t Runs::count_below(std::int64_t offset) const {
-  const auto run = first_ending_after(offset);
-  return run == runs_.end() ? total_ : run->before + std::max<std::int64_t>(offset - run->begin, 0);
+std::int64_t Ranges::count_below(std::int64_t offset) const {
+  const auto range = first_ending_after(offset);
+  return range == ranges_.end() ? total_
+                                : range->before + std::max<std::int64_t>(offset - range->begin, 0);
 }
 
-std::vector<std::int64_t> Runs::flattened() const {
+std::vector<std::int64_t> Ranges::flattened() const {
   std::vector<std::int64_t> list;
-  for (const Run& run : runs_) list.insert(list.end(), {run.begin, run.end - run.begin});
+  for (const Range& range : ranges_)
+    list.insert(list.end(), {range.begin, range.end - range.begin});
   return list;
 }
 
@@ -48,19 +50,19 @@ ExchangePlan::ExchangePlan(const Communicator& comm, const Distribution& distrib
     Share& share = shares.back();
     if (!share.points.empty() && share.points.back() + 1 != point) share.consecutive = false;
     share.points.push_back(point);
-    share.runs.add(positions[point] - share.band * band_length, 1);
+    share.ranges.add(positions[point] - share.band * band_length, 1);
   }
 
   Communicator::ListsByRank mail;
   for (const Share& share : shares) {
     const std::size_t first = static_cast<std::size_t>(share.band) * writers_per_band;
     for (const int writer : writers.subspan(first, writers_per_band)) {
-      mail[writer] = share.runs.flattened();
+      mail[writer] = share.ranges.flattened();
     }
   }
   for (const auto& [rank, list] : comm.deliver(mail)) {
     Owner& owner = owners.emplace_back(Owner{rank});
-    for (std::size_t at = 0; at < list.size(); at += 2) owner.runs.add(list[at], list[at + 1]);
+    for (std::size_t at = 0; at < list.size(); at += 2) owner.ranges.add(list[at], list[at + 1]);
   }
 }
 

@@ -9,34 +9,35 @@
 
 namespace landio {
 
-/// One rank's positions within a band, rising, stored as runs of consecutive ones.
-class Runs {
+/// One rank's positions within a band, rising, stored as ranges of consecutive ones.
+class Ranges {
  public:
   /// Appends `length` positions from `offset` on.
   void add(std::int64_t offset, std::int64_t length);
   /// How many positions lie below `offset`.
   [[nodiscard]] std::int64_t count_below(std::int64_t offset) const;
-  /// Offset and length of each run.
+  /// Offset and length of each range.
   [[nodiscard]] std::vector<std::int64_t> flattened() const;
 
-  /// Calls visit(offset, length) for each run's part within [begin, end).
+  /// Calls visit(offset, length) for each range's part within [begin, end).
   template <class Visit>
   void for_each(std::int64_t begin, std::int64_t end, const Visit& visit) const {
-    for (auto run = first_ending_after(begin); run != runs_.end() && run->begin < end; ++run) {
-      const std::int64_t from = std::max(run->begin, begin);
-      visit(from, std::min(run->end, end) - from);
+    for (auto range = first_ending_after(begin); range != ranges_.end() && range->begin < end;
+         ++range) {
+      const std::int64_t from = std::max(range->begin, begin);
+      visit(from, std::min(range->end, end) - from);
     }
   }
 
  private:
-  struct Run {
+  struct Range {
     std::int64_t begin;
     std::int64_t end;
-    std::int64_t before;  ///< Positions in earlier runs.
+    std::int64_t before;  ///< Positions in earlier ranges.
   };
-  [[nodiscard]] std::vector<Run>::const_iterator first_ending_after(std::int64_t offset) const;
+  [[nodiscard]] std::vector<Range>::const_iterator first_ending_after(std::int64_t offset) const;
 
-  std::vector<Run> runs_;
+  std::vector<Range> ranges_;
   std::int64_t total_ = 0;
 };
 
@@ -46,14 +47,14 @@ struct ExchangePlan {
   /// This rank's points in one band.
   struct Share {
     int band = 0;
-    Runs runs{};
+    Ranges ranges{};
     std::vector<LocalIndex> points{};  ///< In the order of their positions.
     bool consecutive = true;           ///< Whether `points` rises in steps of one.
   };
   /// A rank with points in the band that this rank writes.
   struct Owner {
     int rank = 0;
-    Runs runs{};
+    Ranges ranges{};
   };
 
   std::int64_t size = 0;

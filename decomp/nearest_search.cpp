@@ -64,7 +64,7 @@ NearestSearch::NearestSearch(const Communicator& comm, std::vector<Spot> spots) 
   keep_distinct(spots);
   std::vector<Spot> seeds = choose_seeds(comm, spots);
   radii_.resize(seeds.size());
-  seeds_ = PlaceTree(std::move(seeds));
+  seeds_ = PointTree(std::move(seeds));
 
   Communicator::ListsByRank mail;
   for (const Spot& spot : spots) {
@@ -77,7 +77,7 @@ NearestSearch::NearestSearch(const Communicator& comm, std::vector<Spot> spots) 
   mail = comm.deliver(mail);
   for (const auto& entry : mail)
     for_each_in<Spot>(entry.second, [&](const Spot& spot) { spots.push_back(spot); });
-  kept_ = PlaceTree(std::move(spots));
+  kept_ = PointTree(std::move(spots));
 }
 
 // A kind without a seed is rare, so one rank can keep all of it.

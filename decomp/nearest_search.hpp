@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "decomp/hierarchy.hpp"
-#include "decomp/place_tree.hpp"
+#include "decomp/point_tree.hpp"
 
 namespace landio {
 
@@ -31,9 +31,9 @@ class NearestSearch {
   void ask(const QueriesByKeeper& lists, const Query& query, std::vector<Nearest>& answers) const;
 
   const Communicator& comm_;
-  PlaceTree seeds_;
+  PointTree seeds_;
   std::vector<double> radii_;  ///< By seed, the chord to the farthest of its spots.
-  PlaceTree kept_;
+  PointTree kept_;
 };
 
 }  // namespace landio

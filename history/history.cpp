@@ -14,23 +14,24 @@
 
 namespace landio {
 
-History::History(const HistoryContext& context, Plan plan, std::int64_t nstep, bool in_background)
+History::History(const HistoryContext& context, TapePlans plans, std::int64_t nstep,
+                 bool in_background)
     : context_(context),
-      plan_(std::move(plan)),
+      plans_(std::move(plans)),
       sampler_(context.model, context.weights),
-      sink_(context, plan_, in_background) {
+      sink_(context, plans_, in_background) {
   context.comm.together([&] {
-    for (const Stream& stream : plan_) {
-      const Tape& tape = tapes_.emplace_back(context, stream, sampler_, nstep);
-      check_writable(stream, tape.accumulator, tape.days, nstep);
-      new_tapes_.insert(stream.number);
+    for (const TapePlan& plan : plans_) {
+      const Tape& tape = tapes_.emplace_back(context, plan, sampler_, nstep);
+      check_writable(plan, tape.accumulator, tape.days, nstep);
+      new_tapes_.insert(plan.number);
     }
   });
 }
 
 void History::restore(const SavedTape& saved, std::int64_t nstep, Findings& changes) {
   const auto tape =
-      std::ranges::find(tapes_, saved.tape, [](const Tape& t) { return t.stream.number; });
+      std::ranges::find(tapes_, saved.tape, [](const Tape& t) { return t.plan.number; });
   if (tape == tapes_.end()) {
     context_.log(
         Severity::warning,
@@ -39,7 +40,7 @@ void History::restore(const SavedTape& saved, std::int64_t nstep, Findings& chan
     return;
   }
   new_tapes_.erase(saved.tape);
-  compare_tape(tape->stream, saved.header, nstep, changes);
+  compare_tape(tape->plan, saved.header, nstep, changes);
   if (changes.errors().empty()) restore_tape(*tape, saved, nstep);
 }
 
@@ -51,8 +52,8 @@ void History::take_over(const std::string& restart, std::int64_t nstep) {
 void History::check_files() const {
   context_.comm.on_root([&] {
     for (const Tape& tape : tapes_) {
-      if (new_tapes_.contains(tape.stream.number)) check_span_end(tape.stream);
-      if (tape.progress.open) check_resumable(tape.stream, *tape.progress.open);
+      if (new_tapes_.contains(tape.plan.number)) check_span_end(tape.plan);
+      if (tape.progress.open) check_resumable(tape.plan, *tape.progress.open);
     }
   });
 }
@@ -71,10 +72,9 @@ void History::resume_files() {
     files = CaseFiles(context_.model.settings).list();
   });
   for (const Tape& tape : tapes_) {
-    if (tape.progress.open) sink_.resume(tape.stream, *tape.progress.open);
-    if (tape.stream.settings.deflate == 0) continue;
-    sink_.compress(tape.stream,
-                   comm.list_from_root([&] { return left_uncompressed(tape, files); }));
+    if (tape.progress.open) sink_.resume(tape.plan, *tape.progress.open);
+    if (tape.plan.settings.deflate == 0) continue;
+    sink_.compress(tape.plan, comm.list_from_root([&] { return left_uncompressed(tape, files); }));
   }
 }
 
@@ -101,7 +101,7 @@ std::vector<std::string> History::step(std::int64_t nstep) {
   sample(nstep);
   std::vector<std::pair<Tape*, Frame>> due;
   for (Tape& tape : tapes_) {
-    if (tape.stream.timetable.ends_record(nstep)) due.emplace_back(&tape, Frame{});
+    if (tape.plan.timetable.ends_record(nstep)) due.emplace_back(&tape, Frame{});
   }
   const auto take_frames = [&] {
     const Stopwatch watch(context_.bridge.meters.sample);
@@ -111,7 +111,7 @@ std::vector<std::string> History::step(std::int64_t nstep) {
   std::vector<std::string> written;
   for (auto& [tape, frame] : due) {
     written.insert(written.end(), frame.paths.begin(), frame.paths.end());
-    sink_.submit(tape->stream, std::move(frame), tape->spare);
+    sink_.submit(tape->plan, std::move(frame), tape->spare);
   }
   if (!due.empty()) context_.comm.together([&] { sink_.collect(); });
   return written;
@@ -130,7 +130,7 @@ void History::close() {
     // The next job would only expand that one again, so a file of many jobs would cost their
     // square.
     const auto& open = tape.progress.open;
-    sink_.close(tape.stream,
+    sink_.close(tape.plan,
                 open && in_last_set_.contains(open->paths.front()) ? std::nullopt : open);
   }
 }
@@ -152,7 +152,7 @@ void History::log_unfinished(std::int64_t nstep) const {
                  fmt::format("tape {} has no record of {} to {}, since its interval is unfinished, "
                              "and no restart holds all of it; run to the interval's end, shorten "
                              "hist_nhtfrq, or end with a restart",
-                             tape.stream.number, to_text(date_at(clock, begin)),
+                             tape.plan.number, to_text(date_at(clock, begin)),
                              to_text(date_at(clock, nstep))));
   }
 }
@@ -162,7 +162,7 @@ std::vector<TapeCheckpoint> History::checkpoint(std::int64_t nstep) const {
   parts.reserve(tapes_.size());
   for (const Tape& tape : tapes_) {
     parts.push_back(
-        describe_tape_checkpoint(tape.stream, tape.accumulator, tape.days, tape.progress, nstep));
+        describe_tape_checkpoint(tape.plan, tape.accumulator, tape.days, tape.progress, nstep));
   }
   return parts;
 }

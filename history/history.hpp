@@ -10,12 +10,12 @@
 
 namespace landio {
 
-/// Takes a plan's streams through the stages at each step.
+/// Takes a tape's tapes through the stages at each step.
 /// Every method is collective, and throws the same error on all ranks.
 class History {
  public:
-  /// Checks that the streams can be written, but creates nothing. Intervals begin after `nstep`.
-  History(const HistoryContext& context, Plan plan, std::int64_t nstep, bool in_background);
+  /// Checks that the tapes can be written, but creates nothing. Intervals begin after `nstep`.
+  History(const HistoryContext& context, TapePlans plans, std::int64_t nstep, bool in_background);
 
   /// Reads one tape's sums and progress, unless `changes` has or gets errors.
   void restore(const SavedTape& saved, std::int64_t nstep, Findings& changes);
@@ -26,7 +26,7 @@ class History {
   /// Once every check has passed: cuts those files back, and compresses what earlier runs left.
   void resume_files();
 
-  [[nodiscard]] const Plan& plan() const { return plan_; }
+  [[nodiscard]] const TapePlans& plans() const { return plans_; }
 
   /// Local. Does all of a step that can fail on one rank, and throws what the writer has met. The
   /// ranks must then agree, and need not go on to step().
@@ -50,7 +50,7 @@ class History {
   void sample(std::int64_t nstep);
 
   HistoryContext context_;
-  Plan plan_;
+  TapePlans plans_;
   Sampler sampler_;
   std::deque<Tape> tapes_;
   std::set<int> new_tapes_;            ///< Those that no restart has told of.

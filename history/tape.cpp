@@ -4,42 +4,42 @@
 
 namespace landio {
 
-Tape::Tape(const HistoryContext& context, const Stream& its_stream, Sampler& sampler,
+Tape::Tape(const HistoryContext& context, const TapePlan& its_plan, Sampler& sampler,
            std::int64_t nstep)
-    : stream(its_stream),
-      accumulator(stream, stream.products),
-      days(new_days(stream, nstep)),
+    : plan(its_plan),
+      accumulator(plan, plan.products),
+      days(new_days(plan, nstep)),
       progress{nstep},
       context_(context) {
-  if (stream.settings.over_cells) totals.emplace(context, stream, accumulator);
-  for (const Derivation& derivation : stream.derivations) {
-    derivers_.try_emplace(derivation.space, context, stream, derivation, days, sampler);
+  if (plan.settings.over_cells) totals.emplace(context, plan, accumulator);
+  for (const Derivation& derivation : plan.derivations) {
+    derivers_.try_emplace(derivation.space, context, plan, derivation, days, sampler);
   }
-  for (std::size_t p = 0; p < stream.products.size(); ++p) {
-    const Product& product = stream.products[p];
+  for (std::size_t p = 0; p < plan.products.size(); ++p) {
+    const Product& product = plan.products[p];
     Receiver& receiver = totals ? totals->receiver_of(p) : accumulator.receiver_of(p);
     if (product.term) {
       derivers_.at(product.sampled).add(*product.term, receiver);
     } else {
       sampler.add(product.field, context.fields[product.source],
-                  {&stream.selection(), product.level, product.sampled->by_type}, receiver);
+                  {&plan.selection(), product.level, product.sampled->by_type}, receiver);
     }
   }
 }
 
 bool Tape::prepare(std::int64_t nstep) {
-  const Timetable& timetable = stream.timetable;
+  const Timetable& timetable = plan.timetable;
   if (!timetable.samples(nstep)) {
     accumulator.sums.clear();
     spare.clear();
   } else if (accumulator.sums.empty()) {
     // The sink keeps a frame's sums until it is done, so the next interval may need others.
-    if (spare.empty()) spare.push_back(new_sums(stream.products));
+    if (spare.empty()) spare.push_back(new_sums(plan.products));
     accumulator.sums = std::move(spare.back());
     spare.pop_back();
     // An interval that was restored may have gone without them.
-    for (std::size_t p = 0; p < stream.products.size(); ++p)
-      accumulator.sums[p].keep_shares(stream.products[p].keeps_shares);
+    for (std::size_t p = 0; p < plan.products.size(); ++p)
+      accumulator.sums[p].keep_shares(plan.products[p].keeps_shares);
   }
   const bool closes = timetable.ends_record(nstep);
   accumulator.begin_step(nstep, opens(nstep), closes);
@@ -50,7 +50,7 @@ bool Tape::prepare(std::int64_t nstep) {
 }
 
 void Tape::begin_step(std::int64_t nstep) {
-  const Timetable& timetable = stream.timetable;
+  const Timetable& timetable = plan.timetable;
   if (totals && timetable.samples(nstep))
     totals->begin_step(nstep, opens(nstep), timetable.ends_record(nstep));
   if (nstep == 0) progress.interval_begin = -1;
@@ -62,18 +62,18 @@ void Tape::derive() {
 }
 
 TapeSums Tape::sample_constants() const {
-  Accumulator taken(stream, stream.constants);
+  Accumulator taken(plan, plan.constants);
   Sampler sampler(context_.model, context_.weights);
   const std::vector<LocalIndex> only_point{0};
-  for (std::size_t c = 0; c < stream.constants.size(); ++c) {
-    const Product& constant = stream.constants[c];
+  for (std::size_t c = 0; c < plan.constants.size(); ++c) {
+    const Product& constant = plan.constants[c];
     const FieldSource& source = context_.constants[constant.source];
     const Level level = constant.level;
     if (constant.is_in_first_file_only && progress.has_files) continue;
     if (level != constant.field.level) {
-      sampler.add(constant.field, source, {&stream.selection(), level}, taken.receiver_of(c));
+      sampler.add(constant.field, source, {&plan.selection(), level}, taken.receiver_of(c));
     } else {
-      copy_samples(source, level == Level::global ? only_point : stream.selection()[level]->members,
+      copy_samples(source, level == Level::global ? only_point : plan.selection()[level]->members,
                    taken.sums[c]);
     }
   }
@@ -86,19 +86,18 @@ Frame Tape::take_frame(std::int64_t nstep) {
   auto& open = progress.open;
   Frame frame{{std::exchange(progress.interval_begin, nstep), nstep}};
   // ELM's files hold the weights of their last record.
-  if (!stream.settings.gridded && (!open || stream.model.settings.elm_conventions)) {
+  if (!plan.settings.gridded && (!open || plan.model.settings.elm_conventions)) {
     frame.weights = context_.weights;
   }
   if (!open) {
-    open = {stream.files_at(nstep)};
+    open = {plan.files_at(nstep)};
     frame.constants = sample_constants();
   }
   frame.first_file = !std::exchange(progress.has_files, true);
   frame.paths = open->paths;
   frame.index = open->records++;
   open->last_step = nstep;
-  frame.fills_file =
-      stream.timetable.file_end(frame.index, frame.interval.begin, nstep + 1) == nstep;
+  frame.fills_file = plan.timetable.file_end(frame.index, frame.interval.begin, nstep + 1) == nstep;
   if (frame.fills_file) open.reset();
   frame.sums = std::exchange(accumulator.sums, {});
   return frame;

@@ -19,11 +19,11 @@ struct TapeProgress {
   bool has_files = false;
 };
 
-/// A stream while it runs: it wires the stages between the sampler and a frame. All local.
+/// A tape while it runs: it wires the stages between the sampler and a frame. All local.
 class Tape {
  public:
   /// Its first interval begins after `nstep`.
-  Tape(const HistoryContext& context, const Stream& its_stream, Sampler& sampler,
+  Tape(const HistoryContext& context, const TapePlan& its_plan, Sampler& sampler,
        std::int64_t nstep);
 
   /// Gets ready for a step, which may yet be refused. Returns whether its receivers now listen
@@ -35,7 +35,7 @@ class Tape {
   /// At the end of an interval, once any totals are settled.
   Frame take_frame(std::int64_t nstep);
 
-  const Stream& stream;
+  const TapePlan& plan;
   Accumulator accumulator;
   Days days;
   std::optional<Totals> totals;

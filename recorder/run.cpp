@@ -103,8 +103,8 @@ bool Run::prepare_step(std::int64_t n) {
   }
   read_weights();
   history_->prepare(n);
-  const auto writes = [&](const Stream& stream) { return stream.timetable.ends_record(n); };
-  if (std::ranges::any_of(history_->plan(), writes)) checkpoints_.check_held();
+  const auto writes = [&](const TapePlan& plan) { return plan.timetable.ends_record(n); };
+  if (std::ranges::any_of(history_->plans(), writes)) checkpoints_.check_held();
   return true;
 }
 

@@ -36,10 +36,10 @@ void Run::start(Findings findings) {
                                *weights_,    description_.fields, description_.constants,
                                services_.log};
   add_up_cells(comm, land_fractions(context), model_);
-  Plan plan = compile_plan(
+  TapePlans plans = plan_tapes(
       model_, [&](const TapeSettings& tape) { return find_cells(context, tape, findings); },
       findings);
-  check_dates(plan, findings);
+  check_dates(plans, findings);
   findings.raise(ErrorKind::config);
   for (const auto& warning : findings.warnings()) services_.log(Severity::warning, warning);
 
@@ -52,13 +52,13 @@ void Run::start(Findings findings) {
                    .schema,
                services_.bridge.options().format);
   });
-  history_.emplace(context, std::move(plan), nstep_, writes_in_background());
+  history_.emplace(context, std::move(plans), nstep_, writes_in_background());
   LaterFiles later;
   comm.on_root([&] {
     later = find_later_files(
         settings, start_, now,
-        start_.moment ? std::vector<std::string>() : files_of_step_zero(history_->plan()),
-        [&](const CaseFile& file) { return has_series(history_->plan(), file); });
+        start_.moment ? std::vector<std::string>() : files_of_step_zero(history_->plans()),
+        [&](const CaseFile& file) { return has_series(history_->plans(), file); });
   });
 
   if (!is_open) open_input();

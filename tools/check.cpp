@@ -30,10 +30,9 @@ void check_formats(const CheckedRun& run, std::int64_t nstep, Findings& findings
     check_fits(describe_restart(model, weights, planned_states(model), nstep).schema,
                model.settings.format);
   });
-  for (const Stream& stream : run.plan) {
-    findings.check("", [&] {
-      check_writable(stream, Accumulator(stream, stream.products), new_days(stream), nstep);
-    });
+  for (const TapePlan& plan : run.plans) {
+    findings.check(
+        "", [&] { check_writable(plan, Accumulator(plan, plan.products), new_days(plan), nstep); });
   }
 }
 
@@ -45,7 +44,7 @@ Lines describe_plan(const CheckedRun& run, bool has_fields) {
                                 dest.empty() ? "" : ", and saved as " + dest));
   }
   if (!has_fields) return lines;
-  for (const Stream& tape : run.plan) {
+  for (const TapePlan& tape : run.plans) {
     lines.push_back(fmt::format("{}: {}, {}", tape_title(tape.number),
                                 counted(std::ssize(tape.fields()), "field"),
                                 describe_tape(tape.settings)));
@@ -68,9 +67,9 @@ Lines examine(const CheckOptions& options, const Settings& settings, const Domai
   }
   const CheckedRun run(settings, options.run.fields, clock, domain, findings);
   if (start.moment || options.has_start || options.has_calendar) {
-    check_dates(run.plan, findings);
+    check_dates(run.plans, findings);
   } else {
-    check_dates_of_any_case(run.plan, findings);
+    check_dates_of_any_case(run.plans, findings);
   }
   const bool has_fields = !options.run.fields.empty();
   if (has_fields && (domain != nullptr || options.files) && passes())

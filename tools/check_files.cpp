@@ -81,8 +81,8 @@ class FileCheck {
   void check_earlier_output(bool knows_start_date) {
     const auto error = attempt([&] {
       later_ = find_later_files(settings_, start_, now_,
-                                start_.moment ? Lines() : files_of_step_zero(run_.plan),
-                                [&](const CaseFile& file) { return has_series(run_.plan, file); });
+                                start_.moment ? Lines() : files_of_step_zero(run_.plans),
+                                [&](const CaseFile& file) { return has_series(run_.plans, file); });
     });
     if (!error) return;
     const bool may_be_later = !knows_start_date && !start_.moment;
@@ -117,22 +117,22 @@ class FileCheck {
       }
     });
     std::erase_if(tapes_, [&](const auto& entry) {
-      if (std::ranges::count(run_.plan, entry.first, &Stream::number) > 0) return false;
+      if (std::ranges::count(run_.plans, entry.first, &TapePlan::number) > 0) return false;
       findings_.warn("", fmt::format("tape {} is no longer configured, so its unfinished interval "
                                      "will be dropped",
                                      entry.first));
       return true;
     });
-    for (const Stream& stream : run_.plan) {
-      if (tapes_.contains(stream.number)) check_tape(stream, tapes_.at(stream.number));
+    for (const TapePlan& plan : run_.plans) {
+      if (tapes_.contains(plan.number)) check_tape(plan, tapes_.at(plan.number));
     }
   }
 
   [[nodiscard]] Lines describe() const {
     Lines lines = describe_start(settings_, start_, tapes_, later_);
-    for (const Stream& stream : run_.plan) {
-      if (continues_ && !tapes_.contains(stream.number))
-        lines.push_back(fmt::format("  {}: is new", tape_title(stream.number)));
+    for (const TapePlan& plan : run_.plans) {
+      if (continues_ && !tapes_.contains(plan.number))
+        lines.push_back(fmt::format("  {}: is new", tape_title(plan.number)));
     }
     return lines;
   }
@@ -212,22 +212,22 @@ class FileCheck {
                                    continues_ ? " or is optional" : ""));
   }
 
-  void check_tape(const Stream& stream, FoundTape& tape) {
+  void check_tape(const TapePlan& plan, FoundTape& tape) {
     auto& open = tape.progress.open;
     const std::size_t errors = findings_.errors().size();
     if (start_.takes_over) {
-      if (open && !adds_to_elm_file(stream.settings, open->records)) open.reset();
+      if (open && !adds_to_elm_file(plan.settings, open->records)) open.reset();
     } else if (run_.catalogue_cells()) {
-      compare_tape(stream, tape.header, start_.moment->nstep, findings_);
+      compare_tape(plan, tape.header, start_.moment->nstep, findings_);
     } else {
-      compare_tape_settings(stream, tape.header, false, findings_);
+      compare_tape_settings(plan, tape.header, false, findings_);
     }
     if (!open || findings_.errors().size() > errors) return;
     const bool knows_shapes = run_.domain != nullptr &&
                               run_.catalogue_cells() == run_.domain->land_cells() &&
-                              (stream.settings.gridded || !stream.footprint.subset);
+                              (plan.settings.gridded || !plan.tape_grid.subset);
     findings_.check(
-        "", [&] { knows_shapes ? check_resumable(stream, *open) : check_open_history(*open); });
+        "", [&] { knows_shapes ? check_resumable(plan, *open) : check_open_history(*open); });
   }
 
   const CheckedRun& run_;

@@ -27,23 +27,22 @@ CheckedRun::CheckedRun(const Settings& settings, const std::string& fields, cons
   const auto cells = [&](const TapeSettings& tape) { return estimate_cells(model, domain, tape); };
   int last_tape = 0;
   if (!fields.empty()) {
-    plan = compile_plan(model, cells, findings);
-    for (const Stream& stream : plan) {
-      findings.check(place_of(stream.settings.places, "hist_fincl"),
-                     [&] { header_of(stream, true); });
+    plans = plan_tapes(model, cells, findings);
+    for (const TapePlan& plan : plans) {
+      findings.check(place_of(plan.settings.places, "hist_fincl"), [&] { header_of(plan, true); });
     }
-    if (!plan.empty()) last_tape = plan.back().number;
+    if (!plans.empty()) last_tape = plans.back().number;
   } else {
     check_periods(model.settings, clock.dt, findings);
     for (const auto& entry : model.settings.tapes) {
       if (!asks_for_fields(model.settings, entry.first)) continue;
       last_tape = entry.first;
-      Coverage coverage;
-      findings.check(place_of(entry.second.places, coverage_key(entry.second)),
-                     [&] { coverage = cells(entry.second); });
+      TapeCells covered;
+      findings.check(place_of(entry.second.places, cells_key(entry.second)),
+                     [&] { covered = cells(entry.second); });
       if (!findings.errors().empty()) continue;
-      plan.emplace_back(model, TapeSpec{entry.first, entry.second, {}}, std::move(coverage),
-                        std::make_shared<const Formulas>());
+      plans.emplace_back(model, TapeFields{entry.first, entry.second, {}}, std::move(covered),
+                         std::make_shared<const Formulas>());
     }
   }
   constexpr int most_archived_tapes = 10;

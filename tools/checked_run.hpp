@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "history/plan/stream.hpp"
+#include "history/plan/tape_plan.hpp"
 #include "pio_bridge/serial/domain_file.hpp"
 
 namespace landio {
@@ -30,7 +30,7 @@ struct CheckedRun {
   const DomainFile* domain;  ///< May be null.
   /// On the catalogue's own grid. A host gives them, and a catalogue by hand need not.
   PerLevel<std::optional<std::int64_t>> catalogue_sizes;
-  Plan plan;  ///< Without a catalogue, its streams have no fields.
+  TapePlans plans;  ///< Without a catalogue, its tapes have no fields.
 };
 
 /// Such as "every 1 day, 30 records a file, gridded, float".

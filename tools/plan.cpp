@@ -55,7 +55,7 @@ class Planner {
  public:
   Planner(const PlanOptions& options, const CheckedRun& run)
       : model_(run.model),
-        streams_(run.plan),
+        plans_(run.plans),
         last_step_(last_step_of(options)),
         ranks_(options.ranks) {}
 
@@ -66,7 +66,7 @@ class Planner {
     plan.steps = last_step_;
     plan.land_cells = *model_.catalogue.sizes[Level::gridcell];
     plan.ranks = ranks_;
-    for (const Stream& stream : streams_) plan.tapes.push_back(plan_tape(stream));
+    for (const TapePlan& tape : plans_) plan.tapes.push_back(plan_tape(tape));
     plan_restarts(plan);
     if (const std::string& dest = model_.settings.finidat_interp_dest; !dest.empty()) {
       const Weights weights(model_.hierarchy);
@@ -103,58 +103,58 @@ class Planner {
     return file_bytes(dataset.schema, 0);
   }
 
-  [[nodiscard]] double buffer_bytes(const Stream& stream) const {
+  [[nodiscard]] double buffer_bytes(const TapePlan& plan) const {
     // All cells of a region or of sites may lie on one rank.
     const double most_cells =
         std::ceil(static_cast<double>(*model_.catalogue.sizes[Level::gridcell]) / ranks_);
     const double share =
-        std::min(1.0, most_cells / static_cast<double>(stream.map.in_checkpoint.where->size));
+        std::min(1.0, most_cells / static_cast<double>(plan.map.in_checkpoint.where->size));
     const int copies = model_.settings.pio_async ? 1 + WorkQueue::capacity : 1;
     const auto points_of = [&](const Space& space) {
       const DistributionPtr& where = space.in_checkpoint.where;
       return where ? static_cast<double>(where->size) * share : 1;
     };
-    double bytes = stream.settings.over_cells ? static_cast<double>(Totals::bytes_for(stream)) : 0;
-    for (const Product& product : stream.products) {
+    double bytes = plan.settings.over_cells ? static_cast<double>(Totals::bytes_for(plan)) : 0;
+    for (const Product& product : plan.products) {
       const std::int64_t each =
           bytes_per_value(product.reduction.kind, copies, product.keeps_shares);
       bytes += static_cast<double>(each * product.planes()) * points_of(*product.space);
       // The record that is being written, on a rank whose stretch of the target grid is all land.
-      if (!stream.footprint.regridding) continue;
+      if (!plan.tape_grid.regridding) continue;
       bytes +=
           static_cast<double>(bytes_per_value(Reduction::Kind::instant, 1) * product.planes()) *
           std::ceil(static_cast<double>(product.space->in_history.where->size) / ranks_);
     }
-    for (const Derivation& derivation : stream.derivations) {
+    for (const Derivation& derivation : plan.derivations) {
       bytes +=
-          static_cast<double>(bytes_per_point(stream, derivation)) * points_of(*derivation.space);
+          static_cast<double>(bytes_per_point(plan, derivation)) * points_of(*derivation.space);
     }
     return bytes;
   }
 
-  TapeForecast plan_tape(const Stream& stream) {
-    const Timetable& times = stream.timetable;
-    TapeForecast tape{&stream, times.count(times.origin(), last_step_), {}, buffer_bytes(stream)};
+  TapeForecast plan_tape(const TapePlan& plan) {
+    const Timetable& times = plan.timetable;
+    TapeForecast tape{&plan, times.count(times.origin(), last_step_), {}, buffer_bytes(plan)};
     // Of each series, by being first and by records.
     std::map<std::pair<bool, std::int64_t>, std::vector<std::int64_t>> sizes;
     const auto sizes_with = [&](std::int64_t count) -> const auto& {
       auto& bytes = sizes[{tape.files.empty(), count}];
       if (!bytes.empty()) return bytes;
-      for (const Schema& header : headers_of(stream, tape.files.empty())) {
+      for (const Schema& header : headers_of(plan, tape.files.empty())) {
         bytes.push_back(file_bytes(header, count));
       }
       return bytes;
     };
     sizes_with(0);  // A header that the format cannot hold is an error even without records.
-    std::vector<std::int64_t>& ends = file_ends_[stream.number] = {times.origin()};
+    std::vector<std::int64_t>& ends = file_ends_[plan.number] = {times.origin()};
     const std::int64_t last = times.nth(tape.records, times.origin(), last_step_);
     while (ends.back() < last) {
-      count_files(static_cast<std::int64_t>(stream.series()));
+      count_files(static_cast<std::int64_t>(plan.series()));
       ends.push_back(times.file_end(0, ends.back(), last_step_ + 1));
     }
     for (std::size_t f = 1; f < ends.size(); ++f) {
       const std::int64_t end = std::min(ends[f], last_step_);
-      const auto paths = stream.files_at(times.nth(1, ends[f - 1], end));
+      const auto paths = plan.files_at(times.nth(1, ends[f - 1], end));
       const auto& bytes = sizes_with(times.count(ends[f - 1], end));
       for (std::size_t s = 0; s < paths.size(); ++s) tape.files.push_back({paths[s], bytes[s]});
     }
@@ -162,13 +162,13 @@ class Planner {
   }
 
   // Where a startup run stands after that step.
-  [[nodiscard]] TapeProgress progress_at(const Stream& stream, std::int64_t step) const {
-    const Timetable& times = stream.timetable;
+  [[nodiscard]] TapeProgress progress_at(const TapePlan& plan, std::int64_t step) const {
+    const Timetable& times = plan.timetable;
     if (!times.covers(step)) return {step};
-    const std::int64_t begin = *--std::ranges::upper_bound(file_ends_.at(stream.number), step);
+    const std::int64_t begin = *--std::ranges::upper_bound(file_ends_.at(plan.number), step);
     const std::int64_t in_file = times.count(begin, step);
     TapeProgress progress{times.nth(in_file, begin, step)};
-    if (in_file > 0) progress.open = {stream.files_at(step)};
+    if (in_file > 0) progress.open = {plan.files_at(step)};
     return progress;
   }
 
@@ -180,18 +180,18 @@ class Planner {
     files.push_back({names.restart(date), head_bytes_});
     std::vector<TapeCheckpoint> parts;
     std::vector<SetMember> members;
-    for (const Stream& stream : streams_) {
-      const TapeProgress progress = progress_at(stream, step);
-      auto& bytes = member_bytes_[{stream.number, progress.interval_begin != step,
-                                   progress.open.has_value()}];
+    for (const TapePlan& plan : plans_) {
+      const TapeProgress progress = progress_at(plan, step);
+      auto& bytes =
+          member_bytes_[{plan.number, progress.interval_begin != step, progress.open.has_value()}];
       if (bytes == 0) {
-        const Accumulator empty(stream, stream.products);
+        const Accumulator empty(plan, plan.products);
         bytes = sealed_bytes(
-            describe_tape_checkpoint(stream, empty, new_days(stream), progress, step).buffers);
+            describe_tape_checkpoint(plan, empty, new_days(plan), progress, step).buffers);
       }
-      files.push_back({names.history_restart(stream.number, date), bytes});
-      parts.push_back({stream.number, {}, std::vector<std::string>(stream.series())});
-      members.push_back({stream.number, files.back().path, std::string(16, '0')});
+      files.push_back({names.history_restart(plan.number, date), bytes});
+      parts.push_back({plan.number, {}, std::vector<std::string>(plan.series())});
+      members.push_back({plan.number, files.back().path, std::string(16, '0')});
     }
     if (head_bytes_ > 0) return;
     const Weights weights(model_.hierarchy);
@@ -209,14 +209,14 @@ class Planner {
     const std::int64_t written = plan.restart_sets_written = due + (adds_last ? 1 : 0);
     const std::int64_t kept = plan.restart_sets_kept = std::min<std::int64_t>(
         written, model_.settings.restart_keep.value_or(std::numeric_limits<int>::max()));
-    count_files(kept * (1 + std::ssize(streams_)));
+    count_files(kept * (1 + std::ssize(plans_)));
     for (std::int64_t set = written - kept; set < written; ++set) {
       add_set(schedule ? schedule->nth(set + 1, 0, last_step_) : last_step_, plan.restart_files);
     }
   }
 
   const Model& model_;
-  const Plan& streams_;
+  const TapePlans& plans_;
   std::int64_t last_step_;
   int ranks_;
   std::int64_t files_ = 0;
@@ -242,7 +242,7 @@ std::vector<std::string> assumptions_of(const CheckedRun& run, const Forecast& p
   if (run.model.settings.start_type != StartType::startup) {
     notes.emplace_back("This is planned as a startup run; give the restart's date as --start.");
   }
-  for (const Stream& tape : run.plan) {
+  for (const TapePlan& tape : run.plans) {
     if (!tape.settings.gridded && (tape.settings.region || !tape.settings.sites.empty())) {
       notes.push_back(fmt::format(
           "The cells of tape {} are taken to have the mean number of points.", tape.number));
@@ -262,7 +262,7 @@ int plan_run(const PlanOptions& options) {
   const DomainFile domain(options.domain);
   const CheckedRun run(read_config(options.run, findings), options.run.fields, options.clock,
                        &domain, findings);
-  check_dates(run.plan, findings);
+  check_dates(run.plans, findings);
   if (const int status = print_findings(findings); status != 0) return status;
   Forecast plan = Planner(options, run).plan();
   plan.notes = assumptions_of(run, plan);

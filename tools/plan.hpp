@@ -25,7 +25,7 @@ struct PlannedFile {
 };
 
 struct TapeForecast {
-  const Stream* stream;
+  const TapePlan* plan;
   std::int64_t records = 0;
   std::vector<PlannedFile> files;
   double buffer_bytes = 0;  ///< On the rank with the most cells.
@@ -46,7 +46,7 @@ struct Forecast {
   std::vector<std::string> notes;  ///< What was assumed.
 };
 
-/// Prints the findings and, unless there are errors, the plan. Returns the exit status.
+/// Prints the findings and, unless there are errors, the tape. Returns the exit status.
 int plan_run(const PlanOptions& options);
 
 }  // namespace landio

@@ -79,10 +79,10 @@ void add_files(JsonWriter& json, const std::vector<PlannedFile>& files) {
 
 void add_tape(JsonWriter& json, const TapeForecast& tape) {
   json << YAML::BeginMap;
-  json.member("tape", tape.stream->number);
-  json.member("description", describe_tape(tape.stream->settings));
+  json.member("tape", tape.plan->number);
+  json.member("description", describe_tape(tape.plan->settings));
   json << "fields" << YAML::BeginSeq;
-  for (const Product& field : tape.stream->products) {
+  for (const Product& field : tape.plan->products) {
     json << YAML::BeginMap;
     json.member("name", field.variable.name);
     json.member("avgflag", std::string(flag_of(field.reduction)));
@@ -102,9 +102,9 @@ void print_plan(const Forecast& plan) {
   fmt::print("From {} to {}; steps: {}, land cells: {}, ranks: {}\n", to_text(plan.start),
              to_text(plan.end), plan.steps, plan.land_cells, plan.ranks);
   for (const TapeForecast& tape : plan.tapes) {
-    fmt::print("\nTape {} (h{}): {}\n", tape.stream->number, tape.stream->number - 1,
-               describe_tape(tape.stream->settings));
-    print_field_names(tape.stream->products);
+    fmt::print("\nTape {} (h{}): {}\n", tape.plan->number, tape.plan->number - 1,
+               describe_tape(tape.plan->settings));
+    print_field_names(tape.plan->products);
     fmt::print("  records: {}, files: {}, size: {}, buffers per rank: {}\n", tape.records,
                tape.files.size(), size_text(bytes_in(tape.files)), size_text(tape.buffer_bytes));
     print_file_sample(tape.files, 2);

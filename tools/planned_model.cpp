@@ -6,7 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
-#include "history/plan/tape_spec.hpp"
+#include "history/plan/tape_fields.hpp"
 #include "pio_bridge/serial/left_out_land.hpp"
 
 namespace landio {
@@ -165,7 +165,7 @@ std::vector<State> planned_states(const Model& model) {
   return states;
 }
 
-Coverage estimate_cells(const Model& model, const DomainFile* domain, const TapeSettings& tape) {
+TapeCells estimate_cells(const Model& model, const DomainFile* domain, const TapeSettings& tape) {
   if (!tape.map.empty()) return {.regridding = planned_map(tape.map, domain)};
   if (tape.region && domain != nullptr) {
     const std::int64_t cells = cells_in(*tape.region, *domain);

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "history/plan/footprint.hpp"
+#include "history/plan/tape_grid.hpp"
 #include "pio_bridge/serial/domain_file.hpp"
 #include "restart/state/state.hpp"
 
@@ -18,6 +18,6 @@ Hierarchy known_points(const Model& model, const DomainFile* domain,
                        const PerLevel<std::optional<std::int64_t>>& sizes);
 std::vector<State> planned_states(const Model& model);
 /// Cells of a region or of sites are taken to have the mean number of points.
-Coverage estimate_cells(const Model& model, const DomainFile* domain, const TapeSettings& tape);
+TapeCells estimate_cells(const Model& model, const DomainFile* domain, const TapeSettings& tape);
 
 }  // namespace landio

@@ -60,12 +60,12 @@ Days::key_type day_key(std::size_t term, const Space& space) {
   return {term, space.in_checkpoint.dimensions.front().name};
 }
 
-Days new_days(const Stream& stream, std::int64_t nstep) {
+Days new_days(const TapePlan& plan, std::int64_t nstep) {
   Days days;
-  for (const Derivation& derivation : stream.derivations) {
+  for (const Derivation& derivation : plan.derivations) {
     const Space& space = *derivation.space;
     for (const auto& [index, has_shares] : derivation.terms) {
-      const Term& term = stream.formulas->terms[index];
+      const Term& term = plan.formulas->terms[index];
       const auto kind = daily_reduction(term.op);
       if (!kind) continue;
       DaySoFar day{&term, &space, Sums(*kind, space.points, term.planes), std::nullopt,

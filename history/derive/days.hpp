@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "history/derive/arithmetic.hpp"
-#include "history/plan/stream.hpp"
+#include "history/plan/tape_plan.hpp"
 #include "history/reduce/sums.hpp"
 
 namespace landio {
@@ -33,7 +33,7 @@ struct DaySoFar {
 using Days = std::map<std::pair<std::size_t, std::string>, DaySoFar>;
 
 Days::key_type day_key(std::size_t term, const Space& space);
-/// The stream's, which will sample the steps after `nstep`.
-Days new_days(const Stream& stream, std::int64_t nstep = 0);
+/// The tape's, which will sample the steps after `nstep`.
+Days new_days(const TapePlan& plan, std::int64_t nstep = 0);
 
 }  // namespace landio

@@ -24,10 +24,10 @@ void leave_empty(const TilePlanes& planes, int points) {
 
 }  // namespace
 
-std::int64_t bytes_per_point(const Stream& stream, const Derivation& derivation) {
+std::int64_t bytes_per_point(const TapePlan& plan, const Derivation& derivation) {
   std::int64_t bytes = level_of_extent(derivation) ? 8 : 0;
   for (const auto& [index, has_shares] : derivation.terms) {
-    const Term& term = stream.formulas->terms[index];
+    const Term& term = plan.formulas->terms[index];
     const auto daily = daily_reduction(term.op);
     if (!daily && term.op != Op::name) continue;
     bytes += term.planes * (daily ? bytes_per_value(*daily, 1) : 8) * (has_shares ? 2 : 1);
@@ -69,11 +69,11 @@ bool Deriver::Node::has_idle_arguments() const {
   });
 }
 
-Deriver::Deriver(const HistoryContext& context, const Stream& stream, const Derivation& derivation,
+Deriver::Deriver(const HistoryContext& context, const TapePlan& plan, const Derivation& derivation,
                  Days& days, Sampler& sampler)
-    : context_(context), stream_(stream), derivation_(derivation) {
+    : context_(context), plan_(plan), derivation_(derivation) {
   for (const auto& [index, has_shares] : derivation.terms) {
-    const Term& term = stream.formulas->terms[index];
+    const Term& term = plan.formulas->terms[index];
     Node& node = nodes_[index];
     set_up(node, term, has_shares, sampler);
     if (daily_reduction(term.op)) node.day = &days.at(day_key(index, *derivation.space));
@@ -96,8 +96,7 @@ void Deriver::set_up(Node& node, const Term& term, bool has_shares, Sampler& sam
   same.fill(term.op == Op::dt ? static_cast<double>(context_.model.clock.dt.count()) : term.number);
   node.values.assign(tiles * term.planes, same);
   if (has_shares) node.shares.resize(node.values.size());
-  if (has_shares && stream_.settings.over_cells == OverCells::total)
-    node.amounts.resize(term.planes);
+  if (has_shares && plan_.settings.over_cells == OverCells::total) node.amounts.resize(term.planes);
   if (!node.is_sampled) return;
 
   const Catalogue& catalogue = context_.model.catalogue;
@@ -106,12 +105,12 @@ void Deriver::set_up(Node& node, const Term& term, bool has_shares, Sampler& sam
   if (node.is_coarser) node.repeats = space.types;
   sampler.add(
       info, (term.is_constant ? context_.constants : context_.fields)[term.source],
-      {&stream_.selection(), derivation_.level, node.is_coarser ? std::nullopt : space.by_type},
+      {&plan_.selection(), derivation_.level, node.is_coarser ? std::nullopt : space.by_type},
       node);
 }
 
 void Deriver::begin_step(std::int64_t nstep) {
-  const Timetable& timetable = stream_.timetable;
+  const Timetable& timetable = plan_.timetable;
   is_in_a_day_ = timetable.samples_day(nstep);
   ends_day_ = is_in_a_day_ && timetable.ends_day(nstep);
   for (auto& [index, node] : nodes_) {

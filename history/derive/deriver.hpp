@@ -6,20 +6,20 @@
 #include "history/context.hpp"
 #include "history/derive/arithmetic.hpp"
 #include "history/derive/days.hpp"
-#include "history/plan/stream.hpp"
+#include "history/plan/tape_plan.hpp"
 #include "history/sample/sampler.hpp"
 
 namespace landio {
 
 /// The memory that a derivation takes for each point of its space.
-std::int64_t bytes_per_point(const Stream& stream, const Derivation& derivation);
+std::int64_t bytes_per_point(const TapePlan& plan, const Derivation& derivation);
 
-/// Evaluates a stream's defined fields on the points of one space. It keeps the operands' samples,
+/// Evaluates a tape's defined fields on the points of one space. It keeps the operands' samples,
 /// and then computes all terms tile by tile, in the cache. It never communicates.
 class Deriver {
  public:
   /// All arguments must outlive it.
-  Deriver(const HistoryContext& context, const Stream& stream, const Derivation& derivation,
+  Deriver(const HistoryContext& context, const TapePlan& plan, const Derivation& derivation,
           Days& days, Sampler& sampler);
   Deriver(const Deriver&) = delete;
   Deriver& operator=(const Deriver&) = delete;
@@ -59,7 +59,7 @@ class Deriver {
   [[nodiscard]] const Tile& extent_on(std::int64_t tile) const;
 
   HistoryContext context_;
-  const Stream& stream_;
+  const TapePlan& plan_;
   const Derivation& derivation_;
   std::map<std::size_t, Node> nodes_;  ///< By the term's index, so arguments come first.
   /// The share of the cell's land that each point has, unless the points are cells.

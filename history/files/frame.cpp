@@ -19,30 +19,30 @@ std::string frequency_name(const Period& period, std::chrono::seconds dt) {
   return unit + "_" + text.substr(0, text.find(' '));
 }
 
-void add_global_attributes(Attributes& attributes, const Stream& stream, std::int64_t wall_clock) {
+void add_global_attributes(Attributes& attributes, const TapePlan& plan, std::int64_t wall_clock) {
   const auto unless_given = [&](const std::string& name, const std::string& text) {
     if (attributes.find(name) == nullptr) attributes.set_text(name, text);
   };
-  const TapeSettings& settings = stream.settings;
+  const TapeSettings& settings = plan.settings;
   // CF has quantization from version 1.12.
   unless_given("Conventions", settings.keepbits.empty() ? "CF-1.7" : "CF-1.12");
   unless_given("history", "created on " + wall_clock_text(wall_clock, "%m/%d/%y %H:%M:%S"));
-  unless_given("time_period_freq", frequency_name(settings.period, stream.model.clock.dt));
+  unless_given("time_period_freq", frequency_name(settings.period, plan.model.clock.dt));
   if (settings.split) attributes.set_text(split_attribute, "one field a file");
-  if (stream.footprint.shape == Footprint::Shape::sites && settings.gridded) {
+  if (plan.tape_grid.shape == TapeGrid::Shape::sites && settings.gridded) {
     attributes.set_text("featureType", "timeSeries");
   }
 }
 
-void add_axes(Dataset& dataset, const Stream& stream) {
-  const ValueType type = stream.footprint.coordinate_type;
-  std::vector<AxisInfo> axes = stream.model.catalogue.axes;
-  std::ranges::copy_if(stream.formulas->axes, std::back_inserter(axes), [&](const AxisInfo& range) {
+void add_axes(Dataset& dataset, const TapePlan& plan) {
+  const ValueType type = plan.tape_grid.coordinate_type;
+  std::vector<AxisInfo> axes = plan.model.catalogue.axes;
+  std::ranges::copy_if(plan.formulas->axes, std::back_inserter(axes), [&](const AxisInfo& range) {
     return dataset.schema.find_dimension(range.name) != nullptr;
   });
   for (const AxisInfo& axis : axes) {
     if (axis.coordinates.empty()) continue;
-    const bool has_bounds = !axis.bounds.empty() && !stream.model.settings.elm_conventions;
+    const bool has_bounds = !axis.bounds.empty() && !plan.model.settings.elm_conventions;
     const std::string bounds = has_bounds ? axis.name + "_bounds" : "";
     Attributes attributes = described(axis.long_name, axis.units);
     attributes.set_text("positive", axis.positive);
@@ -60,7 +60,7 @@ void add_axes(Dataset& dataset, const Stream& stream) {
 }
 
 // A frame without values gives only the header.
-void add_products(Dataset& dataset, const Stream& stream, std::span<const Product> products,
+void add_products(Dataset& dataset, const TapePlan& plan, std::span<const Product> products,
                   const TapeSums& sums, bool first_file, const OnNonfinite& on_nonfinite) {
   for (std::size_t p = 0; p < products.size(); ++p) {
     const Product& product = products[p];
@@ -75,66 +75,66 @@ void add_products(Dataset& dataset, const Stream& stream, std::span<const Produc
                   if (on_nonfinite) on_nonfinite(p, point);
                 }));
     dataset.bindings.back().zero_holes =
-        stream.model.settings.elm_conventions && !is_real(type) && product.space == &stream.map;
+        plan.model.settings.elm_conventions && !is_real(type) && product.space == &plan.map;
   }
 }
 
 }  // namespace
 
-Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wall_clock,
+Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wall_clock,
                        const OnNonfinite& on_nonfinite) {
-  const Model& model = stream.model;
+  const Model& model = plan.model;
   const Naming naming{Naming::File::history, model.settings.elm_conventions};
-  Dataset dataset = start_dataset(model, stream.selection(), "Land model history");
-  for (const Space* space : stream.shown) {
+  Dataset dataset = start_dataset(model, plan.selection(), "Land model history");
+  for (const Space* space : plan.shown) {
     const auto& dimensions = space->in_history.dimensions;
     std::for_each(dimensions.rbegin(), dimensions.rend(),
                   [&](const Dimension& dimension) { dataset.schema.define(dimension); });
   }
-  for (const Product& product : stream.products) {
+  for (const Product& product : plan.products) {
     for (const Dimension& axis : product.axes) dataset.schema.define(axis);
   }
   const bool begins_file = frame.index == 0;
   if (begins_file) {
-    add_global_attributes(dataset.schema.attributes(), stream, wall_clock);
-    add_axes(dataset, stream);
-    add_products(dataset, stream, stream.constants, frame.constants, frame.first_file, {});
-    for (const Space* space : stream.shown) space->add_coordinates(dataset);
+    add_global_attributes(dataset.schema.attributes(), plan, wall_clock);
+    add_axes(dataset, plan);
+    add_products(dataset, plan, plan.constants, frame.constants, frame.first_file, {});
+    for (const Space* space : plan.shown) space->add_coordinates(dataset);
   }
   if (frame.weights) {
-    if (begins_file) add_subgrid_structure(dataset, model.hierarchy, stream.selection(), naming);
-    add_subgrid_weights(dataset, model.hierarchy, stream.selection(), *frame.weights, naming);
+    if (begins_file) add_subgrid_structure(dataset, model.hierarchy, plan.selection(), naming);
+    add_subgrid_weights(dataset, model.hierarchy, plan.selection(), *frame.weights, naming);
   }
-  if (begins_file && !stream.settings.keepbits.empty()) {
+  if (begins_file && !plan.settings.keepbits.empty()) {
     dataset.add_scalar(
         quantization_variable, '\0',
         {{"algorithm", "bitround"}, {"implementation", "landio version " LANDIO_VERSION}});
   }
-  if (stream.settings.diurnal) add_hours(dataset, stream, begins_file);
-  add_times(dataset, stream, frame.interval, wall_clock);
-  add_products(dataset, stream, stream.products, frame.sums, frame.first_file, on_nonfinite);
+  if (plan.settings.diurnal) add_hours(dataset, plan, begins_file);
+  add_times(dataset, plan, frame.interval, wall_clock);
+  add_products(dataset, plan, plan.products, frame.sums, frame.first_file, on_nonfinite);
   return dataset;
 }
 
-bool goes_without(const Stream& stream, const Schema& file, const std::string& variable) {
+bool goes_without(const TapePlan& plan, const Schema& file, const std::string& variable) {
   const auto is_it = [&](const Product& weight) { return weight.variable.name == variable; };
-  return std::ranges::any_of(stream.weights(), is_it) && file.find_variable(variable) == nullptr;
+  return std::ranges::any_of(plan.weights(), is_it) && file.find_variable(variable) == nullptr;
 }
 
 // A file has its field, and all else that runs over no axis or level which the field lacks.
-std::vector<std::vector<int>> variables_by_series(const Stream& stream, const Schema& all) {
+std::vector<std::vector<int>> variables_by_series(const TapePlan& plan, const Schema& all) {
   const std::vector<Variable>& variables = all.variables();
   std::set<std::string> optional;
-  for (const AxisInfo& axis : stream.model.catalogue.axes) optional.insert(axis.name);
+  for (const AxisInfo& axis : plan.model.catalogue.axes) optional.insert(axis.name);
   for (const Level level : subgrid_levels) optional.emplace(format_word(level));
   std::vector<bool> is_field(variables.size());
-  for (const Product& product : stream.fields()) {
+  for (const Product& product : plan.fields()) {
     is_field[all.variable_id(product.variable.name)] = true;
     for (const Dimension& axis : product.axes) optional.insert(axis.name);
   }
   std::map<std::vector<std::string>, std::vector<int>> companions;  // By a field's dimensions.
   std::vector<std::vector<int>> lists;
-  for (const Product& product : stream.fields()) {
+  for (const Product& product : plan.fields()) {
     const std::vector<std::string>& own = product.variable.dimensions;
     const auto fits = [&](const std::string& name) {
       return !optional.contains(name) || std::ranges::count(own, name) > 0;
@@ -149,20 +149,20 @@ std::vector<std::vector<int>> variables_by_series(const Stream& stream, const Sc
   return lists;
 }
 
-Schema header_of(const Stream& stream, bool first_file) {
+Schema header_of(const TapePlan& plan, bool first_file) {
   Frame frame{.first_file = first_file};
-  if (!stream.settings.gridded) frame.weights.emplace(stream.model.hierarchy);
-  return describe_frame(stream, frame, 0, {}).schema;
+  if (!plan.settings.gridded) frame.weights.emplace(plan.model.hierarchy);
+  return describe_frame(plan, frame, 0, {}).schema;
 }
 
-std::vector<Schema> headers_of(const Stream& stream, bool first_file) {
-  const Schema all = header_of(stream, first_file);
-  if (!stream.settings.split) return {all};
+std::vector<Schema> headers_of(const TapePlan& plan, bool first_file) {
+  const Schema all = header_of(plan, first_file);
+  if (!plan.settings.split) return {all};
   Schema bare;
   bare.attributes() = all.attributes();
   for (const Dimension& dimension : all.dimensions()) bare.define(dimension);
   std::vector<Schema> headers;
-  for (const auto& ids : variables_by_series(stream, all)) {
+  for (const auto& ids : variables_by_series(plan, all)) {
     Schema& header = headers.emplace_back(bare);
     for (const int id : ids) header.define(all.variables()[id]);
   }

@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "decomp/weights.hpp"
-#include "history/plan/stream.hpp"
+#include "history/plan/tape_plan.hpp"
 #include "history/reduce/sums.hpp"
 
 namespace landio {
@@ -26,18 +26,18 @@ using OnNonfinite = std::function<void(std::size_t, LocalIndex)>;
 
 /// What a frame puts into its file: for the first, everything. Values are finished as the writer
 /// asks for them, so `frame` must outlive the result. Needs no MPI.
-Dataset describe_frame(const Stream& stream, const Frame& frame, std::int64_t wall_clock,
+Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wall_clock,
                        const OnNonfinite& on_nonfinite);
 
 /// Whether the variable is an unasked weight that a part-filled file was begun without.
-bool goes_without(const Stream& stream, const Schema& file, const std::string& variable);
+bool goes_without(const TapePlan& plan, const Schema& file, const std::string& variable);
 
-/// For each series of a split stream, the variables of a first record that its file gets.
-std::vector<std::vector<int>> variables_by_series(const Stream& stream, const Schema& all);
+/// For each series of a split tape, the variables of a first record that its file gets.
+std::vector<std::vector<int>> variables_by_series(const TapePlan& plan, const Schema& all);
 
-/// All that the stream's first files hold, or later ones.
-Schema header_of(const Stream& stream, bool first_file);
+/// All that the tape's first files hold, or later ones.
+Schema header_of(const TapePlan& plan, bool first_file);
 /// The same as the header of each series.
-std::vector<Schema> headers_of(const Stream& stream, bool first_file);
+std::vector<Schema> headers_of(const TapePlan& plan, bool first_file);
 
 }  // namespace landio

@@ -5,43 +5,43 @@
 #include <string>
 
 #include "history/context.hpp"
-#include "history/files/file_series.hpp"
+#include "history/files/tape_writer.hpp"
 #include "history/files/work_queue.hpp"
 
 namespace landio {
 
-/// Takes the frames of all streams, writes them in order, and compresses each file
+/// Takes the frames of all tapes, writes them in order, and compresses each file
 /// with the frame that fills it.
 /// Methods are collective unless they say otherwise.
 class Sink {
  public:
-  Sink(const HistoryContext& context, const Plan& plan, bool in_background);
+  Sink(const HistoryContext& context, const TapePlans& plans, bool in_background);
 
   /// Takes up a part-filled file that holds just the restart's records.
-  void resume(const Stream& stream, const OpenHistory& open);
+  void resume(const TapePlan& plan, const OpenHistory& open);
   /// For files that no frame will finish. No frame may be waiting.
-  void compress(const Stream& stream, const std::vector<std::string>& paths);
+  void compress(const TapePlan& plan, const std::vector<std::string>& paths);
 
   /// Once the frame is written, collect() moves its sums to `spare`.
-  void submit(const Stream& stream, Frame frame, std::vector<TapeSums>& spare);
+  void submit(const TapePlan& plan, Frame frame, std::vector<TapeSums>& spare);
   /// Local. Logs what the writer found, and throws if it failed.
   void collect() { queue_.collect(); }
   /// Waits for all frames. Afterwards the bridge is free.
   void flush();
   /// After flush().
-  void close(const Stream& stream, const std::optional<OpenHistory>& open);
+  void close(const TapePlan& plan, const std::optional<OpenHistory>& open);
 
   /// The files written to since a checkpoint synced them and cleared this.
   std::set<std::string> unsynced;
 
  private:
   /// These two may run in the background, so they return their warnings.
-  std::vector<std::string> write(const Stream& stream, Frame& frame);
-  [[nodiscard]] std::vector<std::string> compressed(const Stream& stream,
+  std::vector<std::string> write(const TapePlan& plan, Frame& frame);
+  [[nodiscard]] std::vector<std::string> compressed(const TapePlan& plan,
                                                     const std::vector<std::string>& paths) const;
 
   HistoryContext context_;
-  std::map<int, FileSeries> series_;  ///< By the stream's number.
+  std::map<int, TapeWriter> series_;  ///< By the tape's number.
   WorkQueue queue_;                   ///< Last, so that its jobs end before what they use.
 };
 

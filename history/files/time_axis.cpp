@@ -25,12 +25,12 @@ Attributes time_attributes(std::string_view long_name, const Clock& clock,
 }
 
 // `time`, which was added last, gets another value in the files that hold an instant.
-void stamp_snapshots(Dataset& dataset, const Stream& stream, double end) {
-  const auto holds_instant = [&stream](std::size_t file) {
-    return stream.products[file].reduction.kind == Reduction::Kind::instant;
+void stamp_snapshots(Dataset& dataset, const TapePlan& plan, double end) {
+  const auto holds_instant = [&plan](std::size_t file) {
+    return plan.products[file].reduction.kind == Reduction::Kind::instant;
   };
   dataset.bindings.back().is_for_file = std::not_fn(holds_instant);
-  const bool is_double = stream.footprint.coordinate_type == ValueType::float64;
+  const bool is_double = plan.tape_grid.coordinate_type == ValueType::float64;
   dataset.bindings.push_back(
       {.variable = "time",
        .whole = is_double ? bytes_of(end) : bytes_of(static_cast<float>(end)),
@@ -47,20 +47,20 @@ std::string wall_clock_text(std::int64_t seconds, const char* format) {
   return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
 }
 
-std::string shortfall_of(const Stream& stream, Interval interval) {
-  const Clock& clock = stream.model.clock;
-  const Period period = in_seconds_or_months(stream.settings.period, clock.dt);
+std::string shortfall_of(const TapePlan& plan, Interval interval) {
+  const Clock& clock = plan.model.clock;
+  const Period period = in_seconds_or_months(plan.settings.period, clock.dt);
   const std::int64_t begin = std::max<std::int64_t>(interval.begin, 0);
   const std::int64_t dt = clock.dt.count();
-  if (stream.timetable.begins_on_time(begin) || interval.end <= begin) return "";
+  if (plan.timetable.begins_on_time(begin) || interval.end <= begin) return "";
   return fmt::format("{} of {}",
                      format_word(Period{Period::Unit::seconds, (interval.end - begin) * dt}),
                      length_word(period));
 }
 
 // With units of "hours", xarray would turn the values into durations.
-void add_hours(Dataset& dataset, const Stream& stream, bool begins_file) {
-  const std::int64_t bins = stream.timetable.bins();
+void add_hours(Dataset& dataset, const TapePlan& plan, bool begins_file) {
+  const std::int64_t bins = plan.timetable.bins();
   dataset.schema.define(Dimension{hour_axis, bins});
   if (!begins_file) return;
   const auto edge = [&](std::int64_t bin) {
@@ -72,7 +72,7 @@ void add_hours(Dataset& dataset, const Stream& stream, bool begins_file) {
     middles.push_back((edge(bin) + edge(bin + 1)) / 2);
     edges.insert(edges.end(), {edge(bin), edge(bin + 1)});
   }
-  const ValueType type = stream.footprint.coordinate_type;
+  const ValueType type = plan.tape_grid.coordinate_type;
   Attributes attributes = described("time of day in UTC", "h");
   attributes.set_text("bounds", "hour_bounds");
   dataset.schema.define(Dimension{"hist_interval", 2});
@@ -80,9 +80,9 @@ void add_hours(Dataset& dataset, const Stream& stream, bool begins_file) {
   dataset.add_reals({"hour_bounds", type, {hour_axis, "hist_interval"}}, edges);
 }
 
-void add_times(Dataset& dataset, const Stream& stream, Interval interval, std::int64_t wall_clock) {
-  const Clock& clock = stream.model.clock;
-  dataset.schema.attributes().set_text("short_first_interval", shortfall_of(stream, interval));
+void add_times(Dataset& dataset, const TapePlan& plan, Interval interval, std::int64_t wall_clock) {
+  const Clock& clock = plan.model.clock;
+  dataset.schema.attributes().set_text("short_first_interval", shortfall_of(plan, interval));
   dataset.schema.define(Dimension{"string_date_len", 8});
   dataset.schema.define(Dimension{"hist_interval", 2});
   dataset.schema.define(Dimension{"time", 0, true});
@@ -94,27 +94,26 @@ void add_times(Dataset& dataset, const Stream& stream, Interval interval, std::i
   const std::int64_t end = seconds_since_reference(clock, interval.end);
   // ELM adds the fraction to the whole days, which rounds differently.
   const auto days = [&](std::int64_t seconds) {
-    const std::int64_t whole =
-        stream.model.settings.elm_conventions ? seconds / seconds_per_day : 0;
+    const std::int64_t whole = plan.model.settings.elm_conventions ? seconds / seconds_per_day : 0;
     return static_cast<double>(whole) +
            static_cast<double>(seconds - whole * seconds_per_day) / seconds_per_day;
   };
 
   Attributes time = time_attributes("time", clock);
   // xarray finds the units of ordinary bounds by itself, but not those of a climatology's.
-  const bool is_cycle = stream.settings.diurnal.has_value();
+  const bool is_cycle = plan.settings.diurnal.has_value();
   time.set_text(is_cycle ? "climatology" : "bounds", "time_bounds");
   constexpr const char* of_bounds = "history time interval endpoints";
-  dataset.add_reals({"time", stream.footprint.coordinate_type, {"time"}, time},
-                    std::array{stream.stamps_the_end ? days(end) : days(begin + end) / 2});
-  if (stream.settings.split && stream.has_instant_time) stamp_snapshots(dataset, stream, days(end));
+  dataset.add_reals({"time", plan.tape_grid.coordinate_type, {"time"}, time},
+                    std::array{plan.stamps_the_end ? days(end) : days(begin + end) / 2});
+  if (plan.settings.split && plan.has_instant_time) stamp_snapshots(dataset, plan, days(end));
   const std::array bounds{days(begin), days(end)};
   dataset.add_whole({"time_bounds",
                      ValueType::float64,
                      {"time", "hist_interval"},
                      is_cycle ? time_attributes(of_bounds, clock) : described(of_bounds)},
                     bytes_of(bounds.data(), bounds.size()));
-  if (stream.has_instant_time) {
+  if (plan.has_instant_time) {
     // CDO warns of any coordinate that varies in time, so only the file as a whole names this one,
     // for xarray. It also warns of a second variable whose units begin with "days", and xarray
     // fails on "d"; hence the blank.

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "history/plan/stream.hpp"
+#include "history/plan/tape_plan.hpp"
 
 namespace landio {
 
@@ -10,12 +10,12 @@ namespace landio {
 std::string wall_clock_text(std::int64_t seconds, const char* format);
 
 /// Such as "1 day of 1 month" if the interval began late, and otherwise empty.
-std::string shortfall_of(const Stream& stream, Interval interval);
+std::string shortfall_of(const TapePlan& plan, Interval interval);
 
 /// Defines the axis of a daily cycle, and for a file's first record adds its coordinates.
-void add_hours(Dataset& dataset, const Stream& stream, bool begins_file);
+void add_hours(Dataset& dataset, const TapePlan& plan, bool begins_file);
 
 /// Adds a record's time, its bounds, ELM's date variables and the wall-clock stamps.
-void add_times(Dataset& dataset, const Stream& stream, Interval interval, std::int64_t wall_clock);
+void add_times(Dataset& dataset, const TapePlan& plan, Interval interval, std::int64_t wall_clock);
 
 }  // namespace landio

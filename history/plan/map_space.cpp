@@ -5,12 +5,12 @@
 namespace landio {
 namespace {
 
-void add_site_list(Dataset& dataset, const Footprint& footprint) {
+void add_site_list(Dataset& dataset, const TapeGrid& tape_grid) {
   std::vector<std::string> names;
   std::vector<double> lat;
   std::vector<double> lon;
   std::int64_t longest = 1;
-  for (const Site& site : footprint.sites) {
+  for (const Site& site : tape_grid.sites) {
     names.push_back(site.name);
     lat.push_back(site.lat);
     lon.push_back(site.lon);
@@ -28,7 +28,7 @@ void add_site_list(Dataset& dataset, const Footprint& footprint) {
   };
   add("site_lat", lat, described("latitude of the site itself", "degrees"));
   add("site_lon", lon, described("longitude of the site itself", "degrees"));
-  add("site_distance", footprint.distances_km,
+  add("site_distance", tape_grid.distances_km,
       described("distance from the site to the centre of its cell", "km"));
 }
 
@@ -64,40 +64,40 @@ std::string measure_of(const Model& model) {
   return std::string("area: ") + measure_name;
 }
 
-void add_map(Dataset& dataset, const Model& model, const Footprint& footprint, const Space& space) {
+void add_map(Dataset& dataset, const Model& model, const TapeGrid& tape_grid, const Space& space) {
   const GridMap& grid = model.hierarchy.grid;
   const auto add = [&](const char* name, ValueType type, Attributes attributes, PlaneCopy copy) {
     if (dataset.schema.find_variable(name) != nullptr) return;  // The host's constant stays.
     dataset.add(placed_in(space, with_fill_value({name, type, {}, std::move(attributes)})),
-                footprint.map, std::move(copy));
+                tape_grid.map, std::move(copy));
     dataset.bindings.back().zero_holes = model.settings.elm_conventions && !is_real(type);
   };
   const auto add_of_cells = [&](const char* name, ValueType type, Attributes attributes,
                                 const std::vector<double>& values) {
-    const auto value = [&cells = footprint.selection(model.hierarchy)[Level::gridcell]->members,
+    const auto value = [&cells = tape_grid.selection(model.hierarchy)[Level::gridcell]->members,
                         &values](LocalIndex m) { return values[cells[m]]; };
     add(name, type, std::move(attributes),
         type == ValueType::float64 ? computed<double>(value) : computed<float>(value));
   };
 
-  const ValueType type = footprint.coordinate_type;
+  const ValueType type = tape_grid.coordinate_type;
   const Attributes lon = coordinate_attributes("longitude");
   const Attributes lat = coordinate_attributes("latitude");
-  if (footprint.shape == Footprint::Shape::lat_lon) {
-    dataset.add_reals({"lon", type, {"lon"}, lon}, footprint.lon_axis);
-    dataset.add_reals({"lat", type, {"lat"}, lat}, footprint.lat_axis);
-  } else if (const Mesh& mesh = grid.mesh; mesh.corners > 0 && !footprint.subset) {
+  if (tape_grid.shape == TapeGrid::Shape::lat_lon) {
+    dataset.add_reals({"lon", type, {"lon"}, lon}, tape_grid.lon_axis);
+    dataset.add_reals({"lat", type, {"lat"}, lat}, tape_grid.lat_axis);
+  } else if (const Mesh& mesh = grid.mesh; mesh.corners > 0 && !tape_grid.subset) {
     add_mesh_coordinate(dataset, mesh, type, "lon", lon, mesh.lon, mesh.corner_lon);
     add_mesh_coordinate(dataset, mesh, type, "lat", lat, mesh.lat, mesh.corner_lat);
   } else {
     add_of_cells("lon", type, lon, grid.lon);
     add_of_cells("lat", type, lat, grid.lat);
   }
-  if (footprint.shape == Footprint::Shape::sites) add_site_list(dataset, footprint);
+  if (tape_grid.shape == TapeGrid::Shape::sites) add_site_list(dataset, tape_grid);
   if (grid.area) {
-    add_of_cells("area", footprint.precision, described("grid cell areas", "km^2"), *grid.area);
-    add_measure(dataset, space, footprint.precision, footprint.map,
-                [&cells = footprint.selection(model.hierarchy)[Level::gridcell]->members,
+    add_of_cells("area", tape_grid.precision, described("grid cell areas", "km^2"), *grid.area);
+    add_measure(dataset, space, tape_grid.precision, tape_grid.map,
+                [&cells = tape_grid.selection(model.hierarchy)[Level::gridcell]->members,
                  &area = *grid.area](LocalIndex m) { return area[cells[m]]; });
   }
   add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
@@ -106,30 +106,30 @@ void add_map(Dataset& dataset, const Model& model, const Footprint& footprint, c
 
 }  // namespace
 
-Space reduced_space(const Footprint& footprint, OverCells how) {
+Space reduced_space(const TapeGrid& tape_grid, OverCells how) {
   if (how != OverCells::zonal_mean) return {};
-  return {.add_coordinates = [&footprint](Dataset& dataset) {
-    dataset.schema.define(Dimension{"lat", std::ssize(footprint.lat_axis)});
+  return {.add_coordinates = [&tape_grid](Dataset& dataset) {
+    dataset.schema.define(Dimension{"lat", std::ssize(tape_grid.lat_axis)});
     dataset.add_reals(
-        {"lat", footprint.coordinate_type, {"lat"}, coordinate_attributes("latitude")},
-        footprint.lat_axis);
+        {"lat", tape_grid.coordinate_type, {"lat"}, coordinate_attributes("latitude")},
+        tape_grid.lat_axis);
   }};
 }
 
-Space map_space(const Model& model, const Footprint& footprint) {
-  if (footprint.regridding) return target_space(model, footprint);
-  Space space = level_space(model, footprint, Level::gridcell);
-  const bool sites = footprint.shape == Footprint::Shape::sites;
-  space.in_history = {{{sites ? "site" : "lndgrid", footprint.map->size}}, footprint.map};
-  if (footprint.shape == Footprint::Shape::lat_lon) {
-    space.in_history.dimensions = {{"lat", std::ssize(footprint.lat_axis)},
-                                   {"lon", std::ssize(footprint.lon_axis)}};
+Space map_space(const Model& model, const TapeGrid& tape_grid) {
+  if (tape_grid.regridding) return target_space(model, tape_grid);
+  Space space = level_space(model, tape_grid, Level::gridcell);
+  const bool sites = tape_grid.shape == TapeGrid::Shape::sites;
+  space.in_history = {{{sites ? "site" : "lndgrid", tape_grid.map->size}}, tape_grid.map};
+  if (tape_grid.shape == TapeGrid::Shape::lat_lon) {
+    space.in_history.dimensions = {{"lat", std::ssize(tape_grid.lat_axis)},
+                                   {"lon", std::ssize(tape_grid.lon_axis)}};
   } else {
     space.attributes.set_text("coordinates", sites ? "lat lon site_name" : "lat lon");
     if (!sites) space.attributes.set_text("cell_measures", measure_of(model));
   }
-  space.add_coordinates = [&model, &footprint, space](Dataset& dataset) {
-    add_map(dataset, model, footprint, space);
+  space.add_coordinates = [&model, &tape_grid, space](Dataset& dataset) {
+    add_map(dataset, model, tape_grid, space);
   };
   return space;
 }

@@ -2,9 +2,9 @@
 
 namespace landio {
 
-Space level_space(const Model& model, const Footprint& footprint, Level level) {
-  const Points& points = *footprint.selection(model.hierarchy)[level];
-  const Placing vector{{{std::string(format_word(level)), points.where->size}}, points.where};
+Space level_space(const Model& model, const TapeGrid& tape_grid, Level level) {
+  const Points& points = *tape_grid.selection(model.hierarchy)[level];
+  const Positions vector{{{std::string(format_word(level)), points.where->size}}, points.where};
   return {std::ssize(points.members), vector, vector};
 }
 

@@ -3,13 +3,13 @@
 #include <functional>
 #include <vector>
 
-#include "history/plan/footprint.hpp"
+#include "history/plan/tape_grid.hpp"
 #include "model/model.hpp"
 
 namespace landio {
 
 /// Where a rank's points lie along the last dimensions of a variable.
-struct Placing {
+struct Positions {
   std::vector<Dimension> dimensions{};
   DistributionPtr where{};  ///< Null if every rank holds the one point.
 };
@@ -18,8 +18,8 @@ struct Placing {
 /// Their arguments must outlive the result.
 struct Space {
   std::int64_t points = 1;  ///< On this rank.
-  Placing in_history{};
-  Placing in_checkpoint{};
+  Positions in_history{};
+  Positions in_checkpoint{};
   Attributes attributes{};  ///< What CF needs to find a variable's coordinates and cell areas.
   /// Adds the variables that describe the space, but for those that the dataset has.
   std::function<void(Dataset&)> add_coordinates = [](Dataset&) {};
@@ -27,19 +27,19 @@ struct Space {
   std::int64_t types = 1;          ///< Its points are [cell][type].
 };
 
-/// The footprint's cells, on its map or list.
-Space map_space(const Model& model, const Footprint& footprint);
-/// The same cells, which files show on the footprint's other grid. So `in_history` places that
+/// The tape's cells, on its map or list.
+Space map_space(const Model& model, const TapeGrid& tape_grid);
+/// The same cells, which files show on the tape's other grid. So `in_history` places that
 /// grid's points, and a frame must be remapped before it is written.
-Space target_space(const Model& model, const Footprint& footprint);
+Space target_space(const Model& model, const TapeGrid& tape_grid);
 /// False for a constant that such a grid has itself, and for codes, which have no mean.
 bool suits_target_grid(const FieldInfo& constant);
-/// A vector of the footprint's points of one level.
-Space level_space(const Model& model, const Footprint& footprint, Level level);
+/// A vector of the tape's points of one level.
+Space level_space(const Model& model, const TapeGrid& tape_grid, Level level);
 /// A copy of the space `cells` for each type of a level.
 Space type_space(const Model& model, const Space& cells, Level level);
-/// One value for all of the footprint, which every rank holds. Zones and types are then axes.
-Space reduced_space(const Footprint& footprint, OverCells how);
+/// One value for all of the tape's grid, which every rank holds. Zones and types are then axes.
+Space reduced_space(const TapeGrid& tape_grid, OverCells how);
 
 /// The dimension of a level's types, and the variables that give their codes and names.
 Dimension type_dimension(const Model& model, Level level);

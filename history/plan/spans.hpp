@@ -1,16 +1,16 @@
 #pragma once
 
-#include "history/plan/stream.hpp"
+#include "history/plan/tape_plan.hpp"
 
 // The checks of `hist_dates`.
 namespace landio {
 
 /// Reports spans that do not suit the clock. A continue run cannot change the span of a tape that
 /// it has, so there an end inside an interval is only a warning.
-void check_dates(const Plan& plan, Findings& findings);
+void check_dates(const TapePlans& plans, Findings& findings);
 /// The part of that which holds for any start: the ends of spans of months and calendar days.
-void check_dates_of_any_case(const Plan& plan, Findings& findings);
-/// Throws a config error if the stream's span ends inside an interval.
-void check_span_end(const Stream& stream);
+void check_dates_of_any_case(const TapePlans& plans, Findings& findings);
+/// Throws a config error if the tape's span ends inside an interval.
+void check_span_end(const TapePlan& plan);
 
 }  // namespace landio

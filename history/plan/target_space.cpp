@@ -60,19 +60,19 @@ void add_coordinate(Dataset& dataset, const Regridding& grid, const Space& space
               true);
 }
 
-void add_target_grid(Dataset& dataset, const Footprint& footprint, const Space& space) {
-  const Regridding& grid = *footprint.regridding;
+void add_target_grid(Dataset& dataset, const TapeGrid& tape_grid, const Space& space) {
+  const Regridding& grid = *tape_grid.regridding;
   dataset.schema.attributes().set_text("map_file",
                                        std::filesystem::path(grid.path).filename().string());
   add_coordinate(dataset, grid, space,
-                 {"lon", footprint.coordinate_type, {}, coordinate_attributes("longitude")});
+                 {"lon", tape_grid.coordinate_type, {}, coordinate_attributes("longitude")});
   add_coordinate(dataset, grid, space,
-                 {"lat", footprint.coordinate_type, {}, coordinate_attributes("latitude")});
+                 {"lat", tape_grid.coordinate_type, {}, coordinate_attributes("latitude")});
   const auto add = [&](const char* name, ValueType type, Attributes attributes, PlaneCopy copy) {
     dataset.add(placed_in(space, {name, type, {}, std::move(attributes)}), grid.stretch,
                 std::move(copy));
   };
-  const ValueType type = footprint.precision;
+  const ValueType type = tape_grid.precision;
   if (grid.shape.has_area) {
     add("area", type, described("grid cell areas", "km^2"),
         columns_of(grid.targets, grid.shape.columns(), MapFile::area, type));
@@ -87,17 +87,17 @@ void add_target_grid(Dataset& dataset, const Footprint& footprint, const Space& 
 
 }  // namespace
 
-Space target_space(const Model& model, const Footprint& footprint) {
-  const Regridding& grid = *footprint.regridding;
-  Space space = level_space(model, footprint, Level::gridcell);
+Space target_space(const Model& model, const TapeGrid& tape_grid) {
+  const Regridding& grid = *tape_grid.regridding;
+  Space space = level_space(model, tape_grid, Level::gridcell);
   space.in_history = {dimensions_of(grid), grid.land};
   if (grid.lat_axis.empty()) {
     space.attributes.set_text("coordinates", "lat lon");
     if (grid.shape.has_area)
       space.attributes.set_text("cell_measures", std::string("area: ") + measure_name);
   }
-  space.add_coordinates = [&footprint, space](Dataset& dataset) {
-    add_target_grid(dataset, footprint, space);
+  space.add_coordinates = [&tape_grid, space](Dataset& dataset) {
+    add_target_grid(dataset, tape_grid, space);
   };
   return space;
 }

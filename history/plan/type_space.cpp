@@ -5,17 +5,17 @@
 namespace landio {
 namespace {
 
-Placing for_each_type(const Placing& cells, const Dimension& types) {
+Positions for_each_type(const Positions& cells, const Dimension& types) {
   std::vector<std::int64_t> positions;
   for (const std::int64_t cell : cells.where->positions) {
     for (std::int64_t type = 0; type < types.length; ++type) {
       positions.push_back(type * cells.where->size + cell);
     }
   }
-  Placing placing{cells.dimensions,
-                  make_distribution(types.length * cells.where->size, std::move(positions))};
-  placing.dimensions.insert(placing.dimensions.begin(), types);
-  return placing;
+  Positions placed{cells.dimensions,
+                   make_distribution(types.length * cells.where->size, std::move(positions))};
+  placed.dimensions.insert(placed.dimensions.begin(), types);
+  return placed;
 }
 
 }  // namespace

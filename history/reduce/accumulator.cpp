@@ -110,8 +110,8 @@ class Accumulator::Slot final : public Receiver {
   const Interpolation* local_time_;
 };
 
-Accumulator::Accumulator(const Stream& stream, std::span<const Product> products)
-    : sums(new_sums(products)), last_samples(products.size()), stream_(stream) {
+Accumulator::Accumulator(const TapePlan& plan, std::span<const Product> products)
+    : sums(new_sums(products)), last_samples(products.size()), plan_(plan) {
   for (std::size_t p = 0; p < products.size(); ++p) {
     const Product& product = products[p];
     Interpolation* local_time = nullptr;
@@ -134,14 +134,14 @@ Receiver& Accumulator::receiver_of(std::size_t product) {
 void Accumulator::begin_step(std::int64_t nstep, bool opens, bool closes) {
   opens_ = opens;
   closes_ = closes;
-  samples_ = stream_.timetable.samples(nstep);
+  samples_ = plan_.timetable.samples(nstep);
   if (!samples_) return;
-  bin_ = stream_.timetable.bin_of(nstep);
-  const Model& model = stream_.model;
+  bin_ = plan_.timetable.bin_of(nstep);
+  const Model& model = plan_.model;
   for (auto& [key, weights] : local_times_) {
     const int second = date_at(model.clock, nstep).second;
     for (LocalIndex p = 0; p < std::ssize(weights.now); ++p) {
-      const double lon = model.hierarchy.grid.lon[stream_.cell_of(*weights.product, p)];
+      const double lon = model.hierarchy.grid.lon[plan_.cell_of(*weights.product, p)];
       std::tie(weights.last[p], weights.now[p]) =
           local_time_weights(lon, second, key.second, model.clock.dt.count());
     }

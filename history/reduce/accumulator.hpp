@@ -3,18 +3,18 @@
 #include <map>
 #include <vector>
 
-#include "history/plan/stream.hpp"
+#include "history/plan/tape_plan.hpp"
 #include "history/reduce/sums.hpp"
 #include "history/sample/kernels.hpp"
 #include "history/sample/receiver.hpp"
 
 namespace landio {
 
-/// Reduces the samples of a stream's products in time. It never communicates.
+/// Reduces the samples of a tape's products in time. It never communicates.
 class Accumulator {
  public:
-  /// `products` are the stream's, or its constants. Both must outlive it.
-  Accumulator(const Stream& stream, std::span<const Product> products);
+  /// `products` are the tape's, or its constants. Both must outlive it.
+  Accumulator(const TapePlan& plan, std::span<const Product> products);
   Accumulator(const Accumulator&) = delete;
   Accumulator& operator=(const Accumulator&) = delete;
   ~Accumulator();
@@ -37,7 +37,7 @@ class Accumulator {
     std::vector<std::int32_t> now;
   };
 
-  const Stream& stream_;
+  const TapePlan& plan_;
   Kernels kernels_ = best_kernels();
   std::vector<Slot> slots_;
   std::map<std::pair<const Space*, int>, Interpolation> local_times_;

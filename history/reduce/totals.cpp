@@ -14,16 +14,16 @@ int sums_per_result(const Product& product) {
   return product.over_cells == OverCells::total ? 1 : 2;
 }
 
-std::int64_t results_per_plane(const Stream& stream, const Space& sampled) {
-  const bool zonal = stream.settings.over_cells == OverCells::zonal_mean;
-  return sampled.types * (zonal ? std::ssize(stream.footprint.lat_axis) : 1);
+std::int64_t results_per_plane(const TapePlan& plan, const Space& sampled) {
+  const bool zonal = plan.settings.over_cells == OverCells::zonal_mean;
+  return sampled.types * (zonal ? std::ssize(plan.tape_grid.lat_axis) : 1);
 }
 
-std::vector<std::int64_t> first_sums(const Stream& stream) {
+std::vector<std::int64_t> first_sums(const TapePlan& plan) {
   std::vector<std::int64_t> firsts{0};
-  for (const Product& product : stream.products) {
-    std::int64_t sums = sums_per_result(product) * results_per_plane(stream, *product.sampled);
-    for (const auto& axis : product.field.axes) sums *= stream.axis(axis).size;
+  for (const Product& product : plan.products) {
+    std::int64_t sums = sums_per_result(product) * results_per_plane(plan, *product.sampled);
+    for (const auto& axis : product.field.axes) sums *= plan.axis(axis).size;
     firsts.push_back(firsts.back() + sums);
   }
   return firsts;
@@ -64,7 +64,7 @@ bool Totals::Slot::is_listening() const {
 }
 
 void Totals::Slot::take_plane(const Samples& samples) {
-  const Product& product = owner.stream_.products[index];
+  const Product& product = owner.plan_.products[index];
   const TileOrder& order = grouping->tiles[samples.first / tile_points];
   alignas(64) Tile areas;
   alignas(64) Tile amounts;
@@ -83,7 +83,7 @@ void Totals::Slot::take_plane(const Samples& samples) {
   }
   const std::int64_t first =
       (std::ssize(owner.steps_) - 1) * owner.firsts_.back() + owner.firsts_[index] +
-      samples.plane * results_per_plane(owner.stream_, *product.sampled) * sums;
+      samples.plane * results_per_plane(owner.plan_, *product.sampled) * sums;
   std::size_t at = 0;
   for (const auto& [result, count] : order.runs) {
     for (int part = 0; part < sums; ++part) {
@@ -95,34 +95,34 @@ void Totals::Slot::take_plane(const Samples& samples) {
   }
 }
 
-Totals::Totals(const HistoryContext& context, const Stream& stream, Accumulator& accumulator)
+Totals::Totals(const HistoryContext& context, const TapePlan& plan, Accumulator& accumulator)
     : context_(context),
-      stream_(stream),
+      plan_(plan),
       accumulator_(accumulator),
-      firsts_(first_sums(stream)),
+      firsts_(first_sums(plan)),
       sums_(firsts_.back() * steps_per_batch(firsts_.back())),
       results_(firsts_.back()),
       areas_(firsts_.back()) {
-  for (std::size_t p = 0; p < stream.products.size(); ++p) slots_.emplace_back(*this, p);
+  for (std::size_t p = 0; p < plan.products.size(); ++p) slots_.emplace_back(*this, p);
 }
 
-std::int64_t Totals::bytes_for(const Stream& stream) {
-  const std::int64_t sums = first_sums(stream).back();
+std::int64_t Totals::bytes_for(const TapePlan& plan) {
+  const std::int64_t sums = first_sums(plan).back();
   return sums * steps_per_batch(sums) * ExactSums::bytes_per_sum;
 }
 
 Totals::Grouping Totals::group(const Space& space, const std::vector<double>& landfrac) const {
   constexpr double m2_per_km2 = 1e6;
-  const auto& cells = stream_.selection()[Level::gridcell]->members;
-  const Footprint& footprint = stream_.footprint;
-  const std::int64_t zones = results_per_plane(stream_, space) / space.types;
+  const auto& cells = plan_.selection()[Level::gridcell]->members;
+  const TapeGrid& tape_grid = plan_.tape_grid;
+  const std::int64_t zones = results_per_plane(plan_, space) / space.types;
   Grouping grouping;
   std::vector<std::int64_t> results;
   for (std::size_t m = 0; m < cells.size(); ++m) {
     const double area = (*context_.model.hierarchy.grid.area)[cells[m]] * m2_per_km2;
     grouping.land_area.insert(grouping.land_area.end(), space.types, area * landfrac[cells[m]]);
     const std::int64_t zone =
-        zones > 1 ? footprint.map->positions[m] / std::ssize(footprint.lon_axis) : 0;
+        zones > 1 ? tape_grid.map->positions[m] / std::ssize(tape_grid.lon_axis) : 0;
     for (std::int64_t type = 0; type < space.types; ++type) results.push_back(type * zones + zone);
   }
   for (std::int64_t first = 0; first < space.points; first += tile_points) {
@@ -144,7 +144,7 @@ void Totals::prepare() {
   if (!groupings_.empty()) return;
   const std::vector<double> landfrac = land_fractions(context_);
   for (Slot& slot : slots_) {
-    const Space* space = stream_.products[slot.index].sampled;
+    const Space* space = plan_.products[slot.index].sampled;
     if (!groupings_.contains(space)) groupings_[space] = group(*space, landfrac);
     slot.grouping = &groupings_.at(space);
   }
@@ -164,7 +164,7 @@ void Totals::settle() {
     std::vector<bool> has_value(slots_.size(), true);
     for (const std::size_t p : step.passed_over) has_value[p] = false;
     for (std::size_t p = 0; p < slots_.size(); ++p) {
-      const int sums = sums_per_result(stream_.products[p]);
+      const int sums = sums_per_result(plan_.products[p]);
       const auto count = static_cast<int>((firsts_[p + 1] - firsts_[p]) / sums);
       // A total over no area is 0, and a mean is missing.
       for (int r = 0; r < count; ++r) {

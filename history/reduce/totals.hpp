@@ -15,12 +15,12 @@ namespace landio {
 class Totals {
  public:
   /// All arguments must outlive it.
-  Totals(const HistoryContext& context, const Stream& stream, Accumulator& accumulator);
+  Totals(const HistoryContext& context, const TapePlan& plan, Accumulator& accumulator);
   Totals(const Totals&) = delete;
   Totals& operator=(const Totals&) = delete;
 
   /// The memory that the waiting sums take on each rank.
-  static std::int64_t bytes_for(const Stream& stream);
+  static std::int64_t bytes_for(const TapePlan& plan);
 
   [[nodiscard]] Receiver& receiver_of(std::size_t product) { return slots_[product]; }
   /// Before each step. Only this may fail.
@@ -65,7 +65,7 @@ class Totals {
   [[nodiscard]] Grouping group(const Space& space, const std::vector<double>& landfrac) const;
 
   HistoryContext context_;
-  const Stream& stream_;
+  const TapePlan& plan_;
   Accumulator& accumulator_;
   std::deque<Slot> slots_;
   std::map<const Space*, Grouping> groupings_;

@@ -10,7 +10,7 @@ std::vector<std::string> left_uncompressed(const Tape& tape, const std::vector<C
   const auto& open = tape.progress.open;
   std::vector<std::string> paths;
   for (const CaseFile& file : files) {
-    if (file.kind != CaseFile::Kind::history || file.tape != tape.stream.number ||
+    if (file.kind != CaseFile::Kind::history || file.tape != tape.plan.number ||
         (open && std::ranges::count(open->paths, file.path) > 0))
       continue;
     if (awaits_compression(file.path) && !is_lookalike(file)) paths.push_back(file.path);

@@ -74,10 +74,10 @@ void take_over_tapes(const HistoryContext& context, const std::string& restart,
   });
   const auto records = context.comm.values_from_root<std::int64_t>([&] { return counts; });
   for (Tape& tape : tapes) {
-    const std::size_t t = tape.stream.number - 1;
+    const std::size_t t = tape.plan.number - 1;
     if (t >= records.size()) continue;
     tape.progress.has_files = true;
-    if (adds_to_elm_file(tape.stream.settings, records[t])) {
+    if (adds_to_elm_file(tape.plan.settings, records[t])) {
       tape.progress.open = {{paths[t]}, records[t], nstep};
     }
   }

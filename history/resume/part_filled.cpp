@@ -13,13 +13,13 @@ namespace landio {
 namespace {
 
 // The file's constants and attributes may be an older model's, but its records must be the same.
-void check_records_match(const Stream& stream, const Schema& found, const Schema& wanted,
+void check_records_match(const TapePlan& plan, const Schema& found, const Schema& wanted,
                          const std::string& path) {
   auto unmatched = std::ranges::count_if(
       found.variables(), [&](const Variable& variable) { return found.has_records(variable); });
   bool same = true;
   for (const Variable& variable : wanted.variables()) {
-    if (!wanted.has_records(variable) || goes_without(stream, found, variable.name)) continue;
+    if (!wanted.has_records(variable) || goes_without(plan, found, variable.name)) continue;
     --unmatched;
     const Variable* other = found.find_variable(variable.name);
     same = same && other != nullptr && other->type == variable.type &&
@@ -55,12 +55,12 @@ void cut_back(const OpenHistory& open, FileFormat format) {
   for (const std::string& path : open.paths) cut_file_back(path, open.records, format);
 }
 
-void check_resumable(const Stream& stream, const OpenHistory& open) {
+void check_resumable(const TapePlan& plan, const OpenHistory& open) {
   check_open_history(open);
-  const std::vector<Schema> headers = headers_of(stream, false);
+  const std::vector<Schema> headers = headers_of(plan, false);
   for (std::size_t s = 0; s < headers.size(); ++s) {
     const SerialFile file(open.paths.at(s), open.records);
-    check_records_match(stream, file.schema(), headers[s], file.path());
+    check_records_match(plan, file.schema(), headers[s], file.path());
     if (file.classic_format()) check_can_write(file.path());  // A compressed one is replaced.
   }
 }

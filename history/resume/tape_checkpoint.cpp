@@ -28,11 +28,11 @@ std::string sites_text(const std::vector<Site>& sites) {
   return fmt::format("{} sites with checksum {:016x}", sites.size(), hash_of(all));
 }
 
-std::string types_text(const Stream& stream) {
-  const auto& level = stream.settings.by_type;
+std::string types_text(const TapePlan& plan) {
+  const auto& level = plan.settings.by_type;
   if (!level) return "none";
   std::string text = std::string(format_word(*level)) + before_type_codes;
-  for (const auto& type : stream.model.catalogue.types[*level])
+  for (const auto& type : plan.model.catalogue.types[*level])
     text += fmt::format(" {}", type.first);
   return text;
 }
@@ -43,21 +43,21 @@ std::string map_text(const std::optional<Regridding>& grid) {
 
 // Whatever shapes the records of a file. Compression does not, so it may change.
 // These texts and the fields' lines are part of the format: a stored set is compared with them.
-std::vector<Fact> facts_of_tape(const Stream& stream) {
+std::vector<Fact> facts_of_tape(const TapePlan& plan) {
   struct Setting {
     std::string key;
     std::string value;
     std::string if_absent{};
   };
-  const Settings& run = stream.model.settings;
-  const TapeSettings& tape = stream.settings;
+  const Settings& run = plan.model.settings;
+  const TapeSettings& tape = plan.settings;
   const auto& box = tape.region;
   const std::vector<Setting> settings{
-      {"hist_nhtfrq", format_word(in_seconds_or_months(tape.period, stream.model.clock.dt))},
+      {"hist_nhtfrq", format_word(in_seconds_or_months(tape.period, plan.model.clock.dt))},
       {"hist_mfilt",
        tape.file_period ? format_word(*tape.file_period) : std::to_string(tape.records_per_file)},
       {"hist_dates", format_word(tape.dates), "none"},
-      {"hist_diurnal", tape.diurnal ? fmt::format("{} bins", stream.timetable.bins()) : "none",
+      {"hist_diurnal", tape.diurnal ? fmt::format("{} bins", plan.timetable.bins()) : "none",
        "none"},
       {"hist_split", tape.split ? "true" : "false", "false"},
       {"hist_ndens", tape.double_precision ? "1" : "2"},
@@ -66,11 +66,11 @@ std::vector<Fact> facts_of_tape(const Stream& stream) {
       {"conventions", run.elm_conventions ? "elm" : "landio", "landio"},
       {"hist_layers", run.layers_in_place ? "in_place" : "front", "front"},
       {"hist_keepbits", format_word(tape.keepbits)},
-      {"hist_by_type", types_text(stream), "none"},
+      {"hist_by_type", types_text(plan), "none"},
       {"hist_reduce",
        tape.over_cells ? over_cells_words.at(static_cast<int>(*tape.over_cells)) : "none", "none"},
-      {"hist_sites", sites_text(stream.footprint.sites)},
-      {"hist_map", map_text(stream.footprint.regridding), "none"},
+      {"hist_sites", sites_text(plan.tape_grid.sites)},
+      {"hist_map", map_text(plan.tape_grid.regridding), "none"},
       {"hist_region",
        box ? fmt::format("lat [{}, {}], lon [{}, {}]", box->south, box->north, box->west, box->east)
            : "none"},
@@ -79,13 +79,13 @@ std::vector<Fact> facts_of_tape(const Stream& stream) {
   facts.reserve(settings.size());
   for (const auto& [key, value, if_absent] : settings) {
     facts.push_back(
-        {{"landio_" + key, value}, fmt::format("{} of tape {}", key, stream.number), if_absent});
+        {{"landio_" + key, value}, fmt::format("{} of tape {}", key, plan.number), if_absent});
   }
   return facts;
 }
 
 // Such as "TSOI:A on gridcell levgrnd=15".
-std::string shape_line(const Stream& /*stream*/, const Product& product) {
+std::string shape_line(const TapePlan& /*plan*/, const Product& product) {
   std::string line = fmt::format("{}:{} on {}", product.variable.name, flag_of(product.reduction),
                                  format_word(product.level));
   for (const auto& axis : product.axes) {
@@ -96,38 +96,38 @@ std::string shape_line(const Stream& /*stream*/, const Product& product) {
   return line;
 }
 
-std::string meaning_line(const Stream& stream, const Product& product) {
+std::string meaning_line(const TapePlan& plan, const Product& product) {
   const FieldInfo& info = product.field;
   if (product.term) {
     return fmt::format("{} in '{}' by a definition with checksum {:016x}", product.variable.name,
-                       info.units, stream.formulas->terms[*product.term].checksum);
+                       info.units, plan.formulas->terms[*product.term].checksum);
   }
   return fmt::format("{} in '{}' column_scale={:d} layers_present={:d} absent_as_zero={:d}",
                      product.variable.name, info.units, info.has_column_scale,
                      info.has_layers_present, info.has_layers_present && info.absent_as_zero);
 }
 
-using LineOf = std::string (*)(const Stream&, const Product&);
+using LineOf = std::string (*)(const TapePlan&, const Product&);
 constexpr std::array<std::pair<const char*, LineOf>, 2> field_attributes{
     {{fields_attribute, shape_line}, {meanings_attribute, meaning_line}}};
 
-std::string field_lines(const Stream& stream, LineOf line_of) {
+std::string field_lines(const TapePlan& plan, LineOf line_of) {
   std::vector<std::string> lines;
-  lines.reserve(stream.fields().size());
-  for (const Product& product : stream.fields()) lines.push_back(line_of(stream, product));
+  lines.reserve(plan.fields().size());
+  for (const Product& product : plan.fields()) lines.push_back(line_of(plan, product));
   return fmt::format("{}", fmt::join(lines, "\n"));
 }
 
 std::set<std::string> lines_in(const std::string& text) {
   std::set<std::string> lines;
-  auto stream = stream_of(text);
-  for (std::string line; std::getline(stream, line);) lines.insert(line);
+  auto plan = stream_of(text);
+  for (std::string line; std::getline(plan, line);) lines.insert(line);
   return lines;
 }
 
-bool was_saved(const Stream& stream, const Product& product, const Schema& saved) {
+bool was_saved(const TapePlan& plan, const Product& product, const Schema& saved) {
   return std::ranges::all_of(field_attributes, [&](const auto& entry) {
-    return lines_in(saved.attributes().text(entry.first)).contains(entry.second(stream, product));
+    return lines_in(saved.attributes().text(entry.first)).contains(entry.second(plan, product));
   });
 }
 
@@ -150,31 +150,31 @@ std::string name_of_day(const Days::value_type& entry) {
 // Calls visit(variable, placing, array) for each buffer that the job after `nstep` needs: the sums
 // of an unfinished interval, and what outlives an interval. Of that, only what `saved` has, if
 // given.
-void for_each_buffer(const Stream& stream, auto& accumulator, auto& days, bool has_sums,
+void for_each_buffer(const TapePlan& plan, auto& accumulator, auto& days, bool has_sums,
                      std::int64_t nstep, const Schema* saved, const auto& visit) {
   const auto buffers_of = [&](const std::string& name, const std::vector<Dimension>& axes,
                               const Space& space) {
-    Placing placing{axes, space.in_checkpoint.where};
-    std::ranges::copy(space.in_checkpoint.dimensions, std::back_inserter(placing.dimensions));
+    Positions positions{axes, space.in_checkpoint.where};
+    std::ranges::copy(space.in_checkpoint.dimensions, std::back_inserter(positions.dimensions));
     std::int64_t planes = 1;
     for (const Dimension& axis : axes) planes *= axis.length;
     return [=, &visit](const char* suffix, auto& values, std::string_view meaning) {
       const Array array = layered(values, Axis{-1, planes});
       Variable variable{name + suffix, stored_type(array.type()), {}, described(meaning)};
-      for (const Dimension& dimension : placing.dimensions)
+      for (const Dimension& dimension : positions.dimensions)
         variable.dimensions.push_back(dimension.name);
-      visit(std::move(variable), placing, array);
+      visit(std::move(variable), positions, array);
     };
   };
-  for (std::size_t p = 0; p < stream.products.size(); ++p) {
-    const Product& product = stream.products[p];
+  for (std::size_t p = 0; p < plan.products.size(); ++p) {
+    const Product& product = plan.products[p];
     const auto buffer = buffers_of(product.variable.name, product.axes, *product.space);
     const Reduction::Kind kind = product.reduction.kind;
-    if (kind == Reduction::Kind::local_time && (!saved || was_saved(stream, product, *saved))) {
+    if (kind == Reduction::Kind::local_time && (!saved || was_saved(plan, product, *saved))) {
       buffer("@last", accumulator.last_samples[p], "the last step's sample");
     }
     if (kind == Reduction::Kind::instant || !has_sums) continue;
-    if (saved && p >= stream.fields().size() && !saved->find_variable(product.variable.name))
+    if (saved && p >= plan.fields().size() && !saved->find_variable(product.variable.name))
       continue;
     auto& sums = accumulator.sums[p];
     buffer("", sums.value, "partial result");
@@ -186,11 +186,11 @@ void for_each_buffer(const Stream& stream, auto& accumulator, auto& days, bool h
   for (auto& entry : days) {
     auto& day = entry.second;
     const std::string name = name_of_day(entry);
-    if (!day.is_whole_at(stream.timetable, nstep + 1) || (saved && !saved->find_variable(name)))
+    if (!day.is_whole_at(plan.timetable, nstep + 1) || (saved && !saved->find_variable(name)))
       continue;
     std::vector<Dimension> axes;
     axes.reserve(day.term->axes.size());
-    for (const auto& axis : day.term->axes) axes.push_back({axis, stream.axis(axis).size});
+    for (const auto& axis : day.term->axes) axes.push_back({axis, plan.axis(axis).size});
     const auto buffer = buffers_of(name, axes, *day.space);
     buffer("", day.sums.value, "partial result of the day");
     buffer("_acc", day.sums.count, "samples so far");
@@ -202,8 +202,8 @@ void for_each_buffer(const Stream& stream, auto& accumulator, auto& days, bool h
 
 // Sums that were begun without shares are finished without them. A day that was saved is whole.
 void adopt_saved_sums(Tape& tape, const Schema& saved, bool has_sums) {
-  for (std::size_t p = 0; has_sums && p < tape.stream.products.size(); ++p) {
-    const Product& product = tape.stream.products[p];
+  for (std::size_t p = 0; has_sums && p < tape.plan.products.size(); ++p) {
+    const Product& product = tape.plan.products[p];
     if (product.reduction.kind != Reduction::Kind::instant &&
         saved.find_variable(product.variable.name + shares_suffix) == nullptr) {
       tape.accumulator.sums[p].keep_shares(false);
@@ -216,38 +216,38 @@ void adopt_saved_sums(Tape& tape, const Schema& saved, bool has_sums) {
 
 }  // namespace
 
-TapeCheckpoint describe_tape_checkpoint(const Stream& stream, const Accumulator& accumulator,
+TapeCheckpoint describe_tape_checkpoint(const TapePlan& plan, const Accumulator& accumulator,
                                         const Days& days, const TapeProgress& progress,
                                         std::int64_t nstep) {
   // Without the host's attributes and unused axes, the same sums always give the same file.
   Dataset dataset;
   Attributes& attributes = dataset.schema.attributes();
   attributes.set_text("title", "Land model history restart");
-  attributes.set_text("case", stream.model.settings.caseid);
-  record(facts_of_tape(stream), attributes);
-  if (stream.model.settings.elm_conventions && !progress.has_files) {
+  attributes.set_text("case", plan.model.settings.caseid);
+  record(facts_of_tape(plan), attributes);
+  if (plan.model.settings.elm_conventions && !progress.has_files) {
     attributes.set({no_files_attribute, 1});
   }
   for (const auto& [name, line_of] : field_attributes)
-    attributes.set_text(name, field_lines(stream, line_of));
+    attributes.set_text(name, field_lines(plan, line_of));
   attributes.set({begin_attribute, static_cast<double>(progress.interval_begin)});
   name_open_history(dataset.schema, progress.open);
   dataset.add_scalar(
       "is_endhist", progress.interval_begin == nstep ? 1 : 0,
       described("whether the interval ended with this step, leaving no sums to keep"));
-  for_each_buffer(stream, accumulator, days, progress.interval_begin != nstep, nstep, nullptr,
-                  [&](Variable variable, const Placing& placing, const Array& array) {
-                    for (const Dimension& dimension : placing.dimensions)
+  for_each_buffer(plan, accumulator, days, progress.interval_begin != nstep, nstep, nullptr,
+                  [&](Variable variable, const Positions& positions, const Array& array) {
+                    for (const Dimension& dimension : positions.dimensions)
                       dataset.schema.define(dimension);
-                    dataset.add(std::move(variable), placing.where, packing(array));
+                    dataset.add(std::move(variable), positions.where, packing(array));
                   });
-  return {stream.number, std::move(dataset),
-          progress.open ? progress.open->paths : std::vector<std::string>(stream.series())};
+  return {plan.number, std::move(dataset),
+          progress.open ? progress.open->paths : std::vector<std::string>(plan.series())};
 }
 
-void compare_tape_settings(const Stream& stream, const Schema& saved, bool knows_type_codes,
+void compare_tape_settings(const TapePlan& plan, const Schema& saved, bool knows_type_codes,
                            Findings& findings) {
-  for (const Fact& fact : facts_of_tape(stream)) {
+  for (const Fact& fact : facts_of_tape(plan)) {
     const auto change = change_in(fact, saved.attributes());
     const std::string& value = fact.value.bytes;
     const std::size_t known = knows_type_codes ? std::string::npos : value.find(before_type_codes);
@@ -255,25 +255,25 @@ void compare_tape_settings(const Stream& stream, const Schema& saved, bool knows
         saved.attributes().text(fact.value.name).substr(0, known) == value.substr(0, known))
       continue;
     const std::string key = fact.value.name.substr(fact.value.name.find('_') + 1);
-    const KeyPlaces& of_run = stream.model.settings.places;
-    const KeyPlaces& places = of_run.contains(key) ? of_run : stream.settings.places;
+    const KeyPlaces& of_run = plan.model.settings.places;
+    const KeyPlaces& places = of_run.contains(key) ? of_run : plan.settings.places;
     findings.error(
         place_of(places, key),
         fmt::format("{}; a continue run cannot change a tape, so {}", *change, branch_remedy));
   }
 }
 
-void compare_tape(const Stream& stream, const Schema& saved, std::int64_t nstep,
+void compare_tape(const TapePlan& plan, const Schema& saved, std::int64_t nstep,
                   Findings& findings) {
-  compare_tape_settings(stream, saved, true, findings);
+  compare_tape_settings(plan, saved, true, findings);
   const bool is_idle = interval_begin_in(saved) == nstep && !open_history_of(saved, "");
   for (const auto& [name, line_of] : field_attributes) {
     const auto before = lines_in(saved.attributes().text(name));
-    const auto now = lines_in(field_lines(stream, line_of));
+    const auto now = lines_in(field_lines(plan, line_of));
     if (before == now || before.empty()) continue;
-    const std::string where = place_of(stream.settings.places, "hist_fincl");
+    const std::string where = place_of(plan.settings.places, "hist_fincl");
     const std::string change =
-        fmt::format("the fields of tape {} changed (only before: {}; only now: {})", stream.number,
+        fmt::format("the fields of tape {} changed (only before: {}; only now: {})", plan.number,
                     first_few_missing(before, now), first_few_missing(now, before));
     if (is_idle) return findings.warn(where, change + "; its next file has the new ones");
     return findings.error(where, fmt::format("{}; a continue run can change them only where the "
@@ -301,21 +301,21 @@ TapeProgress progress_in(const Schema& saved, const std::string& directory) {
 
 void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep) {
   const Schema& header = saved.header;
-  tape.progress = progress_in(header, tape.stream.model.settings.output_dir);
+  tape.progress = progress_in(header, tape.plan.model.settings.output_dir);
   const bool has_sums = tape.progress.interval_begin != nstep;
   adopt_saved_sums(tape, header, has_sums);
   std::vector<Binding> bindings;
   for_each_buffer(
-      tape.stream, tape.accumulator, tape.days, has_sums, nstep, &header,
-      [&](const Variable& variable, const Placing& placing, const Array& array) {
+      tape.plan, tape.accumulator, tape.days, has_sums, nstep, &header,
+      [&](const Variable& variable, const Positions& positions, const Array& array) {
         const Variable* found = header.find_variable(variable.name);
         if (found == nullptr || found->dimensions != variable.dimensions ||
-            !std::ranges::equal(header.shape(*found), placing.dimensions, {}, {},
+            !std::ranges::equal(header.shape(*found), positions.dimensions, {}, {},
                                 &Dimension::length)) {
           fail(ErrorKind::bad_file, "{} has no buffer '{}' that fits this run; start a branch run",
                saved.path, variable.name);
         }
-        bindings.push_back({variable.name, placing.where, unpacking(array, found->type)});
+        bindings.push_back({variable.name, positions.where, unpacking(array, found->type)});
       });
   saved.read(bindings);
 }

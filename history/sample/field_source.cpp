@@ -8,7 +8,7 @@
 namespace landio {
 namespace {
 
-// Calls use(sample), where sample(point) is the plane's value as a Wide, or Wide's missing value.
+// Calls use(sample), where sample(point) is the tapee's value as a Wide, or Wide's missing value.
 template <class Wide = double, class Use>
 void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use) {
   with_element_type(source.values.type(), [&](auto zero) {

@@ -102,23 +102,24 @@ template <class Vector, Scale scaling>
   std::array<Means<Vector, scaling>, tile_points> targets;
   std::memset(targets.data(), 0, tile.points * sizeof(targets[0]));
 
-  for (const Stencil::Run& run :
-       std::span(stencil.runs).subspan(start[0].run, start[1].run - start[0].run)) {
-    const std::ptrdiff_t ahead = run.ahead * planes.stride;
+  for (const Stencil::Stretch& stretch :
+       std::span(stencil.stretches)
+           .subspan(start[0].stretch, start[1].stretch - start[0].stretch)) {
+    const std::ptrdiff_t ahead = stretch.ahead * planes.stride;
 #pragma GCC unroll 8
-    for (const char* plane : (run.ahead_is_in_next ? next : these).data)
+    for (const char* plane : (stretch.ahead_is_in_next ? next : these).data)
       __builtin_prefetch(plane + ahead);
     Means<Vector, scaling> means;
-    means.assign(targets[run.target]);
-    std::ptrdiff_t offset = run.point * planes.stride;
-    const double* const end = weight + run.count;
+    means.assign(targets[stretch.target]);
+    std::ptrdiff_t offset = stretch.point * planes.stride;
+    const double* const end = weight + stretch.count;
     if (planes.stride == sizeof(double)) {
       for (; end - weight >= 2; weight += 2, factor += 2, offset += 2 * sizeof(double))
         means.add_two(planes, offset, factor, weight);
     }
     for (; weight != end; offset += planes.stride)
       means.add_one(planes, offset, *factor++, *weight++);
-    targets[run.target].assign(means);
+    targets[stretch.target].assign(means);
   }
   for (int t = 0; t < tile.points; ++t) targets[t].store(tile, t, stencil.gives_cover);
 }

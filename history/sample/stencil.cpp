@@ -104,20 +104,20 @@ void Stencil::assign(std::span<const Child> children, std::size_t target_count) 
 
   const std::size_t lookahead = std::min<std::size_t>(64, by_tile.size());
   tiles.assign(1, {});
-  runs.clear();
+  stretches.clear();
   weight.clear();
   for (std::size_t tile = 0, k = 0; tile + 1 < next.size(); ++tile) {
     for (; k < next[tile]; ++k) {
       const auto& [point, target, share] = by_tile[k];
       if (k == 0 || by_tile[k - 1].target != target || by_tile[k - 1].point + 1 != point) {
-        runs.push_back({point, 0, static_cast<std::int16_t>(target % tile_points),
-                        k + lookahead >= by_tile.size(),
-                        by_tile[(k + lookahead) % by_tile.size()].point});
+        stretches.push_back({point, 0, static_cast<std::int16_t>(target % tile_points),
+                             k + lookahead >= by_tile.size(),
+                             by_tile[(k + lookahead) % by_tile.size()].point});
       }
-      ++runs.back().count;
+      ++stretches.back().count;
       weight.push_back(share);
     }
-    tiles.push_back({runs.size(), k});
+    tiles.push_back({stretches.size(), k});
   }
 }
 

@@ -43,23 +43,23 @@ struct Stencil {
     double weight;
   };
   /// Children of one target that are neighbours in memory.
-  struct Run {
+  struct Stretch {
     LocalIndex point;
     LocalIndex count;
     std::int16_t target;    ///< In its tile.
-    bool ahead_is_in_next;  ///< Whether `ahead` is of the planes that come next.
+    bool ahead_is_in_next;  ///< Whether `ahead` is of the tapees that come next.
     LocalIndex ahead;       ///< A point that is worth prefetching meanwhile.
   };
   /// Where a tile's part of each list begins.
   struct Start {
-    std::size_t run;
+    std::size_t stretch;
     std::size_t child;
   };
 
   LocalIndex targets = 0;
-  std::vector<Start> tiles{{}};  ///< And one for the end.
-  std::vector<Run> runs;         ///< Tile by tile, and then in memory order.
-  std::vector<double> weight;    ///< Per child.
+  std::vector<Start> tiles{{}};    ///< And one for the end.
+  std::vector<Stretch> stretches;  ///< Tile by tile, and then in memory order.
+  std::vector<double> weight;      ///< Per child.
   /// If the rule has a column scale s: s * w, or with `scale_first` s alone.
   std::vector<double> scaled;
   bool scale_first = false;  ///< Whether a term is (x * s) * w, as in ELM, or x * (s * w).
@@ -75,9 +75,9 @@ struct Stencil {
   void for_each_child(LocalIndex first, const Visit& visit) const {
     const Start* start = &tiles[first / tile_points];
     std::size_t child = start->child;
-    for (std::size_t r = start[0].run; r < start[1].run; ++r) {
-      for (LocalIndex k = 0; k < runs[r].count; ++k)
-        visit(child++, runs[r].point + k, runs[r].target);
+    for (std::size_t r = start[0].stretch; r < start[1].stretch; ++r) {
+      for (LocalIndex k = 0; k < stretches[r].count; ++k)
+        visit(child++, stretches[r].point + k, stretches[r].target);
     }
   }
 

@@ -5,14 +5,14 @@
 
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "history/regroup/read_map.hpp"
+#include "history/remap/read_map.hpp"
 #include "history/select/nearest_cell.hpp"
 
 namespace landio {
 namespace {
 
-Coverage cells_of_region(const Communicator& comm, const Hierarchy& hierarchy,
-                         const Region& region) {
+TapeCells cells_of_region(const Communicator& comm, const Hierarchy& hierarchy,
+                          const Region& region) {
   const GridMap& grid = hierarchy.grid;
   std::vector<LocalIndex> cells;
   Distribution ids{grid.ids->size};
@@ -31,9 +31,9 @@ Coverage cells_of_region(const Communicator& comm, const Hierarchy& hierarchy,
   return {select_cells(comm, hierarchy, cells, ids)};
 }
 
-Coverage cells_of_sites(const Communicator& comm, const Hierarchy& hierarchy,
-                        const std::string& path) {
-  Coverage found;
+TapeCells cells_of_sites(const Communicator& comm, const Hierarchy& hierarchy,
+                         const std::string& path) {
+  TapeCells found;
   found.sites = parse_sites(comm.from_root([&] { return read_text(path, max_sites_bytes); }), path);
   std::vector<LocalIndex> cells;
   Distribution order{std::ssize(found.sites)};
@@ -68,7 +68,7 @@ double cell_width_km(const Communicator& comm, const Model& model) {
   return negated < 0 ? -negated : without_a_hint;
 }
 
-void report_far_sites(const Coverage& found, double limit_km, const std::string& where,
+void report_far_sites(const TapeCells& found, double limit_km, const std::string& where,
                       Findings& findings) {
   constexpr std::size_t most_named = 10;
   std::vector<std::string> named;
@@ -90,14 +90,14 @@ void report_far_sites(const Coverage& found, double limit_km, const std::string&
 
 }  // namespace
 
-Coverage find_cells(const HistoryContext& context, const TapeSettings& settings,
-                    Findings& findings) {
+TapeCells find_cells(const HistoryContext& context, const TapeSettings& settings,
+                     Findings& findings) {
   const Communicator& comm = context.comm;
   const Hierarchy& hierarchy = context.model.hierarchy;
   if (!settings.map.empty()) return {.regridding = read_map(context, settings, findings)};
   if (settings.region) return cells_of_region(comm, hierarchy, *settings.region);
   if (settings.sites.empty()) return {};
-  Coverage found = cells_of_sites(comm, hierarchy, settings.sites);
+  TapeCells found = cells_of_sites(comm, hierarchy, settings.sites);
   report_far_sites(found, cell_width_km(comm, context.model),
                    place_of(settings.places, "hist_sites"), findings);
   return found;

@@ -2,13 +2,13 @@
 
 #include "core/findings.hpp"
 #include "history/context.hpp"
-#include "history/plan/footprint.hpp"
+#include "history/plan/tape_grid.hpp"
 
 namespace landio {
 
 /// Collective. The cells of the tape's region or sites, or its map. Throws if a file is unfit or
 /// the region empty. Sites far from land are a warning.
-Coverage find_cells(const HistoryContext& context, const TapeSettings& settings,
-                    Findings& findings);
+TapeCells find_cells(const HistoryContext& context, const TapeSettings& settings,
+                     Findings& findings);
 
 }  // namespace landio

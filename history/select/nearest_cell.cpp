@@ -3,7 +3,7 @@
 #include <limits>
 #include <map>
 
-#include "decomp/place_tree.hpp"
+#include "decomp/point_tree.hpp"
 
 namespace landio {
 
@@ -15,7 +15,7 @@ std::vector<NearestCell> nearest_cells(const Communicator& comm, const GridMap& 
   cells.reserve(ids.size());
   for (std::size_t c = 0; c < ids.size(); ++c)
     cells.push_back({.place = place_at(grid.lat[c], grid.lon[c]), .id = ids[c]});
-  const PlaceTree tree(std::move(cells));
+  const PointTree tree(std::move(cells));
   const auto spot_of = [&](std::size_t s) { return Spot{place_at(sites[s].lat, sites[s].lon)}; };
 
   std::vector<double> least(sites.size(), Nearest().chord);

@@ -68,7 +68,7 @@ ChunkPlan::ChunkPlan(const ClassicHeader& header) {
         first += count;
       }
     }
-    storage.push_back({std::move(cut.shape), std::vector<hdf5::Place>(index)});
+    storage.push_back({std::move(cut.shape), std::vector<hdf5::Extent>(index)});
   }
 
   std::ranges::sort(chunks, {}, &Chunk::offset);

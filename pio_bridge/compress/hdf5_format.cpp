@@ -147,7 +147,7 @@ void Object::set_dataset(ValueType type, const Lengths& shape, bool grows, std::
               u8(3, 0x28 | (shape.empty() ? 2 : 3)) + u32(fill.size()) + std::string(fill));
 }
 
-void Object::set_scalar_storage(const Place& place) {
+void Object::set_scalar_storage(const Extent& place) {
   add_message(layout_message, u8(3, 1) + u64(place.address, place.bytes));
 }
 
@@ -245,7 +245,7 @@ std::int64_t append_chunk_index(std::string& file, const Lengths& shape, const S
   const std::int64_t node_bytes = 24 + key_bytes + children_per_node * (8 + key_bytes);
   std::vector<std::int64_t> children;
   children.reserve(chunks);
-  for (const Place& chunk : storage.chunks) children.push_back(chunk.address);
+  for (const Extent& chunk : storage.chunks) children.push_back(chunk.address);
   std::int64_t chunks_per_child = 1;
   for (int level = 0; level == 0 || children.size() > 1; ++level) {
     std::vector<std::int64_t> nodes;

@@ -15,7 +15,7 @@ namespace landio::hdf5 {
 
 using Lengths = std::vector<std::int64_t>;
 
-struct Place {
+struct Extent {
   std::int64_t address = 0;
   std::int64_t bytes = 0;
 };
@@ -23,7 +23,7 @@ struct Place {
 /// How a dataset's values lie in the file. A scalar has one chunk, which is not filtered.
 struct Storage {
   Lengths chunk_shape;
-  std::vector<Place> chunks{};  ///< In row-major order. All of them, or none.
+  std::vector<Extent> chunks{};  ///< In row-major order. All of them, or none.
 };
 
 /// An element of the dimension scales' REFERENCE_LIST.
@@ -40,7 +40,7 @@ class Object {
 
   /// With `grows`, the first dimension is unlimited.
   void set_dataset(ValueType type, const Lengths& shape, bool grows, std::string_view fill);
-  void set_scalar_storage(const Place& place);
+  void set_scalar_storage(const Extent& place);
   /// Chunks are shuffled and deflated.
   void set_chunked_storage(ValueType type, const Lengths& chunk_shape, std::int64_t index,
                            int deflate_level);

@@ -17,18 +17,18 @@ std::int64_t aligned(std::int64_t bytes, std::int64_t width) {
   return (bytes + width - 1) / width * width;
 }
 
-std::int64_t count_in(const Runs& runs, const Piece& piece) {
-  return runs.count_below(piece.end) - runs.count_below(piece.begin);
+std::int64_t count_in(const Ranges& ranges, const Piece& piece) {
+  return ranges.count_below(piece.end) - ranges.count_below(piece.begin);
 }
 
 // A message holds, for each piece, each plane's values at the owner's positions.
-std::int64_t part_bytes(const Runs& runs, const Piece& piece) {
-  return aligned(count_in(runs, piece) * piece.planes * piece.variable->width, 8);
+std::int64_t part_bytes(const Ranges& ranges, const Piece& piece) {
+  return aligned(count_in(ranges, piece) * piece.planes * piece.variable->width, 8);
 }
 
-std::int64_t message_bytes(const Runs& runs, const Batch& batch) {
+std::int64_t message_bytes(const Ranges& ranges, const Batch& batch) {
   std::int64_t bytes = 0;
-  for (const Piece& piece : batch) bytes += part_bytes(runs, piece);
+  for (const Piece& piece : batch) bytes += part_bytes(ranges, piece);
   return bytes;
 }
 
@@ -67,27 +67,27 @@ void for_each_slice(const Piece& piece, std::int64_t bytes, const Visit& visit) 
 
 // Moves values between one owner's part of a piece and the image in the file of a slice of it.
 template <Direction direction, class Word>
-void place(const Runs& runs, const Piece& piece, Word* part, const Piece& slice, Word* image) {
+void place(const Ranges& ranges, const Piece& piece, Word* part, const Piece& slice, Word* image) {
   const auto copy = [](Word* in_part, Word* in_image, std::int64_t count) {
     if (direction == Direction::to_file) std::swap(in_part, in_image);
     std::memcpy(in_part, in_image, count * sizeof(Word));
   };
-  const std::int64_t count = count_in(runs, piece);
+  const std::int64_t count = count_in(ranges, piece);
   const std::int64_t planes = slice.planes;
   const std::int64_t begin = slice.begin;
-  part += (slice.first_plane - piece.first_plane) * count + runs.count_below(begin) -
-          runs.count_below(piece.begin);
+  part += (slice.first_plane - piece.first_plane) * count + ranges.count_below(begin) -
+          ranges.count_below(piece.begin);
   if (!piece.variable->interleaved()) {
     for (std::int64_t plane = 0; plane < planes; ++plane, image += slice.end - begin) {
       Word* next = part + plane * count;
-      runs.for_each(begin, slice.end, [&](std::int64_t offset, std::int64_t length) {
+      ranges.for_each(begin, slice.end, [&](std::int64_t offset, std::int64_t length) {
         copy(next, image + (offset - begin), length);
         next += length;
       });
     }
     return;
   }
-  runs.for_each(begin, slice.end, [&](std::int64_t offset, std::int64_t length) {
+  ranges.for_each(begin, slice.end, [&](std::int64_t offset, std::int64_t length) {
     Word* row = image + (offset - begin) * planes;
     for (; length > 0; --length, ++part, row += planes) {
       for (std::int64_t plane = 0; plane < planes; ++plane)
@@ -181,10 +181,10 @@ class Round {
     }
 
     std::int64_t bytes = 0;
-    for (const auto& owner : plan_.owners) bytes += message_bytes(owner.runs, mine_);
+    for (const auto& owner : plan_.owners) bytes += message_bytes(owner.ranges, mine_);
     char* next = bridge_.writer_side.reserve(bytes);
     for (const auto& owner : plan_.owners) {
-      const Message message{owner.rank, next, static_cast<int>(message_bytes(owner.runs, mine_))};
+      const Message message{owner.rank, next, static_cast<int>(message_bytes(owner.ranges, mine_))};
       parts_.push_back(next);
       next += message.bytes;
       if (owner.rank == bridge_.comm().rank()) {
@@ -217,7 +217,7 @@ class Round {
       std::size_t writer = static_cast<std::size_t>(share.band) * plan_.writers_per_band;
       for (const Batch& batch : batches_) {
         const Message message{bridge_.writer_ranks()[writer++], own_part_,
-                              static_cast<int>(message_bytes(share.runs, batch))};
+                              static_cast<int>(message_bytes(share.ranges, batch))};
         if (message.bytes == 0) continue;
         own_messages_.push_back({&share, &batch, message});
         if (message.rank != bridge_.comm().rank()) bytes += message.bytes;
@@ -236,22 +236,22 @@ class Round {
     for (const auto& [share, batch, message] : own_messages_) {
       char* part = message.data;
       for (const Piece& piece : *batch) {
-        const std::int64_t count = count_in(share->runs, piece);
+        const std::int64_t count = count_in(share->ranges, piece);
         const PointList list{
-            std::span(share->points).subspan(share->runs.count_below(piece.begin), count),
+            std::span(share->points).subspan(share->ranges.count_below(piece.begin), count),
             share->consecutive};
         for (std::int64_t p = 0; p < piece.planes && count > 0; ++p) {
           piece.variable->binding->copy(piece.first_plane + p, list,
                                         part + p * count * piece.variable->width);
         }
-        part += part_bytes(share->runs, piece);
+        part += part_bytes(share->ranges, piece);
       }
     }
   }
 
   [[nodiscard]] bool has_holes(const Piece& piece) const {
     std::int64_t holes = piece.end - piece.begin;
-    for (const auto& owner : plan_.owners) holes -= count_in(owner.runs, piece);
+    for (const auto& owner : plan_.owners) holes -= count_in(owner.ranges, piece);
     return holes != 0;
   }
 
@@ -260,7 +260,7 @@ class Round {
     with_word_of(piece.variable->width, [&](auto zero) {
       using Word = decltype(zero);
       for (std::size_t o = 0; o < parts_.size(); ++o) {
-        place<direction>(plan_.owners[o].runs, piece, reinterpret_cast<Word*>(parts_[o]), slice,
+        place<direction>(plan_.owners[o].ranges, piece, reinterpret_cast<Word*>(parts_[o]), slice,
                          reinterpret_cast<Word*>(image));
       }
     });
@@ -268,7 +268,7 @@ class Round {
 
   void pass_parts_of(const Piece& piece) {
     for (std::size_t o = 0; o < parts_.size(); ++o) {
-      parts_[o] += part_bytes(plan_.owners[o].runs, piece);
+      parts_[o] += part_bytes(plan_.owners[o].ranges, piece);
     }
   }
 

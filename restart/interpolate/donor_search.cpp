@@ -76,7 +76,7 @@ std::optional<SourcePoints> read_source(const Communicator& comm, RestartInput& 
 class LevelSearch {
  public:
   LevelSearch(const Communicator& comm, const Hierarchy& hierarchy, const Weights& weights,
-              Level level, const std::vector<Place>& cells, SourcePoints source)
+              Level level, const std::vector<UnitVector>& cells, SourcePoints source)
       : comm_(comm),
         hierarchy_(hierarchy),
         weights_(weights),
@@ -231,7 +231,7 @@ class LevelSearch {
   const Hierarchy& hierarchy_;
   const Weights& weights_;
   Level level_;
-  const std::vector<Place>& cells_;
+  const std::vector<UnitVector>& cells_;
   const std::vector<LocalIndex>& cell_of_;
   SourcePoints source_;
   std::vector<std::size_t> compared_;  ///< Indices into typed_levels.
@@ -244,7 +244,7 @@ class LevelSearch {
 PerLevel<std::optional<LevelDonors>> find_donors(const Communicator& comm, RestartInput& input,
                                                  const Hierarchy& hierarchy, const Weights& weights,
                                                  const LogSink& log) {
-  std::vector<Place> cells(hierarchy.grid.lat.size());
+  std::vector<UnitVector> cells(hierarchy.grid.lat.size());
   std::ranges::transform(hierarchy.grid.lat, hierarchy.grid.lon, cells.begin(), place_at);
   std::vector<Nearest> nearest_cells;
   PerLevel<std::optional<LevelDonors>> outcomes;

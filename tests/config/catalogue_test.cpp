@@ -2,7 +2,7 @@
 
 #include "config/catalogue/catalogue_file.hpp"
 #include "core/files.hpp"
-#include "history/plan/tape_spec.hpp"
+#include "history/plan/tape_fields.hpp"
 #include "tests/config/support.hpp"
 
 namespace landio {

@@ -7,7 +7,7 @@
 #include "config/read_settings.hpp"
 #include "config/sites.hpp"
 #include "history/plan/formulas.hpp"
-#include "history/plan/tape_spec.hpp"
+#include "history/plan/tape_fields.hpp"
 
 namespace landio {
 namespace {
@@ -36,7 +36,7 @@ void try_config(const std::string& text) {
   Catalogue catalogue;
   catalogue.sizes.items.fill(1);
   catalogue.fields = {{.name = "TSA", .level = Level::pft}, {.name = "TSA_max"}, {.name = "GPP"}};
-  for (const TapeSpec& tape :
+  for (const TapeFields& tape :
        resolve_tapes(settings, catalogue, std::chrono::seconds(1800), findings)) {
     promise(tape.settings.period.count > 0 && tape.settings.records_per_file > 0 &&
                 !tape.fields.empty(),

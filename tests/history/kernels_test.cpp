@@ -32,7 +32,7 @@ auto bits_of(const Tile& tile) {
 
 enum class Scaling { none, of_the_weight, of_the_value };
 
-// One tile's children, in runs of neighbours of every length, with gaps, scattered over the
+// One tile's children, in stretches of neighbours of every length, with gaps, scattered over the
 // targets.
 struct SpatialCase {
   static constexpr int points = 3000;

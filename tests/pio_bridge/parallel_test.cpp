@@ -200,7 +200,7 @@ TEST_F(Parallel, WritersLearnPositionsPast32Bits) {
     std::array<std::int64_t, 3> told{};
     for (const auto& owner : plan.owners) {
       const std::int64_t band_start = rank / plan.writers_per_band * plan.band_length;
-      owner.runs.for_each(0, plan.band_length, [&](std::int64_t offset, std::int64_t) {
+      owner.ranges.for_each(0, plan.band_length, [&](std::int64_t offset, std::int64_t) {
         told.at(2 - owner.rank) = band_start + offset - 1;
       });
     }

@@ -23,7 +23,7 @@ struct TapeField {
 inline constexpr const char* hour_axis = "hour";
 
 /// A tape that has fields.
-struct TapeSpec {
+struct TapeFields {
   int number = 1;  ///< Its files are named h(number - 1).
   TapeSettings settings;
   std::vector<TapeField> fields;  ///< Sorted by name.
@@ -40,7 +40,7 @@ void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& 
 
 /// Decides which fields each tape gets, by ELM's rules, and reports every setting that does not
 /// suit these fields or this step length (the restart period included).
-std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& catalogue,
-                                    std::chrono::seconds dt, Findings& findings);
+std::vector<TapeFields> resolve_tapes(const Settings& settings, const Catalogue& catalogue,
+                                      std::chrono::seconds dt, Findings& findings);
 
 }  // namespace landio

@@ -1,4 +1,4 @@
-#include "history/plan/tape_spec.hpp"
+#include "history/plan/tape_fields.hpp"
 
 #include "tests/config/support.hpp"
 
@@ -20,7 +20,7 @@ class Tapes : public testing::Test {
     findings = {};
     tapes = resolve_tapes(settings_of(yaml), catalogue, std::chrono::seconds(1800), findings);
     std::vector<std::string> lines;
-    for (const TapeSpec& tape : tapes) {
+    for (const TapeFields& tape : tapes) {
       std::string& line = lines.emplace_back(std::to_string(tape.number) + ":");
       for (const auto& field : tape.fields)
         line += " " + field.name + ":" + flag_of(field.reduction);
@@ -29,7 +29,7 @@ class Tapes : public testing::Test {
   }
 
   Findings findings;
-  std::vector<TapeSpec> tapes;
+  std::vector<TapeFields> tapes;
 };
 
 TEST_F(Tapes, DefaultsGoOnTapeOneInAsciiOrder) {
@@ -77,7 +77,7 @@ TEST_F(Tapes, WeightsComeOnlyByName) {
 TEST_F(Tapes, FieldsAreAveragedUpwardsOnly) {
   resolve("hist_dov2xy: [F, F]\nhist_type1d_pertape: COLS\nhist_fincl2: TSA\nhist_fincl3: TSA");
   std::vector<Level> levels;
-  for (const TapeSpec& tape : tapes) {
+  for (const TapeFields& tape : tapes) {
     for (const TapeField& field : tape.fields) levels.push_back(field.level);
   }
   EXPECT_THAT(levels, ElementsAre(Level::column, Level::gridcell, Level::column, Level::pft,

@@ -1,4 +1,4 @@
-#include "history/plan/footprint.hpp"
+#include "history/plan/tape_grid.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -27,14 +27,14 @@ bool in_longitudes(const Region& region, double lon) {
 }
 
 // Cuts a structured grid's map down to the rows and columns whose centres lie in the box.
-void cut_window(Footprint& footprint, const Region& region, const Hierarchy& hierarchy) {
+void cut_window(TapeGrid& tape_grid, const Region& region, const Hierarchy& hierarchy) {
   const GridMap& grid = hierarchy.grid;
-  footprint.lat_axis.clear();
-  footprint.lon_axis.clear();
+  tape_grid.lat_axis.clear();
+  tape_grid.lon_axis.clear();
   std::vector<std::int64_t> row_places;
   for (const double lat : grid.lat_axis) {
-    row_places.push_back(std::ssize(footprint.lat_axis));
-    if (in_latitudes(region, lat)) footprint.lat_axis.push_back(lat);
+    row_places.push_back(std::ssize(tape_grid.lat_axis));
+    if (in_latitudes(region, lat)) tape_grid.lat_axis.push_back(lat);
   }
   // A box that would end beyond 360 is told in negative degrees: 350 to 10 becomes -10 to 10.
   const double end = region.west + degrees_east_of(region.west, region.east);
@@ -48,21 +48,21 @@ void cut_window(Footprint& footprint, const Region& region, const Hierarchy& hie
   std::sort(columns.begin(), columns.end());
   std::vector<std::int64_t> column_places(grid.lon_axis.size());
   for (const auto& [lon, column] : columns) {
-    column_places[column] = std::ssize(footprint.lon_axis);
-    footprint.lon_axis.push_back(lon);
+    column_places[column] = std::ssize(tape_grid.lon_axis);
+    tape_grid.lon_axis.push_back(lon);
   }
   const std::int64_t width = std::ssize(columns);
   std::vector<std::int64_t> places;
-  for (const LocalIndex cell : (*footprint.subset)[Level::gridcell]->members) {
+  for (const LocalIndex cell : (*tape_grid.subset)[Level::gridcell]->members) {
     const auto [row, column] = std::div(grid.ids->positions[cell], grid.row_length());
     places.push_back(row_places[row] * width + column_places[column]);
   }
-  footprint.map = make_distribution(std::ssize(footprint.lat_axis) * width, std::move(places));
+  tape_grid.map = make_distribution(std::ssize(tape_grid.lat_axis) * width, std::move(places));
 }
 
 }  // namespace
 
-const char* coverage_key(const TapeSettings& tape) {
+const char* cells_key(const TapeSettings& tape) {
   if (!tape.map.empty()) return "hist_map";
   return tape.region ? "hist_region" : "hist_sites";
 }
@@ -79,9 +79,9 @@ void check_has_cells(const Region& region, std::int64_t cells) {
        region.south, region.north, region.west, region.east);
 }
 
-Footprint::Footprint(Coverage coverage, const Hierarchy& hierarchy, const Settings& run,
-                     const TapeSettings& tape)
-    : Coverage(std::move(coverage)),
+TapeGrid::TapeGrid(TapeCells covered, const Hierarchy& hierarchy, const Settings& run,
+                   const TapeSettings& tape)
+    : TapeCells(std::move(covered)),
       shape(hierarchy.grid.structured ? Shape::lat_lon : Shape::unstructured),
       map(subset ? (*subset)[Level::gridcell]->where : hierarchy.grid.ids),
       lat_axis(hierarchy.grid.lat_axis),

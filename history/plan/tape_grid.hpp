@@ -12,7 +12,7 @@
 namespace landio {
 
 /// The cells that a tape covers. A run finds them together; a tool estimates them.
-struct Coverage {
+struct TapeCells {
   std::optional<Selection> subset{};  ///< Nothing for the whole grid.
   std::vector<Site> sites{};
   std::vector<double> distances_km{};  ///< From each site to its cell's centre.
@@ -24,11 +24,11 @@ struct Coverage {
 };
 
 /// Those cells, and the map or list on which the tape shows them.
-struct Footprint : Coverage {
+struct TapeGrid : TapeCells {
   enum class Shape { lat_lon, unstructured, sites };
 
-  Footprint(Coverage coverage, const Hierarchy& hierarchy, const Settings& run,
-            const TapeSettings& tape);
+  TapeGrid(TapeCells covered, const Hierarchy& hierarchy, const Settings& run,
+           const TapeSettings& tape);
 
   Shape shape;
   DistributionPtr map;           ///< Where each selected cell lies on the map, or in the list.
@@ -39,7 +39,7 @@ struct Footprint : Coverage {
 };
 
 /// The key that chooses a tape's cells or its grid.
-const char* coverage_key(const TapeSettings& tape);
+const char* cells_key(const TapeSettings& tape);
 
 bool in_region(const Region& region, double lat, double lon);
 /// Throws a config error unless the region has some land cells.

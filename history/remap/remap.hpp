@@ -6,7 +6,7 @@
 namespace landio {
 
 /// Collective on the bridge. The same frame with its values finished, and moved to the grid of the
-/// stream's `hist_map`. `frame` is left as it was.
-Frame remapped(Bridge& bridge, const Stream& stream, Frame& frame);
+/// tape's `hist_map`. `frame` is left as it was.
+Frame remapped(Bridge& bridge, const TapePlan& plan, Frame& frame);
 
 }  // namespace landio

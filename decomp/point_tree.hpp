@@ -10,17 +10,17 @@
 namespace landio {
 
 /// A point on the unit sphere.
-using Place = std::array<double, 3>;
+using UnitVector = std::array<double, 3>;
 /// Only spots of one kind can be near each other.
 using SpotKind = std::array<std::int32_t, 4>;
 
 struct Spot {
-  Place place{};
+  UnitVector place{};
   SpotKind kind{};
   std::int64_t id = 0;
 };
 
-Place place_at(double lat, double lon);
+UnitVector place_at(double lat, double lon);
 
 /// Chords count in steps of 1.5 mm on the Earth, so that rounding breaks no tie.
 inline constexpr double chord_step = 0x1p-32;
@@ -42,9 +42,9 @@ struct Nearest {
 void keep_distinct(std::vector<Spot>& spots);
 
 /// A k-d tree for each kind of spot. It never communicates.
-class PlaceTree {
+class PointTree {
  public:
-  explicit PlaceTree(std::vector<Spot> spots = {});
+  explicit PointTree(std::vector<Spot> spots = {});
 
   [[nodiscard]] Nearest nearest(const Spot& query) const;
 
@@ -57,8 +57,8 @@ class PlaceTree {
 
  private:
   struct Node {
-    Place low{};
-    Place high{};
+    UnitVector low{};
+    UnitVector high{};
     std::size_t begin = 0;
     std::size_t end = 0;
     std::size_t second_child = 0;  ///< 0 for a leaf. The first child is the next node.
@@ -66,7 +66,8 @@ class PlaceTree {
 
   std::size_t build(std::size_t begin, std::size_t end);
 
-  static double squared_gap(const Place& place, const Place& low, const Place& high) {
+  static double squared_gap(const UnitVector& place, const UnitVector& low,
+                            const UnitVector& high) {
     double sum = 0;
     for (std::size_t a = 0; a < place.size(); ++a) {
       const double gap = place[a] - std::min(std::max(place[a], low[a]), high[a]);
@@ -76,7 +77,7 @@ class PlaceTree {
   }
 
   template <class Visit>
-  void search(std::size_t index, const Place& place, const double& reach,
+  void search(std::size_t index, const UnitVector& place, const double& reach,
               const Visit& visit) const {
     const Node& node = nodes_[index];
     if (node.second_child == 0) {

@@ -1,4 +1,4 @@
-#include "history/regroup/read_map.hpp"
+#include "history/remap/read_map.hpp"
 
 #include <algorithm>
 #include <bit>

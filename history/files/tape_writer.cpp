@@ -1,4 +1,4 @@
-#include "history/files/file_series.hpp"
+#include "history/files/tape_writer.hpp"
 
 #include <algorithm>
 #include <array>
@@ -33,19 +33,19 @@ std::int64_t agreed_wall_clock(const Communicator& comm, const std::vector<FileW
 // Counts each field's NaN and Inf values as a record is packed.
 class NonfiniteTally {
  public:
-  explicit NonfiniteTally(const Stream& stream)
-      : stream_(stream),
-        counts_(stream.products.size()),
+  explicit NonfiniteTally(const TapePlan& plan)
+      : plan_(plan),
+        counts_(plan.products.size()),
         first_cells_(counts_.size(), std::numeric_limits<std::int64_t>::max()) {}
 
   void note(std::size_t field, LocalIndex point) {
     ++counts_[field];
-    if (stream_.settings.over_cells) return;
-    const Product& product = stream_.products[field];
-    const auto& target = stream_.footprint.regridding;
+    if (plan_.settings.over_cells) return;
+    const Product& product = plan_.products[field];
+    const auto& target = plan_.tape_grid.regridding;
     const std::int64_t id =
         target ? product.space->in_history.where->positions[point] % target->shape.targets
-               : stream_.model.hierarchy.grid.ids->positions[stream_.cell_of(product, point)];
+               : plan_.model.hierarchy.grid.ids->positions[plan_.cell_of(product, point)];
     first_cells_[field] = std::min(first_cells_[field], id);
   }
 
@@ -56,22 +56,22 @@ class NonfiniteTally {
     for (std::size_t f = 0; f < counts_.size(); ++f) {
       if (counts_[f] == 0) continue;
       // Every rank holds all values of a tape of totals.
-      const std::int64_t count = counts_[f] / (stream_.settings.over_cells ? comm.size() : 1);
+      const std::int64_t count = counts_[f] / (plan_.settings.over_cells ? comm.size() : 1);
       lines.push_back(fmt::format(
           "field '{}' has {} NaN or Inf value{} in the record of {} that ends {}{}; look for a "
           "model error, or for overflow of a float tape",
-          stream_.products[f].variable.name, count, count == 1 ? "" : "s",
-          frame.paths[stream_.settings.split ? f : 0],
-          to_text(date_at(stream_.model.clock, frame.interval.end)), place_of(first_cells_[f])));
+          plan_.products[f].variable.name, count, count == 1 ? "" : "s",
+          frame.paths[plan_.settings.split ? f : 0],
+          to_text(date_at(plan_.model.clock, frame.interval.end)), place_of(first_cells_[f])));
     }
     return lines;
   }
 
  private:
   [[nodiscard]] std::string place_of(std::int64_t id) const {
-    const GridMap& grid = stream_.model.hierarchy.grid;
-    if (stream_.settings.over_cells) return "";
-    if (stream_.footprint.regridding) {
+    const GridMap& grid = plan_.model.hierarchy.grid;
+    if (plan_.settings.over_cells) return "";
+    if (plan_.tape_grid.regridding) {
       return fmt::format(", first in cell {} (counting from 0 on the target grid)", id);
     }
     return fmt::format(
@@ -81,17 +81,17 @@ class NonfiniteTally {
                         : "");
   }
 
-  const Stream& stream_;
+  const TapePlan& plan_;
   std::vector<std::int64_t> counts_;
   std::vector<std::int64_t> first_cells_;
 };
 
 }  // namespace
 
-void FileSeries::resume(const OpenHistory& open) {
+void TapeWriter::resume(const OpenHistory& open) {
   const std::string& path = open.paths.front();
-  if (stream_.settings.split) {
-    split_.emplace(bridge_, open.paths, header_of(stream_, false));
+  if (plan_.settings.split) {
+    split_.emplace(bridge_, open.paths, header_of(plan_, false));
     return watch(path);
   }
   const std::string header = bridge_.comm().from_root([&] {
@@ -103,7 +103,7 @@ void FileSeries::resume(const OpenHistory& open) {
   watch(path);
 }
 
-void FileSeries::watch(const std::string& path) {
+void TapeWriter::watch(const std::string& path) {
   is_part_filled_ = true;
   watches_ = split_ ? split_->watches() : std::vector<FileWatch>();
   if (split_ || !bridge_.comm().is_root()) return;
@@ -112,9 +112,9 @@ void FileSeries::watch(const std::string& path) {
 }
 
 // The file gets its name only once its first record is whole.
-void FileSeries::create(const std::vector<std::string>& paths, Dataset dataset) {
-  if (stream_.settings.split) {
-    const auto variables = variables_by_series(stream_, dataset.schema);
+void TapeWriter::create(const std::vector<std::string>& paths, Dataset dataset) {
+  if (plan_.settings.split) {
+    const auto variables = variables_by_series(plan_, dataset.schema);
     split_.emplace(bridge_, paths, std::move(dataset), variables);
     return;
   }
@@ -125,16 +125,16 @@ void FileSeries::create(const std::vector<std::string>& paths, Dataset dataset) 
     file.write(dataset.bindings);
     file.close(1);
     bridge_.comm().on_root([&] { rename_file(temporary, path); });
-    if (stream_.settings.records_per_file > 1) schema_ = file.schema();
+    if (plan_.settings.records_per_file > 1) schema_ = file.schema();
   });
   format_ = bridge_.options().format;
 }
 
-std::vector<std::string> FileSeries::write(const Frame& frame) {
+std::vector<std::string> TapeWriter::write(const Frame& frame) {
   const std::int64_t wall_clock = agreed_wall_clock(bridge_.comm(), watches_);
-  NonfiniteTally tally(stream_);
+  NonfiniteTally tally(plan_);
   Dataset dataset =
-      describe_frame(stream_, frame, wall_clock,
+      describe_frame(plan_, frame, wall_clock,
                      [&tally](std::size_t field, LocalIndex point) { tally.note(field, point); });
   if (frame.index == 0) {
     create(frame.paths, std::move(dataset));
@@ -143,7 +143,7 @@ std::vector<std::string> FileSeries::write(const Frame& frame) {
   } else {
     if (!file_) file_.emplace(bridge_, frame.paths.front(), std::move(schema_), format_);
     std::erase_if(dataset.bindings, [&](const Binding& binding) {
-      return goes_without(stream_, file_->schema(), binding.variable);
+      return goes_without(plan_, file_->schema(), binding.variable);
     });
     file_->append_record(dataset.bindings, {.variable = "nstep", .whole = bytes_of(missing_int)},
                          frame.index);
@@ -154,7 +154,7 @@ std::vector<std::string> FileSeries::write(const Frame& frame) {
   return tally.report(bridge_.comm(), frame);
 }
 
-void FileSeries::close() {
+void TapeWriter::close() {
   if (std::exchange(is_part_filled_, false)) bridge_.comm().together([&] { check_all(watches_); });
   watches_.clear();
   split_.reset();

@@ -10,21 +10,21 @@
 #include "history/plan/derivation.hpp"
 #include "history/plan/formulas.hpp"
 #include "history/plan/product.hpp"
-#include "history/plan/tape_spec.hpp"
+#include "history/plan/tape_fields.hpp"
 #include "history/plan/timetable.hpp"
 
 namespace landio {
 
 /// All that stays the same about a tape during a run. Only here are shapes and units decided.
 /// It needs no MPI, and its parts refer to each other, so it stays where it was made.
-class Stream {
+class TapePlan {
  public:
-  Stream(const Model& its_model, const TapeSpec& spec, Coverage coverage,
-         std::shared_ptr<const Formulas> its_formulas);
-  Stream(const Stream&) = delete;
-  Stream& operator=(const Stream&) = delete;
+  TapePlan(const Model& its_model, const TapeFields& chosen, TapeCells covered,
+           std::shared_ptr<const Formulas> its_formulas);
+  TapePlan(const TapePlan&) = delete;
+  TapePlan& operator=(const TapePlan&) = delete;
 
-  [[nodiscard]] const Selection& selection() const { return footprint.selection(model.hierarchy); }
+  [[nodiscard]] const Selection& selection() const { return tape_grid.selection(model.hierarchy); }
   /// The local cell that holds a point of a product.
   [[nodiscard]] LocalIndex cell_of(const Product& product, LocalIndex point) const;
   /// One of the host's, or a range of it.
@@ -49,7 +49,7 @@ class Stream {
   int number;  ///< Its files are named h(number - 1).
   TapeSettings settings;
   Timetable timetable{settings, model.clock, model.settings.elm_conventions};
-  Footprint footprint;
+  TapeGrid tape_grid;
   std::shared_ptr<const Formulas> formulas;
   Space map;
   std::vector<const Space*> shown;  ///< The spaces whose coordinates its files have.
@@ -64,7 +64,7 @@ class Stream {
   void lay_out(Product& product, Level finest, std::optional<OverCells> over_cells);
   Product& add_field(const TapeField& field, std::optional<OverCells> over_cells);
   void add_type_fraction(Level level);
-  void add_weights(const TapeSpec& spec, Reduction reduction);
+  void add_weights(const TapeFields& chosen, Reduction reduction);
   void add_constant(std::size_t source);
 
   std::map<Level, Space> vectors_;
@@ -74,12 +74,12 @@ class Stream {
 };
 
 /// The plan of a run's history, which the run, `landio check` and `landio plan` all read.
-using Plan = std::deque<Stream>;
+using TapePlans = std::deque<TapePlan>;
 
 /// `find_cells` may throw. That and all else which does not suit the model goes to `findings`.
-Plan compile_plan(const Model& model,
-                  const std::function<Coverage(const TapeSettings&)>& find_cells,
-                  Findings& findings);
+TapePlans plan_tapes(const Model& model,
+                     const std::function<TapeCells(const TapeSettings&)>& find_cells,
+                     Findings& findings);
 
 /// The variable that names the method of rounding, for products with `keepbits`.
 inline constexpr const char* quantization_variable = "quantization_info";

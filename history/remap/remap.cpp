@@ -1,4 +1,4 @@
-#include "history/regroup/remap.hpp"
+#include "history/remap/remap.hpp"
 
 #include <algorithm>
 #include <array>
@@ -20,7 +20,7 @@ constexpr std::int64_t layers_per_group(bool with_shares) {
   return with_shares ? lanes / 2 : lanes;
 }
 
-// One value for each cell: every `stride`-th point of a plane, from `offset` on.
+// One value for each cell: every `stride`-th point of a tapee, from `offset` on.
 struct Layer {
   const Sums* from;
   Sums* to;
@@ -161,9 +161,9 @@ class Remapper {
 
 }  // namespace
 
-Frame remapped(Bridge& bridge, const Stream& stream, Frame& frame) {
+Frame remapped(Bridge& bridge, const TapePlan& plan, Frame& frame) {
   const Stopwatch watch(bridge.meters.exchange);
-  const Regridding& grid = *stream.footprint.regridding;
+  const Regridding& grid = *plan.tape_grid.regridding;
   // The copy takes all but the values.
   TapeSums sums = std::exchange(frame.sums, {});
   TapeSums constants = std::exchange(frame.constants, {});
@@ -190,8 +190,8 @@ Frame remapped(Bridge& bridge, const Stream& stream, Frame& frame) {
       }
     }
   };
-  add(stream.products, frame.sums, result.sums);
-  add(stream.constants, frame.constants, result.constants);
+  add(plan.products, frame.sums, result.sums);
+  add(plan.constants, frame.constants, result.constants);
   Remapper remapper(bridge, grid.matrix);
   remapper.run(plain, false);
   remapper.run(with_shares, true);

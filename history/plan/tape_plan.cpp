@@ -1,4 +1,4 @@
-#include "history/plan/stream.hpp"
+#include "history/plan/tape_plan.hpp"
 
 #include <algorithm>
 
@@ -63,14 +63,14 @@ void check_can_compute(const Model& model, const TapeSettings& tape, Findings& f
 }
 
 // A plain map does not, since its values are ELM's and ncremap's.
-bool weighs_by_shares(const Product& product, const Footprint& footprint) {
+bool weighs_by_shares(const Product& product, const TapeGrid& tape_grid) {
   const bool is_mean = product.reduction.kind == Reduction::Kind::mean;
   if (product.over_cells) return is_mean && product.over_cells != OverCells::total;
-  return product.space->by_type && (is_mean || footprint.regridding);
+  return product.space->by_type && (is_mean || tape_grid.regridding);
 }
 
 // A daily value comes at midnight, and so would fill one bin.
-void check_cycle_fields(const TapeSpec& tape, const Formulas& formulas, std::size_t host_fields,
+void check_cycle_fields(const TapeFields& tape, const Formulas& formulas, std::size_t host_fields,
                         Findings& findings) {
   std::vector<std::string> daily;
   for (const TapeField& field : tape.fields) {
@@ -96,41 +96,41 @@ void place(Product& product) {
 
 }  // namespace
 
-Stream::Stream(const Model& its_model, const TapeSpec& spec, Coverage coverage,
-               std::shared_ptr<const Formulas> its_formulas)
+TapePlan::TapePlan(const Model& its_model, const TapeFields& chosen, TapeCells covered,
+                   std::shared_ptr<const Formulas> its_formulas)
     : model(its_model),
-      number(spec.number),
-      settings(spec.settings),
-      footprint(std::move(coverage), model.hierarchy, model.settings, settings),
+      number(chosen.number),
+      settings(chosen.settings),
+      tape_grid(std::move(covered), model.hierarchy, model.settings, settings),
       formulas(std::move(its_formulas)),
-      map(map_space(model, footprint)) {
-  if (settings.over_cells) reduced_ = reduced_space(footprint, *settings.over_cells);
+      map(map_space(model, tape_grid)) {
+  if (settings.over_cells) reduced_ = reduced_space(tape_grid, *settings.over_cells);
   shown.push_back(settings.over_cells ? &reduced_ : &map);
   if (settings.by_type) {
     by_type_ = type_space(model, map, *settings.by_type);
     if (settings.over_cells) by_type_.in_history = {};
     shown.push_back(&by_type_);
   }
-  const auto instants = std::ranges::count(spec.fields, Reduction::Kind::instant,
+  const auto instants = std::ranges::count(chosen.fields, Reduction::Kind::instant,
                                            [](const TapeField& f) { return f.reduction.kind; });
-  const bool all_instant = instants == std::ssize(spec.fields);
+  const bool all_instant = instants == std::ssize(chosen.fields);
   const Settings& run = model.settings;
   has_instant_time = instants > 0 && !all_instant && !(run.elm_conventions && run.stamp_at_end);
   stamps_the_end = run.stamp_at_end || all_instant;
-  for (const TapeField& field : spec.fields) add_field(field, settings.over_cells);
+  for (const TapeField& field : chosen.fields) add_field(field, settings.over_cells);
   if (settings.by_type) add_type_fraction(*settings.by_type);
   if (!settings.gridded && !run.elm_conventions)
-    add_weights(spec, {all_instant ? Reduction::Kind::instant : Reduction::Kind::mean});
+    add_weights(chosen, {all_instant ? Reduction::Kind::instant : Reduction::Kind::mean});
   for (std::size_t c = 0; c < model.catalogue.constants.size(); ++c) add_constant(c);
   derivations = derivations_of(products, *formulas);
 }
 
-Product Stream::product_of(const FieldInfo& field, std::size_t source, Level level, bool on_map) {
+Product TapePlan::product_of(const FieldInfo& field, std::size_t source, Level level, bool on_map) {
   if (!vectors_.contains(level)) {
-    vectors_[level] = level == Level::global ? Space{} : level_space(model, footprint, level);
+    vectors_[level] = level == Level::global ? Space{} : level_space(model, tape_grid, level);
   }
   Product product{
-      {field.name, footprint.precision, field.axes, described(field.long_name, field.units)},
+      {field.name, tape_grid.precision, field.axes, described(field.long_name, field.units)},
       on_map ? &map : &vectors_.at(level),
       {},
       field,
@@ -144,7 +144,7 @@ Product Stream::product_of(const FieldInfo& field, std::size_t source, Level lev
 }
 
 // A field that is coarser than the types stays a plain map.
-void Stream::lay_out(Product& product, Level finest, std::optional<OverCells> over_cells) {
+void TapePlan::lay_out(Product& product, Level finest, std::optional<OverCells> over_cells) {
   const bool has_types = settings.by_type && finest >= *settings.by_type;
   if (has_types) product.space = product.sampled = &by_type_;
   if (!over_cells) return;
@@ -155,10 +155,10 @@ void Stream::lay_out(Product& product, Level finest, std::optional<OverCells> ov
     product.variable.dimensions.push_back(dimension.name);
   };
   if (has_types) add_axis(by_type_.in_checkpoint.dimensions.front());
-  if (over_cells == OverCells::zonal_mean) add_axis({"lat", std::ssize(footprint.lat_axis)});
+  if (over_cells == OverCells::zonal_mean) add_axis({"lat", std::ssize(tape_grid.lat_axis)});
 }
 
-Product& Stream::add_field(const TapeField& field, std::optional<OverCells> over_cells) {
+Product& TapePlan::add_field(const TapeField& field, std::optional<OverCells> over_cells) {
   const Reduction& reduction = field.reduction;
   const auto& hosts = model.catalogue.fields;
   const Formulas::Field* defined =
@@ -176,7 +176,7 @@ Product& Stream::add_field(const TapeField& field, std::optional<OverCells> over
   product.reduction = reduction;
   product.keepbits = field.keepbits;
   const bool is_weight = defined == nullptr && info.only_by_name;
-  product.keeps_shares = !is_weight && weighs_by_shares(product, footprint);
+  product.keeps_shares = !is_weight && weighs_by_shares(product, tape_grid);
   Variable& variable = product.variable = with_fill_value(std::move(product.variable));
   variable.name = field.name;
   variable.dimensions.insert(variable.dimensions.begin(), "time");
@@ -207,7 +207,7 @@ Product& Stream::add_field(const TapeField& field, std::optional<OverCells> over
 }
 
 // On a tape of totals it is still a share, of the land.
-void Stream::add_type_fraction(Level level) {
+void TapePlan::add_type_fraction(Level level) {
   const auto over_cells =
       settings.over_cells == OverCells::total ? OverCells::mean : settings.over_cells;
   const TapeField shares{
@@ -218,13 +218,13 @@ void Stream::add_type_fraction(Level level) {
 }
 
 // The `*1d_*` variables hold only those of a file's first record.
-void Stream::add_weights(const TapeSpec& spec, Reduction reduction) {
+void TapePlan::add_weights(const TapeFields& chosen, Reduction reduction) {
   for (const Level level : std::span(subgrid_levels).subspan(1)) {
     const std::size_t source = weight_field_of(model.catalogue, level);
     if (source == model.catalogue.fields.size()) continue;
     const std::string& name = model.catalogue.fields[source].name;
-    if (std::ranges::count(spec.fields, level, &TapeField::level) == 0 ||
-        std::ranges::count(spec.fields, name, &TapeField::name) > 0) {
+    if (std::ranges::count(chosen.fields, level, &TapeField::level) == 0 ||
+        std::ranges::count(chosen.fields, name, &TapeField::name) > 0) {
       continue;
     }
     add_field({name, source, reduction, level, false}, std::nullopt);
@@ -233,12 +233,12 @@ void Stream::add_weights(const TapeSpec& spec, Reduction reduction) {
 }
 
 // ELM writes its large constants once, and on a vector tape leaves them on their level.
-void Stream::add_constant(std::size_t source) {
+void TapePlan::add_constant(std::size_t source) {
   const FieldInfo& field = model.catalogue.constants[source];
   const bool is_large = field.level != Level::global && field.level != Level::gridcell;
   const bool once = is_large && model.settings.elm_conventions;
   if ((once && number != 1) || (settings.over_cells && field.level != Level::global)) return;
-  if (footprint.regridding && !suits_target_grid(field)) return;
+  if (tape_grid.regridding && !suits_target_grid(field)) return;
   // Each file of a split tape would repeat them, so it keeps only what weighs its cells.
   if (settings.split && (is_large || (field.name != "area" && field.name != "landfrac"))) return;
   const Level level = is_large && (!once || settings.gridded) ? Level::gridcell : field.level;
@@ -250,16 +250,16 @@ void Stream::add_constant(std::size_t source) {
   place(product);
 }
 
-LocalIndex Stream::cell_of(const Product& product, LocalIndex point) const {
+LocalIndex TapePlan::cell_of(const Product& product, LocalIndex point) const {
   const LocalIndex member = selection()[product.level]->members[point / product.sampled->types];
   return model.hierarchy.levels[product.level]->cell[member];
 }
 
-const AxisInfo& Stream::axis(const std::string& name) const {
+const AxisInfo& TapePlan::axis(const std::string& name) const {
   return formulas->axis(model.catalogue, name);
 }
 
-std::vector<std::string> Stream::files_at(std::int64_t nstep) const {
+std::vector<std::string> TapePlan::files_at(std::int64_t nstep) const {
   const CaseFiles names(model.settings);
   const Date date = date_at(model.clock, nstep);
   std::vector<std::string> paths(series());
@@ -270,25 +270,26 @@ std::vector<std::string> Stream::files_at(std::int64_t nstep) const {
   return paths;
 }
 
-Plan compile_plan(const Model& model,
-                  const std::function<Coverage(const TapeSettings&)>& find_cells,
-                  Findings& findings) {
-  Plan plan;
+TapePlans plan_tapes(const Model& model,
+                     const std::function<TapeCells(const TapeSettings&)>& find_cells,
+                     Findings& findings) {
+  TapePlans plans;
   const auto formulas =
       std::make_shared<const Formulas>(compile_formulas(model.settings, model.catalogue, findings));
   Catalogue offered = model.catalogue;
   for (const Formulas::Field& field : formulas->fields) offered.fields.push_back(field.info);
-  for (const TapeSpec& spec : resolve_tapes(model.settings, offered, model.clock.dt, findings)) {
-    const TapeSettings& tape = spec.settings;
+  for (const TapeFields& chosen :
+       resolve_tapes(model.settings, offered, model.clock.dt, findings)) {
+    const TapeSettings& tape = chosen.settings;
     check_can_compute(model, tape, findings);
-    check_cycle_fields(spec, *formulas, model.catalogue.fields.size(), findings);
-    Coverage coverage;
-    if (const auto error = attempt([&] { coverage = find_cells(tape); })) {
-      findings.error(place_of(tape.places, coverage_key(tape)), error->what());
+    check_cycle_fields(chosen, *formulas, model.catalogue.fields.size(), findings);
+    TapeCells covered;
+    if (const auto error = attempt([&] { covered = find_cells(tape); })) {
+      findings.error(place_of(tape.places, cells_key(tape)), error->what());
     }
-    if (findings.errors().empty()) plan.emplace_back(model, spec, std::move(coverage), formulas);
+    if (findings.errors().empty()) plans.emplace_back(model, chosen, std::move(covered), formulas);
   }
-  return plan;
+  return plans;
 }
 
 }  // namespace landio

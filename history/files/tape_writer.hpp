@@ -13,9 +13,9 @@
 namespace landio {
 
 /// Puts one tape's records into its files. Every method is collective on the bridge.
-class FileSeries {
+class TapeWriter {
  public:
-  FileSeries(Bridge& bridge, const Stream& stream) : bridge_(bridge), stream_(stream) {}
+  TapeWriter(Bridge& bridge, const TapePlan& plan) : bridge_(bridge), plan_(plan) {}
 
   /// Takes up a part-filled file that holds just the restart's records.
   void resume(const OpenHistory& open);
@@ -28,7 +28,7 @@ class FileSeries {
   void watch(const std::string& path);
 
   Bridge& bridge_;
-  const Stream& stream_;
+  const TapePlan& plan_;
   Schema schema_;  ///< Of the part-filled file.
   FileFormat format_ = FileFormat::cdf5;
   std::optional<OutputFile> file_;

@@ -1,4 +1,4 @@
-#include "history/plan/tape_spec.hpp"
+#include "history/plan/tape_fields.hpp"
 
 #include <fmt/format.h>
 #include <fnmatch.h>
@@ -145,7 +145,7 @@ void check_whole_steps(const Period& period, std::chrono::seconds dt, const std:
 }
 
 // Values are only ever averaged upwards, and a vector tape can mix levels.
-void apply_vector_level(TapeSpec& tape, const Catalogue& catalogue, Findings& findings) {
+void apply_vector_level(TapeFields& tape, const Catalogue& catalogue, Findings& findings) {
   if (tape.settings.gridded || !tape.settings.vector_level) return;
   const Level level = *tape.settings.vector_level;
   const std::string where = place_of(tape.settings.places, "hist_type1d_pertape");
@@ -166,7 +166,7 @@ void apply_vector_level(TapeSpec& tape, const Catalogue& catalogue, Findings& fi
                                    tape.number, name_of(level), first_few(coarser)));
 }
 
-void check_name_clashes(const TapeSpec& tape, const Catalogue& catalogue, Findings& findings) {
+void check_name_clashes(const TapeFields& tape, const Catalogue& catalogue, Findings& findings) {
   std::set<std::string_view> taken;
   for (const auto& constant : catalogue.constants) taken.insert(constant.name);
   for (const auto& axis : catalogue.axes) taken.insert(axis.name);
@@ -189,7 +189,7 @@ void check_name_clashes(const TapeSpec& tape, const Catalogue& catalogue, Findin
 
 // A local time's weights are seconds, and are summed in 32 bits: dt for each day, or for each step
 // if steps are that long.
-void check_local_times(const TapeSpec& tape, std::chrono::seconds dt, Findings& findings) {
+void check_local_times(const TapeFields& tape, std::chrono::seconds dt, Findings& findings) {
   const auto field = std::ranges::find(tape.fields, Reduction::Kind::local_time,
                                        [](const TapeField& f) { return f.reduction.kind; });
   if (field != tape.fields.end() && tape.settings.over_cells) {
@@ -232,7 +232,7 @@ void check_cycle_periods(int number, const TapeSettings& tape, std::chrono::seco
   }
 }
 
-void check_cycle_flags(const TapeSpec& tape, Findings& findings) {
+void check_cycle_flags(const TapeFields& tape, Findings& findings) {
   std::vector<std::string> of_one_time;
   for (const TapeField& field : tape.fields) {
     const Reduction::Kind kind = field.reduction.kind;
@@ -248,7 +248,7 @@ void check_cycle_flags(const TapeSpec& tape, Findings& findings) {
 }
 
 // The variable's own name counts most, then its field's, and then the first pattern that matches.
-void apply_keepbits(TapeSpec& tape, const Catalogue& catalogue, Findings& findings) {
+void apply_keepbits(TapeFields& tape, const Catalogue& catalogue, Findings& findings) {
   const std::vector<Rounding>& roundings = tape.settings.keepbits;
   const int mantissa = tape.settings.double_precision ? 52 : 23;
   std::set<std::string> used;
@@ -317,14 +317,14 @@ void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& 
   }
 }
 
-std::vector<TapeSpec> resolve_tapes(const Settings& settings, const Catalogue& catalogue,
-                                    std::chrono::seconds dt, Findings& findings) {
+std::vector<TapeFields> resolve_tapes(const Settings& settings, const Catalogue& catalogue,
+                                      std::chrono::seconds dt, Findings& findings) {
   check_periods(settings, dt, findings);
   FieldChooser chooser(settings, catalogue, findings);
-  std::vector<TapeSpec> tapes;
+  std::vector<TapeFields> tapes;
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> idle;  // By place, key.
   for (const auto& [number, asked] : settings.tapes) {
-    TapeSpec tape{number, asked, chooser.choose(number, asked)};
+    TapeFields tape{number, asked, chooser.choose(number, asked)};
     if (tape.fields.empty() && asked.include.empty()) {
       for (const auto& [key, where] : asked.places) {
         if (key != "hist_fexcl") idle[{where, key}].push_back(std::to_string(number));

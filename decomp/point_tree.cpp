@@ -1,4 +1,4 @@
-#include "decomp/place_tree.hpp"
+#include "decomp/point_tree.hpp"
 
 #include <numbers>
 #include <tuple>
@@ -7,7 +7,7 @@
 
 namespace landio {
 
-Place place_at(double lat, double lon) {
+UnitVector place_at(double lat, double lon) {
   constexpr double radian = std::numbers::pi / 180;
   const double ring = maths::cos(lat * radian);
   return {ring * maths::cos(lon * radian), ring * maths::sin(lon * radian),
@@ -26,7 +26,7 @@ void keep_distinct(std::vector<Spot>& spots) {
   spots.erase(rest.begin(), rest.end());
 }
 
-PlaceTree::PlaceTree(std::vector<Spot> spots) : spots_(std::move(spots)) {
+PointTree::PointTree(std::vector<Spot> spots) : spots_(std::move(spots)) {
   keep_distinct(spots_);
   for (std::size_t begin = 0; begin < spots_.size();) {
     const SpotKind kind = spots_[begin].kind;
@@ -37,7 +37,7 @@ PlaceTree::PlaceTree(std::vector<Spot> spots) : spots_(std::move(spots)) {
   }
 }
 
-std::size_t PlaceTree::build(std::size_t begin, std::size_t end) {
+std::size_t PointTree::build(std::size_t begin, std::size_t end) {
   constexpr std::size_t leaf_spots = 8;
   Node node{spots_[begin].place, spots_[begin].place, begin, end};
   std::size_t widest = 0;
@@ -61,7 +61,7 @@ std::size_t PlaceTree::build(std::size_t begin, std::size_t end) {
   return index;
 }
 
-Nearest PlaceTree::nearest(const Spot& query) const {
+Nearest PointTree::nearest(const Spot& query) const {
   Nearest best;
   double reach = best.chord;
   search(query, reach, [&](std::int64_t id, double chord) {
