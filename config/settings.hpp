@@ -130,6 +130,7 @@ struct Settings {
   bool restart_dated_pointers = false;
   std::string resume_date;  ///< As file_stamp() gives it, or empty.
 
+  std::optional<StoreKind> pio_typename;
   std::optional<int> pio_numiotasks;
   std::optional<int> pio_stride;
   FileFormat format = FileFormat::cdf5;

@@ -1,19 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/descriptor.hpp"
+
 // File operations of one process. Each throws an `io` error that names the path and the cause.
 namespace landio {
-
-class Descriptor;
-
-/// An `errno` in words, and what to do about it.
-std::string cause_and_remedy(int code);
 
 /// Refuses a file of more than `limit` bytes.
 std::string read_text(const std::string& path, std::int64_t limit);
@@ -59,35 +55,6 @@ void replace_by_temporary(const std::string& path);
 void replace_by_copy(const std::string& path, const std::string& source);
 /// Replaces the file atomically and durably, by way of `temporary` or else its temporary_name().
 void replace_text(const std::string& path, std::string_view text, std::string temporary = {});
-
-/// An exclusive lock that ends with this object or its process. Its file names the holder, and is
-/// removed on release. Where locks fail or reach only one node, the last to claim it holds it.
-class FileLock {
- public:
-  /// Does not wait: if the lock is taken, it throws an error that names the holder.
-  explicit FileLock(std::string path);
-  FileLock(const FileLock&) = delete;
-  FileLock& operator=(const FileLock&) = delete;
-  ~FileLock();
-
-  /// Who holds the lock, such as "process 7 on node1", or "" if none does. It takes no lock.
-  static std::string holder_of(const std::string& path);
-
-  /// Whether its file named a holder, who was killed or is out of the lock's reach.
-  [[nodiscard]] bool was_left() const { return was_left_; }
-  /// Takes it from that holder.
-  void claim();
-  /// Throws if another has claimed it since.
-  void check_held() const;
-
- private:
-  [[nodiscard]] bool is_held() const;
-
-  std::string path_;
-  std::string token_;
-  std::unique_ptr<Descriptor> file_;
-  bool was_left_ = false;
-};
 
 inline constexpr std::string_view temporary_suffix = ".tmp";
 /// The name that a file has until it is complete.

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "core/calendar.hpp"
+#include "core/file_lock.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "history/before_start.hpp"

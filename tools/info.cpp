@@ -5,6 +5,7 @@
 #include <map>
 
 #include "core/calendar.hpp"
+#include "core/file_lock.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "history/resume/tape_checkpoint.hpp"

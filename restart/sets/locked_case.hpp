@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/file_lock.hpp"
 #include "core/files.hpp"
 #include "restart/sets/later_files.hpp"
 #include "restart/sets/pointers.hpp"
