@@ -167,6 +167,13 @@ void read_over_cells(Value value, Target to) {
                                                     {"zonal_mean", OverCells::zonal_mean}});
 }
 
+void read_conventions(Value value, Target to) {
+  std::vector<std::pair<std::string_view, Conventions>> choices;
+  choices.reserve(all_conventions.size());
+  for (const Conventions& row : all_conventions) choices.emplace_back(row.name, row);
+  to.run.conventions = as_choice(value, choices);
+}
+
 constexpr auto whole_run = Key::Scope::run;
 constexpr auto each_tape = Key::Scope::tape;
 
@@ -214,9 +221,7 @@ constexpr auto key_table =
              }},
             {"conventions", whole_run, "word", "`landio`",
              "Whose records, variables and rounding the files have: `landio` or `elm`.",
-             [](Value v, Target to) {
-               to.run.elm_conventions = as_choice<bool>(v, {{"landio", false}, {"elm", true}});
-             }},
+             read_conventions},
 
             {"domain_decomp_type", whole_run, "word", "`round_robin`",
              "`round_robin`, or `simple` (also spelt `block`) for balanced contiguous blocks.",

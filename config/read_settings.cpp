@@ -53,10 +53,9 @@ class SettingsReader {
   }
 
   Settings finish() {
-    if (settings_.elm_conventions) {
-      if (!given_.contains("hist_time_stamp")) settings_.stamp_at_end = true;
-      if (!given_.contains("hist_layers")) settings_.layers_in_place = true;
-    }
+    const Conventions& conventions = settings_.conventions;
+    if (!given_.contains("hist_time_stamp")) settings_.stamp_at_end = conventions.stamps_the_end;
+    if (!given_.contains("hist_layers")) settings_.layers_in_place = conventions.layers_in_place;
     if (settings_.under_cime) find_inputs_beside_source();
     apply_key_rules(settings_, restart_n_, failed_, findings_);
     return std::move(settings_);

@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "config/conventions.hpp"
 #include "config/define/expression.hpp"
 #include "core/file_format.hpp"
 #include "core/period.hpp"
@@ -114,8 +115,8 @@ struct Settings {
   std::string nrevsn;               ///< With ".nc" added if it was missing.
   bool brnch_retain_casename = false;
   bool overwrite = false;
-  bool under_cime = false;       ///< workflow
-  bool elm_conventions = false;  ///< conventions
+  bool under_cime = false;  ///< workflow
+  Conventions conventions = all_conventions.front();
 
   Decomposition decomposition = Decomposition::round_robin;
   int nsegspc = 20;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -55,7 +54,7 @@ FieldRequest as_field_request(const Yaml& value);
 
 /// The meaning of one of a few words, in any case.
 template <class T>
-T as_choice(const Yaml& value, std::initializer_list<std::pair<std::string_view, T>> choices) {
+T as_choice(const Yaml& value, const std::vector<std::pair<std::string_view, T>>& choices) {
   std::vector<std::string> words;
   for (const auto& choice : choices) words.emplace_back(choice.first);
   const std::string expected = "one of " + joined(words, ", ");

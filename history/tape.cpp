@@ -85,8 +85,7 @@ TapeSums Tape::sample_constants() const {
 Frame Tape::take_frame(std::int64_t nstep) {
   auto& open = progress.open;
   Frame frame{{std::exchange(progress.interval_begin, nstep), nstep}};
-  // ELM's files hold the weights of their last record.
-  if (!plan.settings.gridded && (!open || plan.model.settings.elm_conventions)) {
+  if (!plan.settings.gridded && (!open || plan.model.settings.conventions.last_weights)) {
     frame.weights = context_.weights;
   }
   if (!open) {

@@ -45,7 +45,7 @@ std::string_view type_suffix(Level level, Level upper, Naming naming) {
   return (upper == level ? level_names[upper].type : level_names[upper].ancestors_type).in(naming);
 }
 
-bool elm_writes(Level level, std::string_view suffix) {
+bool is_among_few(Level level, std::string_view suffix) {
   if (level == Level::topounit && (suffix == "active" || suffix == "wtxy")) return false;
   return suffix != "gi" && suffix != "li" && suffix != "ci" && suffix != "itype_col";
 }
@@ -61,7 +61,7 @@ class LevelVariables {
            const Value& value) {
     const std::string name = subgrid_name(level_, suffix);
     if (dataset_.schema.find_variable(name) != nullptr) return;
-    if (naming_.only_elms && !elm_writes(level_, suffix)) return;
+    if (naming_.few && !is_among_few(level_, suffix)) return;
     const Attributes attributes =
         described(fmt::format("{} {}", format_word(level_), meaning), units);
     dataset_.add(

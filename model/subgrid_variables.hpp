@@ -9,7 +9,7 @@ namespace landio {
 struct Naming {
   enum class File { history, restart };
   File file = File::restart;
-  bool only_elms = false;  ///< Leaves out those that ELM does not write.
+  bool few = false;  ///< See Conventions::few_subgrid_variables.
 };
 
 /// Such as `cols1d_lat`.

@@ -91,7 +91,8 @@ void Run::log_unsaved_steps() const {
 bool Run::prepare_step(std::int64_t n) {
   if (suitability_) suitability_->check_holds_state();
   if (n == 0 && nstep_ == 0) {
-    if (!model_.settings.elm_conventions || has_stepped_ || start_.moment) return false;
+    if (!model_.settings.conventions.samples_step_zero || has_stepped_ || start_.moment)
+      return false;
   } else if (n != nstep_ + 1) {
     fail(ErrorKind::usage,
          "step {} was given where step {} is next; count on from nstep() after start", n,

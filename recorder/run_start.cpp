@@ -108,7 +108,7 @@ void Run::adopt_description() {
   description_.settle_types(services_.comm, hierarchy);
   services_.comm.together([&] {
     description_.check_against(hierarchy);
-    weights_.emplace(hierarchy, model_.settings.elm_conventions);
+    weights_.emplace(hierarchy, model_.settings.conventions.keeps_inactive_weights);
     model_.catalogue = description_.catalogue;
     model_.attributes = description_.attributes;
   });

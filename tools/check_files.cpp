@@ -177,7 +177,7 @@ class FileCheck {
     const RestartExtras no_marks;
     const LayerContext context{file.schema(), file.path(),
                                axes,          run_.model.catalogue.axes,
-                               no_marks,      settings_.elm_conventions};
+                               no_marks,      settings_.conventions.layers_by_position};
     for (const State& state : states) {
       const Variable* variable = file.schema().find_variable(state.info.name);
       if (variable == nullptr || variable->attributes.number(interpinic_attribute) >=

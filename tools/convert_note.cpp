@@ -61,7 +61,7 @@ std::string difference(const Settings& settings, const TapeTest& applies, std::s
 }
 
 std::string removable_differences(const Settings& settings, const Namelist& namelist) {
-  if (settings.elm_conventions) return "";
+  if (settings.conventions.name != all_conventions.front().name) return "";
   const std::string extra_layers = last_value_of(namelist, "use_extrasnowlayers");
   const bool elm_moves_snow = extra_layers.starts_with('t') || extra_layers.starts_with(".t");
   std::string lines;

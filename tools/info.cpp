@@ -43,7 +43,7 @@ Settings settings_of(const std::string& folder, const std::string& name) {
   settings.component = name.substr(dot + 1);
   settings.output_dir = folder;
   settings.start_type = StartType::continue_run;
-  settings.elm_conventions = true;
+  settings.conventions.takes_over = true;
   return settings;
 }
 

@@ -42,7 +42,7 @@ void add_axes(Dataset& dataset, const TapePlan& plan) {
   });
   for (const AxisInfo& axis : axes) {
     if (axis.coordinates.empty()) continue;
-    const bool has_bounds = !axis.bounds.empty() && !plan.model.settings.elm_conventions;
+    const bool has_bounds = !axis.bounds.empty() && plan.model.settings.conventions.has_cf_extras;
     const std::string bounds = has_bounds ? axis.name + "_bounds" : "";
     Attributes attributes = described(axis.long_name, axis.units);
     attributes.set_text("positive", axis.positive);
@@ -75,7 +75,7 @@ void add_products(Dataset& dataset, const TapePlan& plan, std::span<const Produc
                   if (on_nonfinite) on_nonfinite(p, point);
                 }));
     dataset.bindings.back().zero_holes =
-        plan.model.settings.elm_conventions && !is_real(type) && product.space == &plan.map;
+        plan.model.settings.conventions.zero_masks && !is_real(type) && product.space == &plan.map;
   }
 }
 
@@ -84,7 +84,7 @@ void add_products(Dataset& dataset, const TapePlan& plan, std::span<const Produc
 Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wall_clock,
                        const OnNonfinite& on_nonfinite) {
   const Model& model = plan.model;
-  const Naming naming{Naming::File::history, model.settings.elm_conventions};
+  const Naming naming{Naming::File::history, model.settings.conventions.few_subgrid_variables};
   Dataset dataset = start_dataset(model, plan.selection(), "Land model history");
   for (const Space* space : plan.shown) {
     const auto& dimensions = space->in_history.dimensions;

@@ -92,9 +92,9 @@ void add_times(Dataset& dataset, const TapePlan& plan, Interval interval, std::i
   };
   const std::int64_t begin = seconds_since_reference(clock, interval.begin);
   const std::int64_t end = seconds_since_reference(clock, interval.end);
-  // ELM adds the fraction to the whole days, which rounds differently.
   const auto days = [&](std::int64_t seconds) {
-    const std::int64_t whole = plan.model.settings.elm_conventions ? seconds / seconds_per_day : 0;
+    const std::int64_t whole =
+        plan.model.settings.conventions.adds_day_fraction ? seconds / seconds_per_day : 0;
     return static_cast<double>(whole) +
            static_cast<double>(seconds - whole * seconds_per_day) / seconds_per_day;
   };

@@ -53,14 +53,14 @@ void add_mesh_coordinate(Dataset& dataset, const Mesh& mesh, ValueType type,
               rows_of(corners, mesh.corners), true);
 }
 
-// ELM's files have no such variable. A host's constant serves if it is in m^2.
+// A host's constant serves if it is in m^2.
 std::string measure_of(const Model& model) {
   const bool has_own = std::ranges::any_of(model.catalogue.constants, [](const FieldInfo& info) {
     return info.name == "area" && info.level == Level::gridcell && info.axes.empty() &&
            (info.units == "m2" || info.units == "m^2");
   });
   if (has_own) return "area: area";
-  if (!model.hierarchy.grid.area || model.settings.elm_conventions) return "";
+  if (!model.hierarchy.grid.area || !model.settings.conventions.has_cf_extras) return "";
   return std::string("area: ") + measure_name;
 }
 
@@ -70,7 +70,7 @@ void add_map(Dataset& dataset, const Model& model, const TapeGrid& tape_grid, co
     if (dataset.schema.find_variable(name) != nullptr) return;  // The host's constant stays.
     dataset.add(placed_in(space, with_fill_value({name, type, {}, std::move(attributes)})),
                 tape_grid.map, std::move(copy));
-    dataset.bindings.back().zero_holes = model.settings.elm_conventions && !is_real(type);
+    dataset.bindings.back().zero_holes = model.settings.conventions.zero_masks && !is_real(type);
   };
   const auto add_of_cells = [&](const char* name, ValueType type, Attributes attributes,
                                 const std::vector<double>& values) {

@@ -87,7 +87,7 @@ TapeGrid::TapeGrid(TapeCells covered, const Hierarchy& hierarchy, const Settings
       lat_axis(hierarchy.grid.lat_axis),
       lon_axis(hierarchy.grid.lon_axis),
       precision(tape.double_precision ? ValueType::float64 : ValueType::float32),
-      coordinate_type(run.elm_conventions ? precision : ValueType::float64) {
+      coordinate_type(run.conventions.narrow_coordinates ? precision : ValueType::float64) {
   if (!sites.empty()) shape = Shape::sites;
   if (subset && tape.region && shape == Shape::lat_lon) cut_window(*this, *tape.region, hierarchy);
 }

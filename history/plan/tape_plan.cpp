@@ -115,11 +115,12 @@ TapePlan::TapePlan(const Model& its_model, const TapeFields& chosen, TapeCells c
                                            [](const TapeField& f) { return f.reduction.kind; });
   const bool all_instant = instants == std::ssize(chosen.fields);
   const Settings& run = model.settings;
-  has_instant_time = instants > 0 && !all_instant && !(run.elm_conventions && run.stamp_at_end);
+  has_instant_time =
+      instants > 0 && !all_instant && !(run.conventions.stamps_the_end && run.stamp_at_end);
   stamps_the_end = run.stamp_at_end || all_instant;
   for (const TapeField& field : chosen.fields) add_field(field, settings.over_cells);
   if (settings.by_type) add_type_fraction(*settings.by_type);
-  if (!settings.gridded && !run.elm_conventions)
+  if (!settings.gridded && !run.conventions.last_weights)
     add_weights(chosen, {all_instant ? Reduction::Kind::instant : Reduction::Kind::mean});
   for (std::size_t c = 0; c < model.catalogue.constants.size(); ++c) add_constant(c);
   derivations = derivations_of(products, *formulas);
@@ -232,11 +233,11 @@ void TapePlan::add_weights(const TapeFields& chosen, Reduction reduction) {
   }
 }
 
-// ELM writes its large constants once, and on a vector tape leaves them on their level.
+// On a vector tape, the large constants that are written once stay on their level.
 void TapePlan::add_constant(std::size_t source) {
   const FieldInfo& field = model.catalogue.constants[source];
   const bool is_large = field.level != Level::global && field.level != Level::gridcell;
-  const bool once = is_large && model.settings.elm_conventions;
+  const bool once = is_large && model.settings.conventions.large_constants_once;
   if ((once && number != 1) || (settings.over_cells && field.level != Level::global)) return;
   if (tape_grid.regridding && !suits_target_grid(field)) return;
   // Each file of a split tape would repeat them, so it keeps only what weighs its cells.

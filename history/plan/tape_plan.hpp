@@ -48,7 +48,7 @@ class TapePlan {
   const Model& model;
   int number;  ///< Its files are named h(number - 1).
   TapeSettings settings;
-  Timetable timetable{settings, model.clock, model.settings.elm_conventions};
+  Timetable timetable{settings, model.clock, model.settings.conventions.samples_step_zero};
   TapeGrid tape_grid;
   std::shared_ptr<const Formulas> formulas;
   Space map;

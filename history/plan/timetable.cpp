@@ -7,12 +7,12 @@
 
 namespace landio {
 
-Timetable::Timetable(const TapeSettings& tape, const Clock& clock, bool elm_conventions)
+Timetable::Timetable(const TapeSettings& tape, const Clock& clock, bool samples_step_zero)
     : clock_(clock),
       records_(tape.period, clock),
       records_per_file_(tape.records_per_file),
-      records_step_zero_(elm_conventions && tape.period.unit != Period::Unit::months),
-      origin_(elm_conventions ? -1 : 0) {
+      records_step_zero_(samples_step_zero && tape.period.unit != Period::Unit::months),
+      origin_(samples_step_zero ? -1 : 0) {
   if (tape.file_period) files_.emplace(*tape.file_period, clock);
   if (tape.diurnal) {
     const std::int64_t width = in_seconds_or_months(*tape.diurnal, clock.dt).count;

@@ -18,7 +18,7 @@ struct Interval {
 /// case's clock alone, and so is the same in every job.
 class Timetable {
  public:
-  Timetable(const TapeSettings& tape, const Clock& clock, bool elm_conventions);
+  Timetable(const TapeSettings& tape, const Clock& clock, bool samples_step_zero);
 
   /// The step after which a startup run's first interval begins.
   [[nodiscard]] std::int64_t origin() const { return origin_; }

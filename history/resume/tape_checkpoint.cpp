@@ -63,7 +63,7 @@ std::vector<Fact> facts_of_tape(const TapePlan& plan) {
       {"hist_ndens", tape.double_precision ? "1" : "2"},
       {"hist_dov2xy", tape.gridded ? "true" : "false"},
       {"hist_time_stamp", run.stamp_at_end ? "end" : "middle"},
-      {"conventions", run.elm_conventions ? "elm" : "landio", "landio"},
+      {"conventions", std::string(run.conventions.name), "landio"},
       {"hist_layers", run.layers_in_place ? "in_place" : "front", "front"},
       {"hist_keepbits", format_word(tape.keepbits)},
       {"hist_by_type", types_text(plan), "none"},
@@ -225,7 +225,7 @@ TapeCheckpoint describe_tape_checkpoint(const TapePlan& plan, const Accumulator&
   attributes.set_text("title", "Land model history restart");
   attributes.set_text("case", plan.model.settings.caseid);
   record(facts_of_tape(plan), attributes);
-  if (plan.model.settings.elm_conventions && !progress.has_files) {
+  if (plan.model.settings.conventions.large_constants_once && !progress.has_files) {
     attributes.set({no_files_attribute, 1});
   }
   for (const auto& [name, line_of] : field_attributes)

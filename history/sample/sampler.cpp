@@ -15,7 +15,7 @@ void Sampler::add(const FieldInfo& info, const FieldSource& source, const Target
                                   [&](const Group& group) { return group.rule.same_as(rule); });
   Group& group = found != groups_.end() ? *found : groups_.emplace_back(Group{rule});
   group.stencil.gives_cover = group.stencil.gives_cover || receiver.needs_shares();
-  group.stencil.scale_first = rule.column_scale.given() && model_.settings.elm_conventions;
+  group.stencil.scale_first = rule.column_scale.given() && model_.settings.conventions.scales_first;
   const auto [entry, is_new] = group.input_of.emplace(&source, group.inputs.size());
   if (is_new) group.inputs.push_back({&source});
   group.inputs[entry->second].receivers.push_back(&receiver);

@@ -41,7 +41,7 @@ Interpolation::Interpolation(const Communicator& comm, RestartInput& input, cons
     : comm_(comm),
       input_(input),
       host_(host),
-      weights_(host.model.hierarchy, host.model.settings.elm_conventions),
+      weights_(host.model.hierarchy, host.model.settings.conventions.keeps_inactive_weights),
       axes_(input.schema(), [&](std::span<const Binding> bindings) { input.read(bindings); }) {
   log(Severity::note, fmt::format("interpolating the state from {}", input.path()));
   weights_.refresh(host.model.hierarchy);
@@ -115,7 +115,7 @@ std::size_t Interpolation::fill(std::span<const State> states) {
   comm_.sum(objections);
   const LayerContext context{input_.schema(), input_.path(),
                              axes_,           host_.catalogue.axes,
-                             host_.extras,    host_.model.settings.elm_conventions};
+                             host_.extras,    host_.model.settings.conventions.layers_by_position};
   // Each rank has the marks and axes that it was given.
   std::vector<LayerMaps> maps(states.size());
   comm_.together([&] {

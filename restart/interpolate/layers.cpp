@@ -38,9 +38,8 @@ class AxisChange {
     if (own != context.own_axes.end() && std::ssize(own->coordinates) == size_) to_ = &*own;
   }
 
-  // ELM copies as many layers by position, wherever they lie.
   [[nodiscard]] bool is_needed() const {
-    return stored_.length != size_ || (to_ != nullptr && !context_.elm_conventions &&
+    return stored_.length != size_ || (to_ != nullptr && !context_.by_position &&
                                        context_.stored_axes.other_places(stored_.name, *to_));
   }
 
@@ -85,7 +84,7 @@ class AxisChange {
     if (!is_real(state_.info.type)) return LayerMap::Rule::nearest;
     const std::string units =
         state_.info.units.empty() ? variable_.attributes.text("units") : state_.info.units;
-    if (mark == "value" || context_.elm_conventions || cannot_be_an_amount(units))
+    if (mark == "value" || context_.by_position || cannot_be_an_amount(units))
       return LayerMap::Rule::blend;
     refuse(fmt::format("by its units ('{}') it may be an amount in each layer", units),
            fmt::format("say which it is, with set_attribute(\"{}:{}\", \"amount\") or \"value\"",

@@ -17,7 +17,7 @@ struct LayerContext {
   const StoredAxes& stored_axes;
   std::span<const AxisInfo> own_axes;
   const RestartExtras& extras;
-  bool elm_conventions;
+  bool by_position;  ///< See Conventions.
 };
 
 /// Empty if the state is to be copied as it is, or does not fit for another reason. Throws if its

@@ -95,7 +95,7 @@ StartPoint find_start_point(const Settings& settings) {
     if (continues) start.restart = Pointers(settings).set_to_resume();
     const SerialFile file(start.restart);
     check_is_restart(file.schema(), file.path());
-    start.takes_over = continues && settings.elm_conventions && is_elms_own(file.schema());
+    start.takes_over = continues && settings.conventions.takes_over && is_elms_own(file.schema());
     if (start.takes_over) {
       start.origin = base_name(file.path());
     } else if (continues) {

@@ -11,11 +11,11 @@
 
 namespace landio {
 
-// ELM copies as many layers by position, wherever they lie.
 Suitability::Suitability(const Schema& schema, std::string path, const Settings& settings,
                          const ReadBindings& read)
     : schema_(schema), path_(std::move(path)), settings_(settings) {
-  if (!settings.use_init_interp && !settings.elm_conventions) axes_ = StoredAxes(schema, read);
+  if (!settings.use_init_interp && !settings.conventions.layers_by_position)
+    axes_ = StoredAxes(schema, read);
 }
 
 const Variable* Suitability::note_wanted(const State& state) {

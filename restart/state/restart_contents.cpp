@@ -102,10 +102,10 @@ Dataset describe_restart(const Model& model, const Weights& weights, std::span<c
   for (const AxisInfo& axis : extras.axes) dataset.schema.define(Dimension{axis.name, axis.size});
   add_clock(dataset, {model.clock, nstep});
   for (const State& state : states) add_state(dataset, hierarchy, state);
-  const Naming naming{Naming::File::restart, model.settings.elm_conventions};
+  const Naming naming{Naming::File::restart, model.settings.conventions.few_subgrid_variables};
   add_subgrid_structure(dataset, hierarchy, hierarchy.all, naming);
   add_subgrid_weights(dataset, hierarchy, hierarchy.all, weights, naming);
-  if (!model.settings.elm_conventions) {
+  if (!model.settings.conventions.layers_by_position) {
     add_layer_coordinates(dataset, model.catalogue.axes, states);
     add_layer_coordinates(dataset, extras.axes, states);
   }
