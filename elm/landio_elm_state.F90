@@ -1,207 +1,118 @@
-!> ELM's restartvar, in each of its forms.
+!> restartvar, in each of its forms. Its 'define' announces a variable, 'write' streams it,
+!> and 'read' gets it.
 module landio_elm_state
-  use landio_elm_requests
-  use ncdio_pio, only: file_desc_t
-  use shr_kind_mod, only: r8 => shr_kind_r8
+  use, intrinsic :: iso_fortran_env, only: int32, real64
+  use landio
+  use landio_elm_recorder, only: io, stat, errmsg, check, refuse
+  use landio_elm_subgrid, only: level_named, levels_of_length, level_of_array, points_on
+  use elm_varcon, only: ispval, nameCohort
+  use elm_varctl, only: nsrest, nsrContinue
+  use ncdio_pio, only: file_desc_t, ncd_double
   implicit none
   private
   public :: restartvar
 
-  integer, parameter, public :: iflag_interp = 1, iflag_copy = 2, iflag_skip = 3
-  integer, parameter, public :: iflag_noswitchdim = 0, iflag_switchdim = 1
+  integer, parameter :: nothing = 0, get_values = 1, get_cohorts = 2, put_values = 3, &
+    put_cohorts = 4
 
-  interface restartvar
-    module procedure restartvar_real_0d, restartvar_real_1d, restartvar_real_2d, restartvar_layers
-    module procedure restartvar_integer_0d, restartvar_integer_1d, restartvar_integer_2d
-    module procedure restartvar_logical_0d, restartvar_logical_1d
-  end interface
+  !> A call of restartvar, but for its array.
+  type :: request
+    integer :: action = nothing, level = landio_global, points = 1
+    logical :: defines = .false., points_last = .true., as_double = .false.
+    character(:), allocatable :: name, long_name, units
+    type(landio_axis), allocatable :: axes(:)
+  end type
 
+@state_interfaces@
 contains
-
-  subroutine restartvar_real_0d(ncid, flag, varname, xtype, long_name, units, interpinic_flag, &
-      data, readvar, comment, flag_meanings, missing_value, fill_value, imissing_value, &
-      ifill_value, flag_values, nvalid_range)
-    type(file_desc_t), intent(inout) :: ncid
-    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
-    integer, intent(in) :: xtype
-    logical, intent(out) :: readvar
-    character(*), intent(in), optional :: units, comment, flag_meanings(:)
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    real(r8), intent(inout) :: data
-    real(r8) :: one(1)
+@state_procedures@
+  function request_for(flag, name, xtype, long_name, units, extents, dim1name, dim2name, &
+      switchdim) result(it)
+    character(*), intent(in) :: flag, name, long_name
+    character(*), intent(in), optional :: units, dim1name, dim2name
+    integer, intent(in) :: xtype, extents(:)
+    logical, intent(in), optional :: switchdim
     type(request) :: it
-    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
-                                     imissing_value, ifill_value)
-    it = request_for(flag, varname, long_name, units, shape(data))
-    one = data
-    call move_reals(it, one, readvar)
-    data = one(1)
-  end subroutine
 
-  subroutine restartvar_real_1d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
-      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
-      imissing_value, ifill_value, flag_values, nvalid_range)
-    type(file_desc_t), intent(inout) :: ncid
-    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
-    integer, intent(in) :: xtype
-    logical, intent(out) :: readvar
-    character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    real(r8), intent(inout) :: data(:)
-    type(request) :: it
-    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
-                                     imissing_value, ifill_value)
-    it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
-    call move_reals(it, data(:it%points), readvar)
-  end subroutine
+    it%name = trim(name)
+    it%long_name = trim(long_name)
+    it%units = ''
+    if (present(units)) it%units = trim(units)
+    if (present(switchdim)) it%points_last = .not. switchdim
+    it%as_double = xtype == ncd_double
+    it%defines = flag == 'define'
+    it%action = merge(get_values, put_values, flag == 'read')
+    if (flag /= 'read' .and. is_written_by_landio(it%name)) it%action = nothing
+    allocate (it%axes(0))
+    if (size(extents) > 0) it%points = extents(1)
+    if (size(extents) == 0 .or. .not. present(dim1name)) return
 
-  subroutine restartvar_real_2d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
-      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
-      imissing_value, ifill_value, flag_values, nvalid_range)
-    type(file_desc_t), intent(inout) :: ncid
-    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
-    integer, intent(in) :: xtype
-    logical, intent(out) :: readvar
-    character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    real(r8), intent(inout) :: data(:, :)
-    type(request) :: it
-    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
-                                     imissing_value, ifill_value)
-    it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
-    if (present(dim2name)) then
-      call move_real_layers(it, data(:it%points, :), readvar)
+    if (dim1name == nameCohort) then
+      it%action = merge(get_cohorts, put_cohorts, flag == 'read')
+    else if (level_named(dim1name) == landio_global) then
+      it%axes = [axis(dim1name, extents(1))]
     else
-      call move_reals(it, data(:it%points, 1), readvar)
+      it%level = level_of_array(name, level_named(dim1name), levels_of_length(extents(1)))
+      it%points = min(extents(1), points_on(it%level))
     end if
+    if (present(dim2name) .and. size(extents) > 1) it%axes = [it%axes, axis(dim2name, extents(2))]
+
+  contains
+
+    type(landio_axis) function axis(dimension, length)
+      character(*), intent(in) :: dimension
+      integer, intent(in) :: length
+      axis = landio_axis(size=length)
+      if (flag /= 'read') axis = io%add_axis(dimension, length)
+    end function
+
+  end function
+
+  !> The clock and the subgrid's structure, which landio checks at each start.
+  logical function is_written_by_landio(name)
+    character(*), intent(in) :: name
+    character(*), parameter :: clock(*) = [character(9) :: 'type', 'step_sec', 'start_ymd', &
+      'start_tod', 'ref_ymd', 'ref_tod', 'curr_ymd', 'curr_tod']
+    character(*), parameter :: levels(*) = ['grid', 'topo', 'land', 'cols', 'pfts']
+    character(*), parameter :: structure(*) = [character(14) :: 'lon', 'lat', 'ixy', 'jxy', &
+      'gridcell_index', 'topounit_index', 'landunit_index', 'column_index', 'ityp', 'ityplun', &
+      'itypcol', 'itypveg']
+    integer :: cut
+    cut = index(name, '1d_')
+    is_written_by_landio = any('timemgr_rst_'//clock == name)
+    if (cut > 0) is_written_by_landio = any(levels == name(:cut - 1)) .and. &
+                                        any(structure == name(cut + 3:))
+  end function
+
+  subroutine label(name, interpinic_flag, comment, missing_value, fill_value, imissing_value, &
+      ifill_value)
+    character(*), intent(in) :: name, interpinic_flag
+    character(*), intent(in), optional :: comment
+    real(real64), intent(in), optional :: missing_value, fill_value
+    integer, intent(in), optional :: imissing_value, ifill_value
+    if (any(interpinic_flag == [character(6) :: 'interp', 'copy', 'skip'])) &
+      call io%set_attribute(trim(name)//':interpinic_flag', interpinic_flag)
+    if (present(comment)) call io%set_attribute(trim(name)//':comment', comment)
+    if (present(fill_value)) call io%set_attribute(trim(name)//':_FillValue', fill_value)
+    if (present(ifill_value)) call io%set_attribute(trim(name)//':_FillValue', ifill_value)
+    if (present(missing_value)) call io%set_attribute(trim(name)//':missing_value', missing_value)
+    if (present(imissing_value)) call io%set_attribute(trim(name)//':missing_value', imissing_value)
   end subroutine
 
-  subroutine restartvar_integer_0d(ncid, flag, varname, xtype, long_name, units, interpinic_flag, &
-      data, readvar, comment, flag_meanings, missing_value, fill_value, imissing_value, &
-      ifill_value, flag_values, nvalid_range)
-    type(file_desc_t), intent(inout) :: ncid
-    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
-    integer, intent(in) :: xtype
-    logical, intent(out) :: readvar
-    character(*), intent(in), optional :: units, comment, flag_meanings(:)
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    integer, intent(inout) :: data
-    integer :: one(1)
-    type(request) :: it
-    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
-                                     imissing_value, ifill_value)
-    it = request_for(flag, varname, long_name, units, shape(data))
-    one = data
-    call move_integers(it, xtype, one, readvar)
-    data = one(1)
-  end subroutine
+  !> A double's fill value is beyond the integers.
+  elemental integer function nearest_integer(value)
+    real(real64), intent(in) :: value
+    nearest_integer = ispval
+    if (abs(value) <= huge(1)) nearest_integer = nint(value)
+  end function
 
-  subroutine restartvar_integer_1d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
-      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
-      imissing_value, ifill_value, flag_values, nvalid_range)
-    type(file_desc_t), intent(inout) :: ncid
-    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
-    integer, intent(in) :: xtype
-    logical, intent(out) :: readvar
-    character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    integer, intent(inout) :: data(:)
-    type(request) :: it
-    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
-                                     imissing_value, ifill_value)
-    it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
-    call move_integers(it, xtype, data(:it%points), readvar)
-  end subroutine
-
-  subroutine restartvar_integer_2d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
-      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
-      imissing_value, ifill_value, flag_values, nvalid_range)
-    type(file_desc_t), intent(inout) :: ncid
-    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
-    integer, intent(in) :: xtype
-    logical, intent(out) :: readvar
-    character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    integer, intent(inout) :: data(:, :)
-    type(request) :: it
-    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
-                                     imissing_value, ifill_value)
-    it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
-    if (present(dim2name)) then
-      call move_integer_layers(it, xtype, data(:it%points, :), readvar)
-    else
-      call move_integers(it, xtype, data(:it%points, 1), readvar)
-    end if
-  end subroutine
-
-  subroutine restartvar_logical_0d(ncid, flag, varname, xtype, long_name, units, interpinic_flag, &
-      data, readvar, comment, flag_meanings, missing_value, fill_value, imissing_value, &
-      ifill_value, flag_values, nvalid_range)
-    type(file_desc_t), intent(inout) :: ncid
-    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
-    integer, intent(in) :: xtype
-    logical, intent(out) :: readvar
-    character(*), intent(in), optional :: units, comment, flag_meanings(:)
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    logical, intent(inout) :: data
-    logical :: one(1)
-    type(request) :: it
-    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
-                                     imissing_value, ifill_value)
-    it = request_for(flag, varname, long_name, units, shape(data))
-    one = data
-    call move_logicals(it, one, readvar)
-    data = one(1)
-  end subroutine
-
-  subroutine restartvar_logical_1d(ncid, flag, varname, xtype, dim1name, dim2name, long_name, &
-      units, interpinic_flag, data, readvar, comment, flag_meanings, missing_value, fill_value, &
-      imissing_value, ifill_value, flag_values, nvalid_range)
-    type(file_desc_t), intent(inout) :: ncid
-    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
-    integer, intent(in) :: xtype
-    logical, intent(out) :: readvar
-    character(*), intent(in), optional :: dim1name, dim2name, units, comment, flag_meanings(:)
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    logical, intent(inout) :: data(:)
-    type(request) :: it
-    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
-                                     imissing_value, ifill_value)
-    it = request_for(flag, varname, long_name, units, shape(data), dim1name, dim2name)
-    call move_logicals(it, data(:it%points), readvar)
-  end subroutine
-
-  subroutine restartvar_layers(ncid, flag, varname, xtype, dim1name, dim2name, switchdim, lowerb2, &
-      upperb2, long_name, units, interpinic_flag, data, readvar, comment, flag_meanings, &
-      missing_value, fill_value, imissing_value, ifill_value, flag_values, nvalid_range)
-    type(file_desc_t), intent(inout) :: ncid
-    character(*), intent(in) :: flag, varname, long_name, interpinic_flag
-    integer, intent(in) :: xtype
-    logical, intent(out) :: readvar
-    character(*), intent(in), optional :: units, comment, flag_meanings(:)
-    real(r8), intent(in), optional :: missing_value, fill_value
-    integer, intent(in), optional :: imissing_value, ifill_value, flag_values(:), nvalid_range(2)
-    character(*), intent(in) :: dim1name, dim2name
-    logical, intent(in) :: switchdim
-    integer, intent(in), optional :: lowerb2, upperb2
-    real(r8), pointer, intent(in) :: data(:, :)
-    real(r8), pointer :: layers(:, :)
-    type(request) :: it
-    if (flag == 'define') call label(varname, interpinic_flag, comment, missing_value, fill_value, &
-                                     imissing_value, ifill_value)
-    layers => data(:, :)
-    if (present(lowerb2) .and. present(upperb2)) layers => data(:, lowerb2:upperb2)
-    it = request_for(flag, varname, long_name, units, shape(layers), dim1name, dim2name)
-    it%points_last = .not. switchdim
-    call move_real_layers(it, layers(:it%points, :), readvar)
+  subroutine check_outcome(it, found)
+    type(request), intent(in) :: it
+    logical, intent(in) :: found
+    call check()
+    if (found .or. nsrest /= nsrContinue) return
+    if (it%action /= get_values .and. it%action /= get_cohorts) return
+    call refuse('the restart lacks '//it%name//', which a continue run needs; start a branch run')
   end subroutine
 
 end module

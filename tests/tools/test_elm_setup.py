@@ -83,7 +83,8 @@ class Files(SetupCase):
         self.assertEqual(snapshot(self.root), before)
         self.assertCountEqual(os.listdir(self.dest), [*MODULES, *REDIRECTED])
         for name, path in MODULES.items():
-            self.assertEqual(self.written(name), path.read_text())
+            if "@" not in path.read_text():
+                self.assertEqual(self.written(name), path.read_text())
             self.assertIn(f"wrote {name}", report)
         for name in REDIRECTED:
             expected = re.sub(r"(?m)^( *use +)ncdio_pio\b", r"\1landio_elm_ncdio",
@@ -112,7 +113,7 @@ class Files(SetupCase):
         for folder in "a_stubs", "a/unit_test", "external_models/sbetr/io":
             for name in "histFileMod", "elm_time_manager":
                 self.add(self.elm / folder / f"{name}.F90",
-                         module(name, "use restUtilMod, only: absent"))
+                         module(name, "contains", routine("restart", "call ncd_io(ncid)")))
         (self.elm / "main/circle").symlink_to(self.elm)
         self.set_up()
 
@@ -234,70 +235,19 @@ class Differences(SetupCase):
         self.assert_refused("has no file histGPUMod.F90", "has no file CNPBudgetMod.F90",
                             options=["--force"])
 
-    def test_names_that_landio_does_not_provide(self):
-        self.add_module("use histFileMod, only: hist_addfld1d, &", " mine => hist_novel")
-        self.add(self.elm / "external_models/x/far.F90", module("far", "use histGPUMod, only: g"))
-        self.add(self.dest / "mine.F90", module("mine", "use restUtilMod, only: rest_novel"))
-        append(self.elm_file("CNPBudgetMod.F90"), module("more", "use ncdio_pio, only: ncd_novel"))
-        self.assert_refused("extra.F90:2: imports hist_novel from histfilemod",
-                            "far.F90:2: imports g ", "mine.F90:2: imports rest_novel",
-                            r"CNPBudgetMod.F90:\d+: imports ncd_novel")
-
     def test_the_user_s_file_hides_elm_s(self):
-        self.add_module("use histFileMod, only: hist_novel")
+        self.add_module("contains", routine("restart", "call ncd_io(ncid)"))
         self.add(self.dest / "extra.F90", module("extra"))
         self.set_up()
-
-    def test_a_new_name_matters_only_where_it_is_used(self):
-        self.change("restUtilMod.F90.in", "implicit none", r"\g<0>\ninteger, public :: novel")
-        self.add_module("use restUtilMod", "! novel")
-        self.set_up()
-        self.add_module("use restUtilMod", "integer :: i = kind(novel)")
-        self.assert_refused("extra.F90:2: imports novel from restutilmod")
 
     def test_a_second_definition_of_a_replaced_module(self):
         self.add(self.dest / "restUtilMod.F90", module("restUtilMod"))
         self.assert_refused("restUtilMod.F90: defines the module restutilmod")
 
-    def test_arguments_that_are_new_moved_or_gone(self):
-        self.change("histFileMod.F90", r"subroutine hist_addfld1d *\(", r"\g<0>novel, ")
+    def test_arguments_that_have_changed_places(self):
         self.change("histFileMod.F90", r"(subroutine hist_htapes_wrapup *\( *)rstwr, nlend",
                     r"\1nlend, rstwr")
-        self.change("histFileMod.F90", r"(subroutine hist_addfld2d *\(fname,) type2d,", r"\1")
-        self.change("restUtilMod.F90.in", r"subroutine restartvar_\S+ *\(", r"\g<0>novel, ")
-        self.assert_refused("hist_addfld1d has the argument novel, which landio's lacks",
-                            "hist_htapes_wrapup has nlend as argument 1, and landio's as 2",
-                            "hist_addfld2d lacks the argument type2d",
-                            "restartvar has the argument novel")
-
-    def test_options_that_no_call_needs_may_differ(self):
-        self.change("restUtilMod.F90.in", "dim1name, dim2name, ", "")
-        self.change("ncdio_pio.F90", "\nend module", """
-            contains
-            subroutine ncd_enddef(ncid, novel)
-              logical, optional :: novel
-            end subroutine\\g<0>""")
-        self.set_up()
-        self.change("ncdio_pio.F90", "logical, optional :: novel", "logical :: novel")
-        self.assert_refused("ncd_enddef has the argument novel")
-
-    def test_a_keyword_that_landio_s_netcdf_layer_lacks(self):
-        append(self.elm_file("CNPBudgetMod.F90"), routine("f", "call ncd_io(ncid=ncid, novel=1)"))
-        self.assert_refused("gives ncd_io the argument novel")
-
-    def test_what_landio_imports_from_elm(self):
-        self.change("elm_varctl.F90", r"\bcaseid\b", "case_name")
-        self.elm_file("decompMod.F90").unlink()
-        self.assert_refused("elm_varctl.F90: has no public caseid", "ELM has no module decompmod")
-
-    def test_a_private_name_or_a_component_is_not_public(self):
-        self.change("elm_varctl.F90", r"\bcaseid\b", "case_name")
-        original = self.elm_file("elm_varctl.F90").read_text()
-        for declaration in ("integer, private :: caseid",
-                            "type, public :: t\ninteger, public :: caseid\nend type"):
-            self.add(self.elm_file("elm_varctl.F90"), original)
-            self.change("elm_varctl.F90", "implicit none", rf"\g<0>\n{declaration}")
-            self.assert_refused("has no public caseid")
+        self.assert_refused("hist_htapes_wrapup has the argument nlend where landio's has rstwr")
 
     def test_the_restart_s_handle_may_not_reach_pio(self):
         self.add_module("contains", routine("helper", "call ncd_enddef(ncid)"), name="helpers")
@@ -314,15 +264,16 @@ class Differences(SetupCase):
     def test_other_files_handles_may(self):
         self.add_module(
             "contains", routine("read_forest", "call ncd_io(ncid=ncid)"),
-            routine("Restart", "type(file_desc_t) :: other", "call ncd_io(ncid=other)"),
-            routine("own_restart", "call ncd_io(ncid)", uses="use own_layer, only: ncd_io"))
+            routine("Restart", "type(file_desc_t) :: other", "call ncd_io(ncid=other)"))
+        self.add_module("contains", routine("own_restart", "call ncd_io(ncid)",
+                                            uses="use own_layer, only: ncd_io"), name="own")
         self.set_up()
 
     def test_only_restfilemod_opens_files_and_it_names_what_it_takes_from_fileutils(self):
         append(self.elm_file("CNPBudgetMod.F90"),
-               module("more", "use ncdio_pio, only: ncd_pio_openfile"))
+               routine("more", "call ncd_pio_openfile(ncid, name, 0)"))
         append(self.elm_file("restFileMod.F90"), module("other", "use fileutils"))
-        self.assert_refused("CNPBudgetMod.F90: uses ncd_pio_openfile", "uses all of fileutils")
+        self.assert_refused(r"CNPBudgetMod.F90:\d+: uses ncd_pio_openfile", "uses all of fileutils")
 
     def test_text_that_is_no_fortran_does_no_harm(self):
         pieces = ["use", "use ,", "use a, only: ,", "end", "module m", "use m", "type(", "real*",

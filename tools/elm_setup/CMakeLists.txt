@@ -3,10 +3,19 @@ include(${CMAKE_CURRENT_LIST_DIR}/HostLinking.cmake)
 # ELM's modules become part of the program, as bytes, so that it has no data files to find.
 file(GLOB modules CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/elm/*.F90
                                     ${PROJECT_SOURCE_DIR}/elm/*.F90.in)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${modules})
+
+include(${PROJECT_SOURCE_DIR}/api/fortran/Instantiate.cmake)
+set(is_integer 1)
+landio_instantiate(state ${PROJECT_SOURCE_DIR}/elm/restartvar.f90.in ELEMENTS int32 RANKS 0 1 2)
+set(is_integer 0)
+landio_instantiate(state ${PROJECT_SOURCE_DIR}/elm/restartvar.f90.in ELEMENTS float64 logical32
+                   RANKS 0 1 2)
+
 set(statements "")
-foreach(module ${modules})
-  cmake_path(GET module FILENAME name)
+foreach(original ${modules})
+  cmake_path(GET original FILENAME name)
+  set(module ${CMAKE_CURRENT_BINARY_DIR}/modules/${name})
+  configure_file(${original} ${module} @ONLY)
   file(SIZE ${module} size)
   # In pieces, because compilers limit a literal's length.
   foreach(offset RANGE 0 ${size} 4096)

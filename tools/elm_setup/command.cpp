@@ -6,10 +6,9 @@
 #include "tools/elm_setup/build_flags.hpp"
 #include "tools/elm_setup/case_edits.hpp"
 #include "tools/elm_setup/elm_tree.hpp"
-#include "tools/elm_setup/interfaces.hpp"
 #include "tools/elm_setup/landio_modules.hpp"
 #include "tools/elm_setup/redirect.hpp"
-#include "tools/elm_setup/restart_handle.hpp"
+#include "tools/elm_setup/source_checks.hpp"
 #include "tools/elm_setup/source_mods.hpp"
 #include "tools/elm_setup/toolchain.hpp"
 #include "tools/print_findings.hpp"
@@ -39,10 +38,15 @@ void check_destination(const fs::path& folder, const fs::path& given, const fs::
   }
 }
 
+Source model_source(const std::string& name, const std::string& path) {
+  return {name, path, Source::Role::model, outline_of(read_source(path))};
+}
+
 // ELM's modules that landio's stand in for. Reports the files that ELM lacks.
-SourceSet replaced_sources(const FilesByName& elm, const fs::path& source, Findings& findings) {
+std::vector<Source> replaced_sources(const FilesByName& elm, const fs::path& source,
+                                     Findings& findings) {
   std::vector<std::string> needed(redirected_files.begin(), redirected_files.end());
-  SourceSet replaced;
+  std::vector<Source> replaced;
   const auto modules = landio_modules();
   for (const auto& [name, text] : modules) {
     if (!name.starts_with("landio_")) needed.push_back(name);
@@ -51,38 +55,34 @@ SourceSet replaced_sources(const FilesByName& elm, const fs::path& source, Findi
     if (!elm.contains(name)) findings.error(source, "has no file " + name);
   }
   for (const auto& [name, path] : elm) {
-    if (modules.contains(name) || name.starts_with(elm_netcdf_module + std::string("."))) {
-      replaced.add(path, Source::Role::model, read_source(path));
-    }
+    if (modules.contains(name)) replaced.push_back(model_source(name, path));
   }
   return replaced;
 }
 
 // What the case will compile once the changes are made.
-SourceSet sources_after(const std::vector<Change>& changes, const fs::path& folder,
-                        const ElmFiles& elm) {
-  SourceSet build;
+std::vector<Source> sources_after(const std::vector<Change>& changes, const fs::path& folder,
+                                  const ElmFiles& elm) {
+  std::vector<Source> build;
   std::set<std::string> taken;
   for (const Change& change : changes) {
     taken.insert(change.name);
     if (change.action == Change::Action::remove) continue;
-    if (change.source_path.empty()) {
-      build.add(change.name, Source::Role::landio, change.text);
-    } else {
-      build.add(change.source_path, Source::Role::redirected, change.text);
-    }
+    const auto role = change.source_path.empty() ? Source::Role::landio : Source::Role::redirected;
+    build.push_back({change.name, change.source_path, role, outline_of(change.text)});
   }
   for (const FilesByName& files : {fortran_files_in(folder), elm.own, elm.external}) {
     for (const auto& [name, path] : files) {
-      if (taken.insert(name).second) build.add(path, Source::Role::model, read_source(path));
+      if (taken.insert(name).second) build.push_back(model_source(name, path));
     }
   }
   return build;
 }
 
-// Or all that landio imports from FATES would be listed as a difference.
-void check_submodules(const SourceSet& build, const fs::path& source) {
-  if (build.module_named("fatesinterfacetypesmod")) return;
+void check_submodules(const std::vector<Source>& build, const fs::path& source) {
+  for (const Source& file : build) {
+    if (std::ranges::count(file.outline.modules, "fatesinterfacetypesmod") > 0) return;
+  }
   fail(ErrorKind::usage,
        "FATES is missing from {}; run `git submodule update --init --recursive` in E3SM's root",
        (source / "external_models").string());
@@ -103,11 +103,10 @@ std::vector<Change> checked_changes(const fs::path& given, const fs::path& folde
 
   auto changes = plan_changes(elm.own, folder, force, findings);
   const std::size_t obstacles = findings.errors().size();
-  const SourceSet replaced = replaced_sources(elm.own, source, findings);
-  const SourceSet build = sources_after(changes, folder, elm);
+  const auto replaced = replaced_sources(elm.own, source, findings);
+  const auto build = sources_after(changes, folder, elm);
   check_submodules(build, source);
-  check_interfaces(build, replaced, findings);
-  check_restart_handle(build, findings);
+  check_sources(build, replaced, findings);
   if (findings.errors().size() > obstacles) {
     findings.error("",
                    "landio does not recognise this ELM; undo the differences above, or use a "

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <set>
 #include <string>
 #include <string_view>
@@ -8,42 +7,34 @@
 
 #include "tools/elm_setup/fortran_tokens.hpp"
 
-// As much of a Fortran file's structure as it takes to compare interfaces. Names are in lower case.
+// As much of a Fortran file as the checks that no compiler makes need. Names are in lower case.
 namespace landio::elm_setup {
 
 struct Use {
   Token module;
-  bool has_only = false;
-  std::map<std::string, std::string> names;  ///< Each local name, and the module's name for it.
+  std::set<std::string> words;  ///< All that follow the module, such as `only` and the names.
 };
 
 /// A call, or a reference to a function, that is given a PIO file handle.
 struct HandleCall {
-  std::string callee;  ///< Starts with `%` if it is bound to a type.
+  std::string callee;
   std::string handle;
-  std::vector<std::string> keywords;
   int line = 0;
 };
 
-/// A module, a program or a procedure.
-struct Scope {
+/// A procedure, with those that it contains.
+struct Routine {
   std::string name;
-  bool is_module = false;
-  int host = -1;  ///< The index of the scope that contains this one.
-  std::vector<Use> uses;
-  std::set<std::string> handles;  ///< Variables of type `file_desc_t`.
-
-  std::vector<std::string> arguments;
-  std::set<std::string> optional_arguments;
-  std::vector<HandleCall> calls;
-
-  bool private_by_default = false;
-  std::set<std::string> declared;
-  std::map<std::string, bool> is_public;  ///< Where the module says so for a name.
-  std::map<std::string, std::vector<std::string>> generics;
+  std::vector<std::string> arguments{};
+  std::vector<HandleCall> calls{};
 };
 
-/// Hosts come before what they contain.
-std::vector<Scope> outline_of(std::string_view source);
+struct Outline {
+  std::vector<std::string> modules;
+  std::vector<Use> uses;
+  std::vector<Routine> routines;
+};
+
+Outline outline_of(std::string_view source);
 
 }  // namespace landio::elm_setup

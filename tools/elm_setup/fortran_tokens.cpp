@@ -95,12 +95,4 @@ void for_each_statement(std::string_view source,
   Splitter(source, take).run();
 }
 
-bool mentions(std::string_view source, std::string_view word) {
-  bool found = false;
-  for_each_statement(source, [&](const Statement& statement) {
-    found = found || std::ranges::count(statement, word, &Token::text) > 0;
-  });
-  return found;
-}
-
 }  // namespace landio::elm_setup

@@ -21,7 +21,4 @@ using Statement = std::vector<Token>;
 /// dropped, so both branches of an `#if` are seen. No text is an error.
 void for_each_statement(std::string_view source, const std::function<void(const Statement&)>& take);
 
-/// Whether the code of `source` has this lower-case word.
-bool mentions(std::string_view source, std::string_view word);
-
 }  // namespace landio::elm_setup

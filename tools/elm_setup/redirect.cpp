@@ -15,7 +15,7 @@ bool needs_redirection(std::string_view file_name, const Use& use) {
   if (use.module.text == elm_netcdf_module) return true;
   // With ELM's opnfil, the pointer file that landio has moved into place would be rewritten there.
   return file_name == restart_driver_file && use.module.text == "fileutils" &&
-         std::ranges::any_of(use.names, [](const auto& name) { return name.second == "opnfil"; });
+         use.words.contains("opnfil");
 }
 
 void replace_module(std::string& text, const Token& module) {
@@ -41,10 +41,8 @@ void replace_module(std::string& text, const Token& module) {
 
 std::string redirected(std::string_view file_name, std::string text) {
   std::vector<Token> modules;
-  for (const Scope& scope : outline_of(text)) {
-    for (const Use& use : scope.uses) {
-      if (needs_redirection(file_name, use)) modules.push_back(use.module);
-    }
+  for (const Use& use : outline_of(text).uses) {
+    if (needs_redirection(file_name, use)) modules.push_back(use.module);
   }
   // From the end, so that the offsets still to come stay true.
   std::ranges::sort(modules, std::greater(), &Token::begin);
