@@ -264,9 +264,8 @@ class Differences(SetupCase):
     def test_other_files_handles_may(self):
         self.add_module(
             "contains", routine("read_forest", "call ncd_io(ncid=ncid)"),
-            routine("Restart", "type(file_desc_t) :: other", "call ncd_io(ncid=other)"))
-        self.add_module("contains", routine("own_restart", "call ncd_io(ncid)",
-                                            uses="use own_layer, only: ncd_io"), name="own")
+            routine("Restart", "type(file_desc_t) :: other", "call ncd_io(ncid=other)"),
+            routine("own_restart", "call ncd_io(ncid)", uses="use own_layer, only: ncd_io"))
         self.set_up()
 
     def test_only_restfilemod_opens_files_and_it_names_what_it_takes_from_fileutils(self):

@@ -43,7 +43,8 @@ class Outliner {
     auto module = std::ranges::find(statement, "::", &Token::text);
     module = (module == statement.end() ? statement.begin() : module) + 1;
     if (module == statement.end()) return;
-    Use& use = outline.uses.emplace_back(Use{*module, {}});
+    Use& use =
+        outline.uses.emplace_back(Use{*module, depth_ > 0 ? outline.routines.back().name : "", {}});
     std::for_each(module + 1, statement.end(),
                   [&](const Token& token) { use.words.insert(token.text); });
   }

@@ -12,6 +12,7 @@ namespace landio::elm_setup {
 
 struct Use {
   Token module;
+  std::string routine;          ///< Empty outside any.
   std::set<std::string> words;  ///< All that follow the module, such as `only` and the names.
 };
 

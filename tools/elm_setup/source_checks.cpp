@@ -70,12 +70,15 @@ bool is_restart_routine(const Source& source, const Routine& routine) {
          std::ranges::count(routine.calls, "restartvar", &HandleCall::callee) > 0;
 }
 
-bool reaches_pio(const Source& source, const std::string& callee) {
-  for (const Use& use : source.outline.uses) {
-    if (use.words.contains(callee))
-      return use.module.text == "pio" || use.module.text == elm_netcdf_module;
-  }
-  return callee.starts_with("pio_") || (source.role == Role::model && callee.starts_with("ncd_"));
+// The model may have other layers with these names.
+bool reaches_pio(const Source& source, const Routine& caller, const std::string& callee) {
+  return std::ranges::any_of(source.outline.uses, [&](const Use& use) {
+    if (!use.routine.empty() && use.routine != caller.name) return false;
+    const bool is_pio = use.module.text == "pio";
+    if (!is_pio && use.module.text != elm_netcdf_module) return false;
+    return use.words.contains("only") ? use.words.contains(callee)
+                                      : callee.starts_with(is_pio ? "pio_" : "ncd_");
+  });
 }
 
 // With landio, the restart's handle is no PIO file.
@@ -96,7 +99,7 @@ void check_handle(const Routines& all, Findings& findings) {
     for (const HandleCall& call : routine->calls) {
       // A handle that a routine declares for itself belongs to another file.
       if (source->name != restart_driver_file && !has(routine->arguments, call.handle)) continue;
-      if (reaches_pio(*source, call.callee)) {
+      if (reaches_pio(*source, *routine, call.callee)) {
         findings.error(fmt::format("{}:{}", source->path, call.line),
                        fmt::format("{} calls {} on the restart's handle, which PIO cannot use once "
                                    "landio holds the file; call restartvar there",
