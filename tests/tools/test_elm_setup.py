@@ -87,10 +87,10 @@ class Files(SetupCase):
                 self.assertEqual(self.written(name), path.read_text())
             self.assertIn(f"wrote {name}", report)
         for name in REDIRECTED:
-            expected = re.sub(r"(?m)^( *use +)ncdio_pio\b", r"\1landio_elm_ncdio",
+            expected = re.sub(r"(?m)^( *use +)ncdio_pio\b", r"\1landio_nc",
                               self.elm_file(name).read_text())
             if name == "restFileMod.F90":
-                expected = re.sub(r"use fileutils(?=.*opnfil)", "use landio_elm_ncdio", expected)
+                expected = re.sub(r"use fileutils(?=.*opnfil)", "use landio_nc", expected)
             self.assertEqual(self.written(name), expected)
 
     def test_a_second_run_from_any_root_touches_nothing(self):
@@ -147,7 +147,7 @@ class Files(SetupCase):
         self.assertIn(f"carried along {name}", self.set_up().stdout)
         kept = self.dest / f"{name}.before-landio-2"
         self.assertEqual([path.read_text() for path in (kept, *others)], [mine, "older", "older"])
-        self.assertRegex(self.written(name), r"(?s)use landio_elm_ncdio.*! mine")
+        self.assertRegex(self.written(name), r"(?s)use landio_nc.*! mine")
         append(kept, "! more\n")
         self.set_up()
         self.assertIn("! mine\n! more\n", self.written(name))
@@ -166,11 +166,11 @@ class Files(SetupCase):
     def test_the_user_s_versions_of_landio_s_modules_need_force(self):
         self.set_up()
         self.add(self.dest / "histFileMod.F90", "! mine\n")
-        append(self.dest / "landio_elm_ncdio.F90", "! mine\n")
+        append(self.dest / "landio_nc.F90", "! mine\n")
         self.assert_refused("histFileMod.F90: .*your own file.*--force",
-                            "landio_elm_ncdio.F90: you have edited.*--force")
+                            "landio_nc.F90: you have edited.*--force")
         self.set_up("--force")
-        for name in "histFileMod.F90", "landio_elm_ncdio.F90":
+        for name in "histFileMod.F90", "landio_nc.F90":
             self.assertEqual(self.written(name), MODULES[name].read_text())
             self.assertIn("! mine", (self.dest / f"{name}.before-landio").read_text())
 
@@ -201,28 +201,17 @@ class Redirection(SetupCase):
             "character(*), parameter :: a = 'it''s; use ncdio_pio ! &\n&; use ncdio_pio'",
             "integer :: use, ncdio_pio")
         for spelling, line_end in [("ncdio_pio", "\n"), ("NcdIO_pio", "\r\n"),
+                                   ("landio_elm_ncdio", "\n"),
                                    ("ncdio&\n  &_pio", "\n")]:
             text = template.replace("\n", line_end)
             self.assertEqual(self.redirect("CNPBudgetMod.F90", text.replace("@", spelling)),
-                             text.replace("@", "landio_elm_ncdio"))
+                             text.replace("@", "landio_nc"))
 
     def test_only_the_statements_with_opnfil_leave_fileutils(self):
         text = module("restFileMod", "use @, only: getavu, &\n  OPNFIL",
                       "use fileutils, only: relavu ! not opnfil")
         self.assertEqual(self.redirect("restFileMod.F90", text.replace("@", "fileutils")),
-                         text.replace("@", "landio_elm_ncdio"))
-
-    def test_lines_stay_within_132_columns_and_compile(self):
-        def full(left, right):
-            return left + right.rjust(132 - len(left))
-
-        text = self.redirect("CNPBudgetMod.F90", module(
-            "long_lines", full("use ncdio_pio, only:", "ncd_int"), full("use", "ncdio_pio"),
-            full("use ncdio_pio", "&"), ", only: ncd_log", full("use ncdio_pio", "! why"),
-            "use &", full("&", "ncdio_pio"), full("use ncdio_pio;", "use ncdio_pio")))
-        self.assertLessEqual(max(map(len, text.splitlines())), 132)
-        self.write("long.f90", module("landio_elm_ncdio", "integer :: ncd_int, ncd_log") + text)
-        self.run_command([os.environ.get("MPIFC", "mpifort"), "-c", "long.f90"])
+                         text.replace("@", "landio_nc"))
 
 
 class Differences(SetupCase):

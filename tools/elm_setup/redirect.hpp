@@ -14,10 +14,11 @@ inline constexpr std::array<std::string_view, 5> redirected_files{
     "VegetationDataType.F90"};
 
 inline constexpr const char* elm_netcdf_module = "ncdio_pio";
-inline constexpr const char* landio_netcdf_module = "landio_elm_ncdio";
+/// No longer than the names that it replaces, so that no line outgrows Fortran's limit.
+inline constexpr const char* landio_netcdf_module = "landio_nc";
 
 /// `text`, which is one of `redirected_files`, with landio's module in the `use` statements that
-/// need it. Nothing else changes, except that a line that would grow too long is continued.
+/// need it. Nothing else changes.
 std::string redirected(std::string_view file_name, std::string text);
 
 }  // namespace landio::elm_setup

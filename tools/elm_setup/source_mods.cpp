@@ -58,7 +58,7 @@ class ChangePlanner {
   void add_obsolete(const std::map<std::string, std::string>& modules,
                     std::vector<Change>& changes) {
     for (const auto& [name, text] : present_) {
-      if (modules.contains(name) || !name.starts_with("landio_elm_") || !stamp_of(text)) continue;
+      if (modules.contains(name) || !name.starts_with("landio_") || !stamp_of(text)) continue;
       Change change{
           name, Change::Action::remove,
           "",   "",

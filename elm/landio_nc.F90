@@ -1,6 +1,6 @@
 !> Stands in for ncdio_pio where ELM uses it on a restart file. A run has one such file open at a
 !> time, so the handle is not looked at.
-module landio_elm_ncdio
+module landio_nc
   use, intrinsic :: iso_fortran_env, only: int64
   use landio
   use landio_elm_recorder
