@@ -52,9 +52,9 @@ std::string nearest_key(std::string_view typed) {
   for (const Key& key : all_keys()) names.emplace_back(key.name);
   std::string name = nearest_name(stem, names);
   if (name.empty()) return name;
-  if (name == "hist_fincl" || name == "hist_fexcl") return name + std::to_string(tape);
-  const bool numbered = stem.size() < typed.size() && find_key(name).key->scope == Key::Scope::tape;
-  if (!numbered) return name;
+  const Key::Scope scope = std::ranges::find(all_keys(), name, &Key::name)->scope;
+  if (scope == Key::Scope::field_list) return name + std::to_string(tape);
+  if (scope == Key::Scope::run || stem.size() == typed.size()) return name;
   return typed.ends_with(')') ? name + std::string(typed.substr(stem.size()))
                               : fmt::format("{}({})", name, tape);
 }

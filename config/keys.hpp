@@ -21,7 +21,8 @@ struct KeyTarget {
   Findings& findings;  ///< For a value that can have several faults.
 };
 
-/// A row of the one table that the reader, the namelist converter and the manual follow.
+/// A row of the one table that the reader and the namelist converter follow. What each key means
+/// is in docs/configuration.md, which a test holds to the table.
 struct Key {
   enum class Scope {
     run,
@@ -32,8 +33,9 @@ struct Key {
   Scope scope;
   std::string_view type;
   std::string_view default_value;
-  std::string_view meaning;
   void (*read)(const Yaml& value, const KeyTarget& target);
+  /// A host that sets it acts on it itself, so no file may tell landio otherwise.
+  bool is_hosts_to_decide = false;
 };
 
 std::span<const Key> all_keys();

@@ -1,7 +1,6 @@
 #include "config/read_settings.hpp"
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "config/key_rules.hpp"
@@ -14,15 +13,6 @@
 
 namespace landio {
 namespace {
-
-// A host that sets these acts on them itself, so no file may tell landio otherwise.
-bool is_hosts_to_decide(std::string_view key) {
-  constexpr auto keys = std::to_array<std::string_view>(
-      {"caseid", "component", "inst_suffix", "start_type", "finidat", "use_init_interp",
-       "finidat_interp_source", "finidat_interp_dest", "nrevsn", "brnch_retain_casename",
-       "restart_option", "restart_at_end", "rpntdir", "rpntfil", "workflow"});
-  return std::ranges::count(keys, key) > 0;
-}
 
 // A span of dates is a list itself, so only a list of lists has one for each tape.
 bool is_list_of_values(const Key& key, const Yaml& value) {
@@ -100,7 +90,7 @@ class SettingsReader {
            suggesting("the nearest valid one is ", nearest_key(typed),
                       "remove it, or look it up in docs/configuration.md"));
     }
-    if (given_.contains(name.key->name) && is_hosts_to_decide(name.key->name)) {
+    if (given_.contains(name.key->name) && name.key->is_hosts_to_decide) {
       fail(ErrorKind::config, "the host model sets this key; remove it here, and {}",
            advice(settings_, "set it there", "use ./xmlchange or user_nl_elm"));
     }

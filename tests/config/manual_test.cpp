@@ -16,16 +16,16 @@ std::string manual_page() {
 TEST(Manual, ItsTablesListExactlyTheKeys) {
   std::string expected;
   for (const Key& key : all_keys()) {
-    expected += fmt::format("| `{}{}` | {} | {} | {} |\n", key.name,
-                            key.scope == Key::Scope::field_list ? "N" : "", key.type,
-                            key.default_value, key.meaning);
+    expected +=
+        fmt::format("| `{}{}` | {} | {} |\n", key.name,
+                    key.scope == Key::Scope::field_list ? "N" : "", key.type, key.default_value);
   }
   std::string listed;
   std::istringstream lines(manual_page());
   bool in_table = false;
   for (std::string line; std::getline(lines, line);) {
     in_table = line == "| Key | Type | Default | Meaning |" || (in_table && !line.empty());
-    if (in_table && line.starts_with("| `")) listed += line + "\n";
+    if (in_table && line.starts_with("| `")) listed += line.substr(0, line.rfind(" | ")) + " |\n";
   }
   EXPECT_EQ(listed, expected);
 }
