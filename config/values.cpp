@@ -57,17 +57,11 @@ std::pair<double, double> as_bounds(const Yaml& value, double limit) {
   return {as_number(value.items[0], -limit, limit), as_number(value.items[1], -limit, limit)};
 }
 
-// Whether the run's calendar has the day is not known here.
 std::optional<Date> as_end_of_span(const Yaml& value) {
   if (is_blank(value)) return std::nullopt;
   constexpr std::string_view expected = "null, or a date such as 2001-01-31 or 2001-01-31-43200";
-  const std::string text = as_text(value, expected);
-  Date date;
-  int used = 0;
-  std::sscanf(text.c_str(), "%6d-%2d-%2d%n-%5d%n", &date.year, &date.month, &date.day, &used,
-              &date.second, &used);
-  const bool exists = is_valid(Calendar::all_leap, date) || is_valid(Calendar::day360, date);
-  if (used == 0 || used != std::ssize(text) || !exists) reject(value, expected);
+  const auto date = date_in(as_text(value, expected));
+  if (!date) reject(value, expected);
   return date;
 }
 
@@ -88,6 +82,16 @@ std::optional<std::int64_t> whole_number_in(std::string_view text) {
   const auto number = number_in(text);
   if (!number || *number != std::trunc(*number) || std::abs(*number) > 9e15) return std::nullopt;
   return static_cast<std::int64_t>(*number);
+}
+
+std::optional<Date> date_in(const std::string& text) {
+  Date date;
+  int used = 0;
+  std::sscanf(text.c_str(), "%6d-%2d-%2d%n-%5d%n", &date.year, &date.month, &date.day, &used,
+              &date.second, &used);
+  const bool exists = is_valid(Calendar::all_leap, date) || is_valid(Calendar::day360, date);
+  if (used == 0 || used != std::ssize(text) || !exists) return std::nullopt;
+  return date;
 }
 
 void reject(const Yaml& value, std::string_view expected) {
@@ -133,10 +137,7 @@ std::string as_file_name_part(const Yaml& value) {
 std::string as_date_stamp(const Yaml& value) {
   constexpr std::string_view expected = "a date such as 2000-01-31-00000";
   std::string text = as_text(value, expected);
-  if (fnmatch("[0-9][0-9][0-9]*[0-9]-[01][0-9]-[0-3][0-9]-[0-8][0-9][0-9][0-9][0-9]", text.c_str(),
-              0) != 0) {
-    reject(value, expected);
-  }
+  if (const auto date = date_in(text); !date || file_stamp(*date) != text) reject(value, expected);
   return text;
 }
 

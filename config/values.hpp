@@ -20,6 +20,8 @@ inline constexpr std::int64_t max_count = 1'000'000'000;
 /// Decimal, with Fortran's `1d3` too. Nothing for other text, NaN and Inf included.
 std::optional<double> number_in(std::string_view text);
 std::optional<std::int64_t> whole_number_in(std::string_view text);
+/// YYYY-MM-DD or YYYY-MM-DD-SSSSS, of a day that some calendar has.
+std::optional<Date> date_in(const std::string& text);
 
 /// Throws "expected <expected>, not <value>", with advice if the mistake is a known one.
 [[noreturn]] void reject(const Yaml& value, std::string_view expected);

@@ -1,10 +1,8 @@
 #include <fmt/format.h>
 
 #include <CLI/CLI.hpp>
-#include <cmath>
 #include <cstdio>
 #include <functional>
-#include <sstream>
 
 #include "config/values.hpp"
 #include "core/calendar.hpp"
@@ -41,7 +39,7 @@ CLI::Validator counting_to(std::int64_t highest) {
 // CLI11 alone would take nan, and refuse Fortran's 1d-6.
 double tolerance_from(const std::string& option, const std::string& text) {
   const auto number = landio::number_in(text);
-  if (!number || !std::isfinite(*number) || *number < 0)
+  if (!number || *number < 0)
     throw CLI::ValidationError(option, "expected a number from 0 up, such as 1e-6");
   return *number;
 }
@@ -50,14 +48,11 @@ landio::Clock clock_from(const std::string& start, const std::string& calendar_n
   const auto calendar = landio::calendar_named(calendar_name);
   if (!calendar)
     throw CLI::ValidationError("--calendar", "expected noleap, gregorian, all_leap or 360_day");
-  landio::Date date;
-  std::istringstream text(start);
-  std::string dashes(2, ' ');
-  text >> date.year >> dashes[0] >> date.month >> dashes[1] >> date.day;
-  if (text.fail() || !text.eof() || dashes != "--" || !is_valid(*calendar, date)) {
+  const auto date = landio::date_in(start);
+  if (!date || !is_valid(*calendar, *date)) {
     throw CLI::ValidationError("--start", "expected a day of this calendar, such as 2000-01-31");
   }
-  return {*calendar, date, std::chrono::seconds(dt)};
+  return {*calendar, *date, std::chrono::seconds(dt)};
 }
 
 class Commands {

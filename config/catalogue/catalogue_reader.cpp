@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <functional>
 #include <limits>
 #include <set>
 
@@ -75,7 +76,20 @@ std::map<std::int32_t, std::string> as_type_names(const Yaml& map) {
   return types;
 }
 
-[[noreturn]] void unknown_key(const std::string& key, const std::vector<std::string>& valid) {
+// The keys that a mapping may have, each with what takes its value.
+using KeyReaders = std::vector<std::pair<std::string, std::function<void(const Yaml&)>>>;
+
+template <class Member, class Parse>
+auto setter(Member& member, Parse parse) {
+  return [&member, parse](const Yaml& value) { member = parse(value); };
+}
+
+void read_key(const KeyReaders& readers, const std::string& key, const Yaml& value) {
+  std::vector<std::string> valid;
+  for (const auto& [name, read] : readers) {
+    if (name == key) return read(value);
+    valid.push_back(name);
+  }
   fail(ErrorKind::config, "unknown key; {}",
        suggesting("the nearest valid one is ", nearest_name(key, valid),
                   "use one of " + joined(valid, ", ")));
@@ -90,10 +104,12 @@ class CatalogueReader {
       fail(ErrorKind::config, "{} is no field catalogue; hist_fields_list_file: true writes one",
            path_);
     }
+    const KeyReaders sections = section_readers();
     // What the rest refers to comes first, wherever it stands in the file.
     for (const bool definitions : {true, false}) {
-      each(root, [&](const std::string& key, const Yaml& value) {
-        if (definitions == (key == "subgrid" || key == "axes")) read_section(key, value);
+      each(root, [&](const Yaml& key, const Yaml& value) {
+        const std::string name = as_name(key);
+        if (definitions == (name == "subgrid" || name == "axes")) read_key(sections, name, value);
       });
       findings_.raise(ErrorKind::config);
     }
@@ -103,8 +119,8 @@ class CatalogueReader {
  private:
   enum class Section { fields, constants, states };
 
-  void report(const Yaml& at, const std::string& message) {
-    findings_.error(fmt::format("{}:{}", path_, at.line), message);
+  [[nodiscard]] std::string place(const Yaml& at) const {
+    return fmt::format("{}:{}", path_, at.line);
   }
 
   template <class Action>
@@ -113,59 +129,52 @@ class CatalogueReader {
     std::set<std::string> seen;
     for (std::size_t i = 0; i < map.keys.size() && findings_.errors().size() < max_suggestions;
          ++i) {
-      try {
-        const std::string key = as_name(map.keys[i]);
-        if (!seen.insert(key).second) fail(ErrorKind::config, "repeated key; keep one");
+      const Yaml& key = map.keys[i];
+      findings_.check(located(place(key), printable(key.text)), [&] {
+        if (!seen.insert(as_name(key)).second) fail(ErrorKind::config, "repeated key; keep one");
         action(key, map.items[i]);
-      } catch (const Error& error) {
-        report(map.keys[i], fmt::format("{}: {}", printable(map.keys[i].text), error.what()));
-      }
+      });
     }
   }
 
-  void read_section(const std::string& section, const Yaml& content) {
-    if (section == "subgrid") {
-      each(content, [&](const std::string& key, const Yaml& value) {
-        const Level level = as_subgrid_level({.kind = Yaml::Kind::scalar, .text = key});
-        catalogue_.sizes[level] = as_integer(value, 0, max_level_size);
-      });
-    } else if (section == "axes") {
-      each(content, [&](const std::string& key, const Yaml& value) {
-        catalogue_.axes.push_back({key, as_integer(value, 1, max_count)});
-      });
-    } else if (section == "coordinates") {
-      each(content, [&](const std::string& key, const Yaml& value) {
-        read_coordinates(axis_named(key), value);
-      });
-    } else if (section == "typed") {
-      catalogue_.typed = {};
-      for (const Yaml& item : as_list(content)) catalogue_.typed[as_subgrid_level(item)] = true;
-    } else if (section == "types") {
-      each(content, [&](const std::string& key, const Yaml& value) {
-        const Level level = as_subgrid_level({.kind = Yaml::Kind::scalar, .text = key});
-        catalogue_.types[level] = as_type_names(value);
-      });
-    } else if (section == "landfrac") {
-      catalogue_.has_landfrac = as_logical(content);
-    } else if (section == "area") {
-      catalogue_.has_area = as_logical(content);
-    } else if (section == "corners") {
-      catalogue_.corners = as_integer(content, 0, max_count);
-    } else if (section == "attribute_bytes") {
-      each(content, [&](const std::string& key, const Yaml& value) {
-        catalogue_.attribute_bytes[key] = as_integer(value, 0, max_catalogue_bytes);
-      });
-    } else if (section == "fields") {
-      catalogue_.fields = read_variables(content, Section::fields);
-    } else if (section == "constants") {
-      catalogue_.constants = read_variables(content, Section::constants);
-    } else if (section == "states") {
-      catalogue_.states = read_variables(content, Section::states);
-    } else {
-      unknown_key(section,
-                  {"subgrid", "typed", "types", "area", "landfrac", "corners", "attribute_bytes",
-                   "axes", "coordinates", "fields", "constants", "states"});
-    }
+  void read_keys(const Yaml& map, const KeyReaders& readers) {
+    each(map, [&](const Yaml& key, const Yaml& value) { read_key(readers, as_name(key), value); });
+  }
+
+  KeyReaders section_readers() {
+    Catalogue& c = catalogue_;
+    const auto entries = [this](auto action) {
+      return [this, action](const Yaml& map) { each(map, action); };
+    };
+    const auto variables = [this](Section section) {
+      return [this, section](const Yaml& list) { return read_variables(list, section); };
+    };
+    return {{"subgrid", entries([&c](const Yaml& key, const Yaml& value) {
+               c.sizes[as_subgrid_level(key)] = as_integer(value, 0, max_level_size);
+             })},
+            {"typed",
+             [&c](const Yaml& list) {
+               c.typed = {};
+               for (const Yaml& item : as_list(list)) c.typed[as_subgrid_level(item)] = true;
+             }},
+            {"types", entries([&c](const Yaml& key, const Yaml& value) {
+               c.types[as_subgrid_level(key)] = as_type_names(value);
+             })},
+            {"area", setter(c.has_area, as_logical)},
+            {"landfrac", setter(c.has_landfrac, as_logical)},
+            {"corners", [&c](const Yaml& value) { c.corners = as_integer(value, 0, max_count); }},
+            {"attribute_bytes", entries([&c](const Yaml& key, const Yaml& value) {
+               c.attribute_bytes[as_name(key)] = as_integer(value, 0, max_catalogue_bytes);
+             })},
+            {"axes", entries([&c](const Yaml& key, const Yaml& value) {
+               c.axes.push_back({as_name(key), as_integer(value, 1, max_count)});
+             })},
+            {"coordinates", entries([this](const Yaml& key, const Yaml& value) {
+               read_coordinates(axis_named(as_name(key)), value);
+             })},
+            {"fields", setter(c.fields, variables(Section::fields))},
+            {"constants", setter(c.constants, variables(Section::constants))},
+            {"states", setter(c.states, variables(Section::states))}};
   }
 
   AxisInfo& axis_named(const std::string& name) {
@@ -175,19 +184,16 @@ class CatalogueReader {
   }
 
   void read_coordinates(AxisInfo& axis, const Yaml& map) {
-    each(map, [&](const std::string& key, const Yaml& value) {
-      if (key == "units" || key == "long_name") {
-        (key == "units" ? axis.units : axis.long_name) = as_attribute(value);
-      } else if (key == "positive") {
-        axis.positive = as_attribute(value);
-      } else if (key == "values") {
-        axis.coordinates = as_numbers(value, axis.size, "the size of " + axis.name);
-      } else if (key == "bounds") {
-        axis.bounds = as_numbers(value, axis.size + 1, "one more than the size of " + axis.name);
-      } else {
-        unknown_key(key, {"values", "units", "long_name", "positive", "bounds"});
-      }
-    });
+    const auto numbers = [](std::int64_t count, const std::string& reason) {
+      return [=](const Yaml& list) { return as_numbers(list, count, reason); };
+    };
+    const std::string size = "the size of " + axis.name;
+    read_keys(map,
+              {{"values", setter(axis.coordinates, numbers(axis.size, size))},
+               {"units", setter(axis.units, as_attribute)},
+               {"long_name", setter(axis.long_name, as_attribute)},
+               {"positive", setter(axis.positive, as_attribute)},
+               {"bounds", setter(axis.bounds, numbers(axis.size + 1, "one more than " + size))}});
   }
 
   void read_level(FieldInfo& info, const Yaml& value, Section section) const {
@@ -215,42 +221,24 @@ class CatalogueReader {
       fail(ErrorKind::config, "the axes have over {} places together", max_count);
   }
 
-  void read_property(FieldInfo& info, const std::string& key, const Yaml& value, Section section) {
-    if (key == "name") {
-      info.name = as_name(value);
-    } else if (key == "level") {
-      read_level(info, value, section);
-    } else if (key == "axis") {
-      read_axes(info, value);
-    } else if (key == "type") {
-      read_type(value, info);
-    } else if (key == "item_count" && section == Section::states) {
-      info.items = as_integer(value, 0, max_level_size);
-    } else if (key == "avgflag") {
-      info.reduction = as_reduction(value);
-    } else if (key == "default") {
-      info.default_on = as_logical(value);
-    } else if (key == "on_grid") {
-      info.on_grid = as_logical(value);
-    } else if (key == "column_scale") {
-      info.has_column_scale = as_logical(value);
-    } else if (key == "layers_present") {
-      info.has_layers_present = as_logical(value);
-    } else if (key == "absent_as_zero") {
-      info.absent_as_zero = as_logical(value);
-    } else if (key == "units") {
-      info.units = as_attribute(value);
-    } else if (key == "long_name") {
-      info.long_name = as_attribute(value);
-    } else if (key == "standard_name") {
-      info.standard_name = as_attribute(value);
-    } else if (key == "landunit_mask") {
-      info.landunit_mask = as_attribute(value);
-    } else {
-      unknown_key(key, {"name", "level", "axis", "type", "avgflag", "default", "units", "long_name",
-                        "standard_name", "landunit_mask", "on_grid", "column_scale",
-                        "layers_present", "absent_as_zero"});
-    }
+  void read_variable(FieldInfo& info, const Yaml& map, Section section) {
+    KeyReaders readers{{"name", setter(info.name, as_name)},
+                       {"level", [&](const Yaml& value) { read_level(info, value, section); }},
+                       {"axis", [&](const Yaml& value) { read_axes(info, value); }},
+                       {"type", [&](const Yaml& value) { read_type(value, info); }},
+                       {"avgflag", setter(info.reduction, as_reduction)},
+                       {"default", setter(info.default_on, as_logical)},
+                       {"units", setter(info.units, as_attribute)},
+                       {"long_name", setter(info.long_name, as_attribute)},
+                       {"standard_name", setter(info.standard_name, as_attribute)},
+                       {"landunit_mask", setter(info.landunit_mask, as_attribute)},
+                       {"on_grid", setter(info.on_grid, as_logical)},
+                       {"column_scale", setter(info.has_column_scale, as_logical)},
+                       {"layers_present", setter(info.has_layers_present, as_logical)},
+                       {"absent_as_zero", setter(info.absent_as_zero, as_logical)}};
+    const auto read_items = [&](const Yaml& v) { info.items = as_integer(v, 0, max_level_size); };
+    if (section == Section::states) readers.emplace_back("item_count", read_items);
+    read_keys(map, readers);
   }
 
   std::vector<FieldInfo> read_variables(const Yaml& list, Section section) {
@@ -259,14 +247,12 @@ class CatalogueReader {
     for (const Yaml& item : as_list(list)) {
       if (findings_.errors().size() >= max_suggestions) break;
       FieldInfo& info = variables.emplace_back(FieldInfo{.name = "", .level = Level::column});
-      each(item, [&](const std::string& key, const Yaml& value) {
-        read_property(info, key, value, section);
-      });
+      read_variable(info, item, section);
       if (std::ranges::count(item.keys, "name", &Yaml::text) == 0) {
-        report(item, "this entry has no name; add one");
+        findings_.error(place(item), "this entry has no name; add one");
       }
       if (!info.name.empty() && !names.insert(info.name).second) {
-        report(item, info.name + " is listed twice; keep one");
+        findings_.error(place(item), info.name + " is listed twice; keep one");
       }
     }
     return variables;
