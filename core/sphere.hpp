@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -9,6 +10,16 @@ namespace landio {
 
 inline constexpr double earth_radius_km = 6371.22;  ///< CIME's.
 inline constexpr double radians_per_degree = std::numbers::pi / 180;
+
+/// A point on the unit sphere.
+using UnitVector = std::array<double, 3>;
+
+/// From degrees.
+inline UnitVector place_at(double lat, double lon) {
+  const double ring = maths::cos(lat * radians_per_degree);
+  return {ring * maths::cos(lon * radians_per_degree), ring * maths::sin(lon * radians_per_degree),
+          maths::sin(lat * radians_per_degree)};
+}
 
 /// The straight distance between two places on the unit sphere, which are given in degrees.
 inline double chord_between(double lat, double lon, double other_lat, double other_lon) {

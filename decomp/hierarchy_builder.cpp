@@ -132,7 +132,7 @@ GridMap map_of(const Grid& grid) {
 }
 
 std::uint64_t hash_of_axis(const std::vector<double>& axis) {
-  return hash_of({reinterpret_cast<const char*>(axis.data()), axis.size() * sizeof(double)});
+  return hash_of(bytes_of(axis.data(), axis.size()));
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "core/hash.hpp"
+#include "core/value_type.hpp"
 
 namespace landio {
 namespace {
@@ -26,11 +27,6 @@ void for_each_in(const std::vector<std::int64_t>& words, const Visit& visit) {
   }
 }
 
-template <class T>
-std::uint64_t scrambled(const T& value) {
-  return hash_of({reinterpret_cast<const char*>(&value), sizeof(value)});
-}
-
 // The same on all ranks, and numbered from 0. Several to a rank even out their sizes.
 std::vector<Spot> choose_seeds(const Communicator& comm, const std::vector<Spot>& spots) {
   constexpr std::int64_t fewest_spots_per_seed = 8;
@@ -41,7 +37,7 @@ std::vector<Spot> choose_seeds(const Communicator& comm, const std::vector<Spot>
 
   std::vector<std::int64_t> words;
   for (const Spot& spot : spots) {
-    if (scrambled(spot.id) % one_in == 0) append_words(words, spot);
+    if (hash_of(bytes_of(spot.id)) % one_in == 0) append_words(words, spot);
   }
   std::int64_t before = std::ssize(words);
   std::int64_t length = before;
@@ -82,7 +78,8 @@ NearestSearch::NearestSearch(const Communicator& comm, std::vector<Spot> spots) 
 
 // A kind without a seed is rare, so one rank can keep all of it.
 int NearestSearch::keeper_of(std::int64_t seed, const SpotKind& kind) const {
-  const std::uint64_t number = seed >= 0 ? static_cast<std::uint64_t>(seed) : scrambled(kind);
+  const std::uint64_t number =
+      seed >= 0 ? static_cast<std::uint64_t>(seed) : hash_of(bytes_of(kind));
   return static_cast<int>(number % static_cast<std::uint64_t>(comm_.size()));
 }
 

@@ -1,21 +1,12 @@
 #include "decomp/point_tree.hpp"
 
-#include <numbers>
 #include <tuple>
 
 #include "core/maths.hpp"
 
 namespace landio {
 
-UnitVector place_at(double lat, double lon) {
-  constexpr double radian = std::numbers::pi / 180;
-  const double ring = maths::cos(lat * radian);
-  return {ring * maths::cos(lon * radian), ring * maths::sin(lon * radian),
-          maths::sin(lat * radian)};
-}
-
 double Nearest::kilometres() const {
-  constexpr double earth_radius_km = 6371.22;
   return 2 * earth_radius_km * maths::asin(std::min(chord / 2, 1.0));
 }
 

@@ -7,10 +7,10 @@
 #include <map>
 #include <vector>
 
+#include "core/sphere.hpp"
+
 namespace landio {
 
-/// A point on the unit sphere.
-using UnitVector = std::array<double, 3>;
 /// Only spots of one kind can be near each other.
 using SpotKind = std::array<std::int32_t, 4>;
 
@@ -19,8 +19,6 @@ struct Spot {
   SpotKind kind{};
   std::int64_t id = 0;
 };
-
-UnitVector place_at(double lat, double lon);
 
 /// Chords count in steps of 1.5 mm on the Earth, so that rounding breaks no tie.
 inline constexpr double chord_step = 0x1p-32;

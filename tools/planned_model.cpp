@@ -37,16 +37,6 @@ Selection selection_of(const Catalogue& catalogue, std::int64_t cells) {
   return selection;
 }
 
-std::int64_t cells_in(const Region& region, const DomainFile& domain) {
-  std::int64_t cells = 0;
-  for (std::int64_t block = 0; block < domain.blocks(); ++block) {
-    cells += std::ranges::count_if(domain.land_in(block), [&](const LandCell& cell) {
-      return in_region(region, cell.lat, cell.lon);
-    });
-  }
-  return cells;
-}
-
 // A catalogue without sizes was not written by the host, which may well give what it leaves out.
 void assume_types_and_bounds(Catalogue& catalogue) {
   constexpr PerLevel<std::int32_t> elm_types{{0, 0, 7, 9, 17}};
@@ -63,34 +53,28 @@ void assume_types_and_bounds(Catalogue& catalogue) {
 void add_up_domain(const DomainFile& domain, Model& model) {
   CellSum area;
   CellSum landfrac;
-  for (std::int64_t block = 0; block < domain.blocks(); ++block) {
-    for (const LandCell& cell : domain.land_in(block)) {
-      area.add(cell.id, cell.area);
-      landfrac.add(cell.id, std::clamp(cell.frac, 0.0, 1.0));
-    }
-  }
+  domain.for_each_land_cell([&](const LandCell& cell) {
+    area.add(cell.id, cell.area);
+    landfrac.add(cell.id, std::clamp(cell.frac, 0.0, 1.0));
+  });
   if (model.hierarchy.grid.area) model.area_sum = area;
   if (model.catalogue.has_landfrac && domain.has_frac()) model.landfrac_sum = landfrac;
 }
 
-Regridding planned_map(const std::string& path, const DomainFile* domain) {
-  const MapFile map(path);
-  if (domain != nullptr) check_source_count(path, map.shape().sources, domain->points());
+void check_map(const std::string& path, const MapFile& map, const DomainFile& domain) {
+  check_source_count(path, map.shape().sources, domain.points());
   std::vector<MapFile::Source> sources;
   std::int64_t first = 0;
   LeftOutLand left_out(map.shape());
-  for (std::int64_t block = 0; domain != nullptr && block < domain->blocks(); ++block) {
-    for (const LandCell& cell : domain->land_in(block)) {
-      if (cell.id >= first + std::ssize(sources)) sources = map.sources(first = cell.id);
-      check_source(path, sources[cell.id - first], cell.id, cell.lat, cell.lon);
-      left_out.add_land(cell.id, sources[cell.id - first]);
-    }
-  }
+  domain.for_each_land_cell([&](const LandCell& cell) {
+    if (cell.id >= first + std::ssize(sources)) sources = map.sources(first = cell.id);
+    check_source(path, sources[cell.id - first], cell.id, cell.lat, cell.lon);
+    left_out.add_land(cell.id, sources[cell.id - first]);
+  });
   for (std::int64_t t = 0; left_out.has_doubts() && t < map.shape().targets; t += MapFile::block)
     left_out.look_in(map.targets(t));
   if (const auto ids = left_out.cells(); !ids.empty())
     check_none_left_out(path, std::ssize(ids), ids.front());
-  return {path, map.shape(), map.lat_axis(), map.lon_axis()};
 }
 
 }  // namespace
@@ -138,13 +122,11 @@ Hierarchy known_points(const Model& model, const DomainFile* domain,
   }
   if (domain == nullptr) return known;
   std::vector<std::int64_t> ids;
-  for (std::int64_t block = 0; block < domain->blocks(); ++block) {
-    for (const LandCell& cell : domain->land_in(block)) {
-      ids.push_back(cell.id);
-      known.grid.lat.push_back(cell.lat);
-      known.grid.lon.push_back(cell.lon);
-    }
-  }
+  domain->for_each_land_cell([&](const LandCell& cell) {
+    ids.push_back(cell.id);
+    known.grid.lat.push_back(cell.lat);
+    known.grid.lon.push_back(cell.lon);
+  });
   std::vector<LocalIndex> order(ids.size());
   std::iota(order.begin(), order.end(), 0);
   known.levels[Level::gridcell]->cell = order;
@@ -166,9 +148,16 @@ std::vector<State> planned_states(const Model& model) {
 }
 
 TapeCells estimate_cells(const Model& model, const DomainFile* domain, const TapeSettings& tape) {
-  if (!tape.map.empty()) return {.regridding = planned_map(tape.map, domain)};
+  if (!tape.map.empty()) {
+    const MapFile map(tape.map);
+    if (domain != nullptr) check_map(tape.map, map, *domain);
+    return {.regridding = Regridding{tape.map, map.shape(), map.lat_axis(), map.lon_axis()}};
+  }
   if (tape.region && domain != nullptr) {
-    const std::int64_t cells = cells_in(*tape.region, *domain);
+    std::int64_t cells = 0;
+    domain->for_each_land_cell([&](const LandCell& cell) {
+      cells += in_region(*tape.region, cell.lat, cell.lon) ? 1 : 0;
+    });
     check_has_cells(*tape.region, cells);
     return {selection_of(model.catalogue, cells)};
   }

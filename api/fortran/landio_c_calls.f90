@@ -1,4 +1,5 @@
-!> The functions of landio.h and communicators.c.
+!> The functions of landio.h and communicators.c. Each has an interface body of its own: with shared
+!> abstract interfaces, the calls crash under gfortran 12.
 module landio_c_calls
   use landio_c_types
   implicit none

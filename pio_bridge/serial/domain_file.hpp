@@ -39,6 +39,12 @@ class DomainFile {
   [[nodiscard]] std::int64_t blocks() const;
   /// The land cells of one of the blocks that the grid is read in, by rising id.
   [[nodiscard]] std::vector<LandCell> land_in(std::int64_t block) const;
+  template <class Visit>
+  void for_each_land_cell(const Visit& visit) const {
+    for (std::int64_t block = 0; block < blocks(); ++block) {
+      for (const LandCell& cell : land_in(block)) visit(cell);
+    }
+  }
   /// How many corners the file gives each point; 0 without them.
   [[nodiscard]] std::int64_t corners() const;
   /// For each point of a block: its latitude and longitude, its corners' latitudes, and their

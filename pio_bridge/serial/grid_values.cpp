@@ -41,10 +41,10 @@ void add_mean(std::span<const double> lat, std::span<const double> lon, LatLons&
   for (std::size_t c = 0; c < lat.size(); ++c) {
     const std::size_t before = (c + lat.size() - 1) % lat.size();
     if (lat[c] == lat[before] && lon[c] == lon[before]) continue;
-    const double ring = maths::cos(lat[c] * radians_per_degree);
-    x += ring * maths::cos((lon[c] - lon[0]) * radians_per_degree);
-    y += ring * maths::sin((lon[c] - lon[0]) * radians_per_degree);
-    z += maths::sin(lat[c] * radians_per_degree);
+    const UnitVector corner = place_at(lat[c], lon[c] - lon[0]);
+    x += corner[0];
+    y += corner[1];
+    z += corner[2];
   }
   const bool is_point = x == 0 && y == 0 && z == 0;
   means.lat.push_back(is_point ? lat[0] : maths::atan2(z, maths::hypot(x, y)) / radians_per_degree);

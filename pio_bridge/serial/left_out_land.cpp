@@ -14,17 +14,11 @@ namespace {
 
 using SpaceVector = std::array<double, 3>;
 
-SpaceVector direction_of(double lat, double lon) {
-  const double ring = maths::cos(lat * radians_per_degree);
-  return {ring * maths::cos(lon * radians_per_degree), ring * maths::sin(lon * radians_per_degree),
-          maths::sin(lat * radians_per_degree)};
-}
-
 // The place at that angle from a centre, on that bearing.
-SpaceVector direction_beside(double lat, double lon, double angle, double bearing) {
-  const SpaceVector centre = direction_of(lat, lon);
-  const SpaceVector north = direction_of(lat + 90, lon);
-  const SpaceVector east = direction_of(0, lon + 90);
+SpaceVector place_beside(double lat, double lon, double angle, double bearing) {
+  const SpaceVector centre = place_at(lat, lon);
+  const SpaceVector north = place_at(lat + 90, lon);
+  const SpaceVector east = place_at(0, lon + 90);
   SpaceVector place{};
   for (std::size_t d = 0; d < place.size(); ++d) {
     const double aside = maths::cos(bearing) * north.at(d) + maths::sin(bearing) * east.at(d);
@@ -45,9 +39,9 @@ double dot(const SpaceVector& a, const SpaceVector& b) {
 std::vector<SpaceVector> edges_of(std::span<const double> target, std::int64_t corners) {
   const auto corner = [&](std::int64_t c) {
     const std::int64_t at = MapFile::first_corner + c % corners;
-    return direction_of(target[at], target[at + corners]);
+    return place_at(target[at], target[at + corners]);
   };
-  const SpaceVector centre = direction_of(target[MapFile::lat], target[MapFile::lon]);
+  const SpaceVector centre = place_at(target[MapFile::lat], target[MapFile::lon]);
   std::vector<SpaceVector> normals;
   for (std::int64_t c = 0; c < corners; ++c) {
     const SpaceVector normal = cross(corner(c), corner(c + 1));
@@ -68,10 +62,10 @@ void LeftOutLand::add_land(std::int64_t id, const MapFile::Source& source) {
   if (source.mapped != 0 && source.reach == 0) return;
   const int ring = source.mapped == 0 ? 0 : 16;
   const double angle = 2 * maths::asin(std::min(source.reach / 2, 1.0));
-  probes_.push_back({direction_of(source.lat, source.lon), suspects_.size()});
+  probes_.push_back({place_at(source.lat, source.lon), suspects_.size()});
   for (int k = 0; k < ring; ++k) {
     const double bearing = 2 * std::numbers::pi * k / ring;
-    probes_.push_back({direction_beside(source.lat, source.lon, angle, bearing), suspects_.size()});
+    probes_.push_back({place_beside(source.lat, source.lon, angle, bearing), suspects_.size()});
   }
   suspects_.push_back({id, 1 + ring});
 }
@@ -86,9 +80,9 @@ void LeftOutLand::look_in(std::span<const double> targets) {
     const auto [south, north] =
         std::ranges::minmax(targets.subspan(MapFile::first_corner, shape_.corners));
     const auto first =
-        std::ranges::lower_bound(probes_, direction_of(south, 0)[2] - rounding, {}, height);
+        std::ranges::lower_bound(probes_, place_at(south, 0)[2] - rounding, {}, height);
     const auto last =
-        std::ranges::upper_bound(probes_, direction_of(north, 0)[2] + rounding, {}, height);
+        std::ranges::upper_bound(probes_, place_at(north, 0)[2] + rounding, {}, height);
     if (first >= last) continue;
     const std::vector<SpaceVector> edges = edges_of(targets, shape_.corners);
     for (Probe& probe : std::span(first, last)) {
