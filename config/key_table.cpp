@@ -92,6 +92,11 @@ void read_restart_keep(Value value, Target to) {
   if (to_lower(value.text) != "all") to.run.restart_keep = as_int<1, max_count>(value);
 }
 
+void read_store(Value value, Target to) {
+  to.run.pio_typename =
+      as_choice<StoreKind>(value, {{"pnetcdf", StoreKind::pnetcdf}, {"plain", StoreKind::plain}});
+}
+
 void read_format(Value value, Target to) {
   to.run.format = as_choice<FileFormat>(value, {{"64bit_data", FileFormat::cdf5},
                                                 {"64bit_offset", FileFormat::cdf2},
@@ -250,6 +255,7 @@ constexpr auto key_table = std::to_array<Key>({
     {"restart_keep", whole_run, "integer", "`all`", read_restart_keep},
     {"restart_verify", whole_run, "logical", "`true`", into<&Settings::restart_verify, as_logical>},
 
+    {"pio_typename", whole_run, "word", "automatic", read_store},
     {"pio_numiotasks", whole_run, "integer", "automatic",
      into<&Settings::pio_numiotasks, as_int<1, max_ranks>>},
     {"pio_stride", whole_run, "integer", "automatic",

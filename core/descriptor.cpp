@@ -77,6 +77,27 @@ void Descriptor::write(std::int64_t offset, std::string_view bytes) const {
   }
 }
 
+void Descriptor::write(std::span<FilePiece> pieces) const {
+  constexpr std::size_t cheaper_to_copy = 1 << 14;
+  std::ranges::sort(pieces, {}, &FilePiece::offset);
+  std::string joined;
+  std::int64_t end = 0;
+  for (const auto& [offset, bytes] : pieces) {
+    const bool is_small = bytes.size() < cheaper_to_copy && pieces.size() > 1;
+    if (offset != end || !is_small) {
+      write(end - std::ssize(joined), joined);
+      joined.clear();
+    }
+    if (is_small) {
+      joined += bytes;
+    } else {
+      write(offset, bytes);
+    }
+    end = offset + std::ssize(bytes);
+  }
+  write(end - std::ssize(joined), joined);
+}
+
 // Some file systems cannot sync a directory, and say so with EINVAL.
 void Descriptor::sync() const {
   if (::fsync(fd_) != 0 && errno != EINVAL) fail_on("sync", path_);

@@ -13,6 +13,11 @@ std::string cause_and_remedy(int code);
 /// Throws an `io` error that says what could not be done to `path`, and why.
 [[noreturn]] void fail_on(std::string_view action, const std::string& path, int code = errno);
 
+struct FilePiece {
+  std::int64_t offset;
+  std::string_view bytes;
+};
+
 /// An open file. Each method throws by fail_on().
 class Descriptor {
  public:
@@ -29,6 +34,8 @@ class Descriptor {
   /// Refuses a file that ends before `bytes` is full.
   void fill(std::int64_t offset, std::span<char> bytes) const;
   void write(std::int64_t offset, std::string_view bytes) const;
+  /// Sorts the pieces, and writes small neighbours as one.
+  void write(std::span<FilePiece> pieces) const;
   void sync() const;
   /// NFS reports failed writes here, which the destructor would ignore.
   void close();

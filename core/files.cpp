@@ -38,26 +38,9 @@ void write_at(const std::string& path, std::int64_t offset, std::string_view byt
 }
 
 void write_pieces(const std::string& path, std::vector<FilePiece> pieces, bool is_new) {
-  constexpr std::size_t cheaper_to_copy = 1 << 14;
   if (is_new) remove_file(path);
   Descriptor file(path, is_new ? O_WRONLY | O_CREAT | O_EXCL : O_WRONLY);
-  std::ranges::sort(pieces, {}, &FilePiece::offset);
-  std::string run;
-  std::int64_t end = 0;
-  for (const auto& [offset, bytes] : pieces) {
-    const bool is_small = bytes.size() < cheaper_to_copy;
-    if (offset != end || !is_small) {
-      file.write(end - std::ssize(run), run);
-      run.clear();
-    }
-    if (is_small) {
-      run += bytes;
-    } else {
-      file.write(offset, bytes);
-    }
-    end = offset + std::ssize(bytes);
-  }
-  file.write(end - std::ssize(run), run);
+  file.write(pieces);
   file.close();
 }
 

@@ -17,10 +17,6 @@ std::string read_at(const std::string& path, std::int64_t offset, std::int64_t c
 /// Refuses a file that ends before `bytes` is full.
 void read_into(const std::string& path, std::int64_t offset, std::span<char> bytes);
 void write_at(const std::string& path, std::int64_t offset, std::string_view bytes);
-struct FilePiece {
-  std::int64_t offset;
-  std::string_view bytes;
-};
 /// With `is_new`, the file replaces any of that name. Also reports what fails only at closing.
 void write_pieces(const std::string& path, std::vector<FilePiece> pieces, bool is_new);
 std::int64_t file_size(const std::string& path);

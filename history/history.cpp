@@ -7,7 +7,6 @@
 #include "core/stopwatch.hpp"
 #include "history/before_start.hpp"
 #include "history/plan/spans.hpp"
-#include "history/resume/earlier_files.hpp"
 #include "history/resume/elm_tapes.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
@@ -73,8 +72,8 @@ void History::resume_files() {
   });
   for (const Tape& tape : tapes_) {
     if (tape.progress.open) sink_.resume(tape.plan, *tape.progress.open);
-    if (tape.plan.settings.deflate == 0) continue;
-    sink_.compress(tape.plan, comm.list_from_root([&] { return left_uncompressed(tape, files); }));
+    if (tape.plan.settings.deflate > 0)
+      sink_.compress_leftovers(tape.plan, tape.progress.open, files);
   }
 }
 

@@ -39,7 +39,8 @@ BridgeOptions bridge_options(const Settings& settings, const LogSink& log) {
           settings.format,
           settings.pio_hints,
           {std::chrono::seconds(settings.pio_error_timeout), log},
-          settings.output_dir};
+          settings.output_dir,
+          settings.pio_typename};
 }
 
 void refuse_if_streaming(Run& run, std::string_view call) {

@@ -203,7 +203,7 @@ void print_title(const SerialFile& file, std::string_view kind) {
   const std::string name = attributes.text(attributes.find("case") != nullptr ? "case" : "case_id");
   fmt::print("{}{}, {}{}\n", kind, name.empty() ? "" : " of case " + name,
              size_text(static_cast<double>(file_size(file.path()))),
-             file.classic_format() ? "" : ", NetCDF-4");
+             file.classic() ? "" : ", NetCDF-4");
 }
 
 void show_history(const SerialFile& file) {

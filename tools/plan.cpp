@@ -10,6 +10,7 @@
 #include "history/plan/spans.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 #include "model/case_files.hpp"
+#include "pio_bridge/schema/classic_encoder.hpp"
 #include "pio_bridge/transfer/file_system.hpp"
 #include "restart/seal/seal.hpp"
 #include "restart/state/restart_contents.hpp"
@@ -94,8 +95,7 @@ class Planner {
     const FileFormat format = model_.settings.format;
     check_plausible(schema, records);
     check_fits(schema, format);
-    const std::int64_t header = header_size(schema, format);
-    return packed_size(schema, format, records) - header + data_start(header);
+    return padded(ClassicEncoder(schema, format).layout().data_end(records));
   }
 
   [[nodiscard]] std::int64_t sealed_bytes(Dataset dataset) const {

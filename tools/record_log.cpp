@@ -51,8 +51,7 @@ void RecordLog::add_records(const SerialFile& file) {
     return file.read_doubles(time_variable(schema, name, per_record), 0, records * per_record, -1);
   };
   if (records > 0 && read("nstep").back() < 0) --records;  // A job is writing that one.
-  if (const auto format = file.classic_format())
-    check_length(file.path(), schema, *format, records);
+  if (file.classic()) check_length(file.path(), *file.classic(), records);
   const Calendar calendar =
       calendar_named(time_variable(schema, "time", 1).attributes.text("calendar"))
           .value_or(Calendar::gregorian);

@@ -70,10 +70,12 @@ void add_products(Dataset& dataset, const TapePlan& plan, std::span<const Produc
       dataset.define(product.variable);
       continue;
     }
+    Finishing finishing{type, product.keepbits};
+    if (on_nonfinite) finishing.on_nonfinite = std::bind_front(on_nonfinite, p);
     dataset.add(product.variable, product.space->in_history.where,
-                finishing(sums[p], type, product.keepbits, [on_nonfinite, p](LocalIndex point) {
-                  if (on_nonfinite) on_nonfinite(p, point);
-                }));
+                [&sums, p, finishing](std::int64_t plane, const PointList& list, void* packed) {
+                  finishing.pack(sums[p], plane, list, packed);
+                });
     dataset.bindings.back().zero_holes =
         plan.model.settings.conventions.zero_masks && !is_real(type) && product.space == &plan.map;
   }
@@ -111,7 +113,9 @@ Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wa
         {{"algorithm", "bitround"}, {"implementation", "landio version " LANDIO_VERSION}});
   }
   if (plan.settings.diurnal) add_hours(dataset, plan, begins_file);
-  add_times(dataset, plan, frame.interval, wall_clock);
+  define_times(dataset, plan, frame.interval);
+  std::ranges::move(times_of(plan, frame.interval, wall_clock),
+                    std::back_inserter(dataset.bindings));
   add_products(dataset, plan, plan.products, frame.sums, frame.first_file, on_nonfinite);
   return dataset;
 }

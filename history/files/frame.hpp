@@ -25,7 +25,7 @@ struct Frame {
 using OnNonfinite = std::function<void(std::size_t, LocalIndex)>;
 
 /// What a frame puts into its file: for the first, everything. Values are finished as the writer
-/// asks for them, so `frame` must outlive the result. Needs no MPI.
+/// asks for them, from whatever `frame` then holds. Needs no MPI.
 Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wall_clock,
                        const OnNonfinite& on_nonfinite);
 

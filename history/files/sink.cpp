@@ -1,5 +1,7 @@
 #include "history/files/sink.hpp"
 
+#include <algorithm>
+
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "decomp/last_resort.hpp"
@@ -11,11 +13,11 @@ namespace landio {
 
 Sink::Sink(const HistoryContext& context, const TapePlans& plans, bool in_background)
     : context_(context), queue_(in_background) {
-  for (const TapePlan& plan : plans) series_.try_emplace(plan.number, context.bridge, plan);
+  for (const TapePlan& plan : plans) writers_.try_emplace(plan.number, context.bridge, plan);
 }
 
 void Sink::resume(const TapePlan& plan, const OpenHistory& open) {
-  series_.at(plan.number).resume(open);
+  writers_.at(plan.number).resume(open);
   unsynced.insert(open.paths.begin(), open.paths.end());
 }
 
@@ -30,10 +32,36 @@ void Sink::compress(const TapePlan& plan, const std::vector<std::string>& paths)
   for (const auto& warning : compressed(plan, paths)) context_.log(Severity::warning, warning);
 }
 
+// A tape's files are alike. So it goes back from the latest, and stops where none would shrink, or
+// each job of a long run would try them all again.
+void Sink::compress_leftovers(const TapePlan& plan, const std::optional<OpenHistory>& open,
+                              std::vector<CaseFile> files) {
+  std::erase_if(files, [&](const CaseFile& file) {
+    return file.kind != CaseFile::Kind::history || file.tape != plan.number ||
+           (open && std::ranges::count(open->paths, file.path) > 0);
+  });
+  std::ranges::sort(files, is_before, &CaseFile::date);
+  std::vector<std::string> tried;
+  do {
+    tried = context_.comm.list_from_root([&] {
+      std::vector<std::string> paths;
+      if (!tried.empty() && std::ranges::all_of(tried, is_classic)) return paths;
+      for (Date date{}; !files.empty() && (paths.empty() || files.back().date == date);
+           files.pop_back()) {
+        date = files.back().date;
+        if (is_classic(files.back().path) && !is_lookalike(files.back()))
+          paths.push_back(files.back().path);
+      }
+      return paths;
+    });
+    compress(plan, tried);
+  } while (!tried.empty());
+}
+
 std::vector<std::string> Sink::write(const TapePlan& plan, Frame& frame) {
-  TapeWriter& series = series_.at(plan.number);
-  auto warnings = plan.tape_grid.regridding ? series.write(remapped(context_.bridge, plan, frame))
-                                            : series.write(frame);
+  std::optional<Frame> on_target;
+  if (plan.tape_grid.regridding) on_target = remapped(context_.bridge, plan, frame);
+  auto warnings = writers_.at(plan.number).write(on_target ? *on_target : frame);
   if (!warnings.empty() && context_.model.settings.abort_on_nonfinite) {
     throw Error(ErrorKind::nonfinite, joined(warnings, "\n"));
   }
@@ -70,7 +98,7 @@ void Sink::flush() {
 }
 
 void Sink::close(const TapePlan& plan, const std::optional<OpenHistory>& open) {
-  series_.at(plan.number).close();
+  writers_.at(plan.number).close();
   if (open) compress(plan, open->paths);
 }
 

@@ -19,8 +19,10 @@ class Sink {
 
   /// Takes up a part-filled file that holds just the restart's records.
   void resume(const TapePlan& plan, const OpenHistory& open);
-  /// For files that no frame will finish. No frame may be waiting.
-  void compress(const TapePlan& plan, const std::vector<std::string>& paths);
+  /// Compresses the tape's finished files that earlier jobs left as they were. `files` are the
+  /// case's, on rank 0. No frame may be waiting.
+  void compress_leftovers(const TapePlan& plan, const std::optional<OpenHistory>& open,
+                          std::vector<CaseFile> files);
 
   /// Once the frame is written, collect() moves its sums to `spare`.
   void submit(const TapePlan& plan, Frame frame, std::vector<TapeSums>& spare);
@@ -35,14 +37,15 @@ class Sink {
   std::set<std::string> unsynced;
 
  private:
+  void compress(const TapePlan& plan, const std::vector<std::string>& paths);
   /// These two may run in the background, so they return their warnings.
   std::vector<std::string> write(const TapePlan& plan, Frame& frame);
   [[nodiscard]] std::vector<std::string> compressed(const TapePlan& plan,
                                                     const std::vector<std::string>& paths) const;
 
   HistoryContext context_;
-  std::map<int, TapeWriter> series_;  ///< By the tape's number.
-  WorkQueue queue_;                   ///< Last, so that its jobs end before what they use.
+  std::map<int, TapeWriter> writers_;  ///< By the tape's number.
+  WorkQueue queue_;                    ///< Last, so that its jobs end before what they use.
 };
 
 }  // namespace landio

@@ -24,19 +24,6 @@ Attributes time_attributes(std::string_view long_name, const Clock& clock,
   return attributes;
 }
 
-// `time`, which was added last, gets another value in the files that hold an instant.
-void stamp_snapshots(Dataset& dataset, const TapePlan& plan, double end) {
-  const auto holds_instant = [&plan](std::size_t file) {
-    return plan.products[file].reduction.kind == Reduction::Kind::instant;
-  };
-  dataset.bindings.back().is_for_file = std::not_fn(holds_instant);
-  const bool is_double = plan.tape_grid.coordinate_type == ValueType::float64;
-  dataset.bindings.push_back(
-      {.variable = "time",
-       .whole = is_double ? bytes_of(end) : bytes_of(static_cast<float>(end)),
-       .is_for_file = holds_instant});
-}
-
 }  // namespace
 
 std::string wall_clock_text(std::int64_t seconds, const char* format) {
@@ -80,16 +67,48 @@ void add_hours(Dataset& dataset, const TapePlan& plan, bool begins_file) {
   dataset.add_reals({"hour_bounds", type, {hour_axis, "hist_interval"}}, edges);
 }
 
-void add_times(Dataset& dataset, const TapePlan& plan, Interval interval, std::int64_t wall_clock) {
+void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
   const Clock& clock = plan.model.clock;
   dataset.schema.attributes().set_text("short_first_interval", shortfall_of(plan, interval));
   dataset.schema.define(Dimension{"string_date_len", 8});
   dataset.schema.define(Dimension{"hist_interval", 2});
   dataset.schema.define(Dimension{"time", 0, true});
-  const auto add = [&](const char* name, auto value, Attributes attributes) {
-    dataset.add_whole({name, value_type_of<decltype(value)>(), {"time"}, std::move(attributes)},
-                      bytes_of(value));
+
+  Attributes time = time_attributes("time", clock);
+  // xarray finds the units of ordinary bounds by itself, but not those of a climatology's.
+  const bool is_cycle = plan.settings.diurnal.has_value();
+  time.set_text(is_cycle ? "climatology" : "bounds", "time_bounds");
+  constexpr const char* of_bounds = "history time interval endpoints";
+  dataset.define({"time", plan.tape_grid.coordinate_type, {"time"}, time});
+  dataset.define({"time_bounds",
+                  ValueType::float64,
+                  {"time", "hist_interval"},
+                  is_cycle ? time_attributes(of_bounds, clock) : described(of_bounds)});
+  if (plan.has_instant_time) {
+    // CDO warns of any coordinate that varies in time, so only the file as a whole names this one,
+    // for xarray. It also warns of a second variable whose units begin with "days", and xarray
+    // fails on "d"; hence the blank.
+    dataset.define({"time_instant",
+                    ValueType::float64,
+                    {"time"},
+                    time_attributes("time of instantaneous fields", clock, " days")});
+    dataset.schema.attributes().set_text("coordinates", "time_instant");
+  }
+  const auto define_count = [&](const char* name, const char* long_name, const char* units = "") {
+    dataset.define({name, ValueType::int32, {"time"}, described(long_name, units)});
   };
+  define_count("mcdate", "current date (YYYYMMDD)");
+  define_count("mcsec", "current seconds of current date", "s");
+  define_count("mdcur", "current day (from base day)");
+  define_count("mscur", "current seconds of current day");
+  define_count("nstep", "time step");
+  const Attributes hidden_from_cdo{{"cdi", "ignore"}};  // It would warn of text.
+  for (const char* name : {"date_written", "time_written"})
+    dataset.define({name, ValueType::text, {"time", "string_date_len"}, hidden_from_cdo});
+}
+
+std::vector<Binding> times_of(const TapePlan& plan, Interval interval, std::int64_t wall_clock) {
+  const Clock& clock = plan.model.clock;
   const std::int64_t begin = seconds_since_reference(clock, interval.begin);
   const std::int64_t end = seconds_since_reference(clock, interval.end);
   const auto days = [&](std::int64_t seconds) {
@@ -99,40 +118,38 @@ void add_times(Dataset& dataset, const TapePlan& plan, Interval interval, std::i
            static_cast<double>(seconds - whole * seconds_per_day) / seconds_per_day;
   };
 
-  Attributes time = time_attributes("time", clock);
-  // xarray finds the units of ordinary bounds by itself, but not those of a climatology's.
-  const bool is_cycle = plan.settings.diurnal.has_value();
-  time.set_text(is_cycle ? "climatology" : "bounds", "time_bounds");
-  constexpr const char* of_bounds = "history time interval endpoints";
-  dataset.add_reals({"time", plan.tape_grid.coordinate_type, {"time"}, time},
-                    std::array{plan.stamps_the_end ? days(end) : days(begin + end) / 2});
-  if (plan.settings.split && plan.has_instant_time) stamp_snapshots(dataset, plan, days(end));
-  const std::array bounds{days(begin), days(end)};
-  dataset.add_whole({"time_bounds",
-                     ValueType::float64,
-                     {"time", "hist_interval"},
-                     is_cycle ? time_attributes(of_bounds, clock) : described(of_bounds)},
-                    bytes_of(bounds.data(), bounds.size()));
-  if (plan.has_instant_time) {
-    // CDO warns of any coordinate that varies in time, so only the file as a whole names this one,
-    // for xarray. It also warns of a second variable whose units begin with "days", and xarray
-    // fails on "d"; hence the blank.
-    add("time_instant", days(end), time_attributes("time of instantaneous fields", clock, " days"));
-    dataset.schema.attributes().set_text("coordinates", "time_instant");
+  std::vector<Binding> times;
+  const auto add = [&](const char* name, std::string bytes) -> Binding& {
+    return times.emplace_back(Binding{.variable = name, .whole = std::move(bytes)});
+  };
+  const auto add_time = [&](double value) -> Binding& {
+    const bool is_double = plan.tape_grid.coordinate_type == ValueType::float64;
+    return add("time", is_double ? bytes_of(value) : bytes_of(static_cast<float>(value)));
+  };
+  add_time(plan.stamps_the_end ? days(end) : days(begin + end) / 2);
+  if (plan.settings.split && plan.has_instant_time) {
+    // The files that hold an instant are stamped at it.
+    const auto holds_instant = [&plan](std::size_t file) {
+      return plan.products[file].reduction.kind == Reduction::Kind::instant;
+    };
+    times.back().is_for_file = std::not_fn(holds_instant);
+    add_time(days(end)).is_for_file = holds_instant;
   }
+  add("time_bounds", bytes_of(std::array{days(begin), days(end)}));
+  if (plan.has_instant_time) add("time_instant", bytes_of(days(end)));
   const Date now = date_at(clock, interval.end);
   const std::int64_t second = (end % seconds_per_day + seconds_per_day) % seconds_per_day;
-  add("mcdate", to_ymd(now), described("current date (YYYYMMDD)"));
-  add("mcsec", now.second, described("current seconds of current date", "s"));
-  add("mdcur", static_cast<std::int32_t>((end - second) / seconds_per_day),
-      described("current day (from base day)"));
-  add("mscur", static_cast<std::int32_t>(second), described("current seconds of current day"));
-  add("nstep", static_cast<std::int32_t>(interval.end), described("time step"));
-  const Attributes hidden_from_cdo{{"cdi", "ignore"}};  // It would warn of text.
-  dataset.add_whole({"date_written", ValueType::text, {"time", "string_date_len"}, hidden_from_cdo},
-                    wall_clock_text(wall_clock, "%m/%d/%y"));
-  dataset.add_whole({"time_written", ValueType::text, {"time", "string_date_len"}, hidden_from_cdo},
-                    wall_clock_text(wall_clock, "%H:%M:%S"));
+  const auto add_count = [&](const char* name, std::int64_t count) {
+    add(name, bytes_of(static_cast<std::int32_t>(count)));
+  };
+  add_count("mcdate", to_ymd(now));
+  add_count("mcsec", now.second);
+  add_count("mdcur", (end - second) / seconds_per_day);
+  add_count("mscur", second);
+  add_count("nstep", interval.end);
+  add("date_written", wall_clock_text(wall_clock, "%m/%d/%y"));
+  add("time_written", wall_clock_text(wall_clock, "%H:%M:%S"));
+  return times;
 }
 
 }  // namespace landio

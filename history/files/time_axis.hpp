@@ -15,7 +15,9 @@ std::string shortfall_of(const TapePlan& plan, Interval interval);
 /// Defines the axis of a daily cycle, and for a file's first record adds its coordinates.
 void add_hours(Dataset& dataset, const TapePlan& plan, bool begins_file);
 
-/// Adds a record's time, its bounds, ELM's date variables and the wall-clock stamps.
-void add_times(Dataset& dataset, const TapePlan& plan, Interval interval, std::int64_t wall_clock);
+/// Defines a record's time, its bounds, ELM's date variables and the wall-clock stamps.
+void define_times(Dataset& dataset, const TapePlan& plan, Interval interval);
+/// Their values, in the same order for every record, beginning with `time`.
+std::vector<Binding> times_of(const TapePlan& plan, Interval interval, std::int64_t wall_clock);
 
 }  // namespace landio

@@ -61,28 +61,25 @@ void round_bits(std::span<T> values, int keepbits) {
 }
 
 template <class T>
-PlaneCopy finishing_as(const Sums& sums, std::optional<int> keepbits,
-                       const std::function<void(LocalIndex)>& on_nonfinite) {
-  return [&sums, keepbits, on_nonfinite](std::int64_t plane, const PointList& list, void* packed) {
-    T* out = static_cast<T*>(packed);
-    const std::int64_t n = std::ssize(list.points);
-    if (list.consecutive) {
-      finish(
-          sums, plane, n, [first = list.points.front()](std::int64_t i) { return first + i; }, out);
-    } else {
-      finish(
-          sums, plane, n, [points = list.points](std::int64_t i) { return points[i]; }, out);
+void pack_as(const Finishing& how, const Sums& sums, std::int64_t plane, const PointList& list,
+             T* out) {
+  const std::int64_t n = std::ssize(list.points);
+  if (list.consecutive) {
+    finish(
+        sums, plane, n, [first = list.points.front()](std::int64_t i) { return first + i; }, out);
+  } else {
+    finish(
+        sums, plane, n, [points = list.points](std::int64_t i) { return points[i]; }, out);
+  }
+  if constexpr (std::is_floating_point_v<T>) {
+    if (how.keepbits) round_bits(std::span(out, n), *how.keepbits);
+    if (all_finite(out, n)) return;
+    for (std::int64_t i = 0; i < n; ++i) {
+      // A NaN's sign and payload depend on the order of operands, which instruction sets choose.
+      if (std::isnan(out[i])) out[i] = std::numeric_limits<T>::quiet_NaN();
+      if (!std::isfinite(out[i]) && how.on_nonfinite) how.on_nonfinite(list.points[i]);
     }
-    if constexpr (std::is_floating_point_v<T>) {
-      if (keepbits) round_bits(std::span(out, n), *keepbits);
-      if (all_finite(out, n)) return;
-      for (std::int64_t i = 0; i < n; ++i) {
-        // A NaN's sign and payload depend on the order of operands, which instruction sets choose.
-        if (std::isnan(out[i])) out[i] = std::numeric_limits<T>::quiet_NaN();
-        if (!std::isfinite(out[i]) && on_nonfinite) on_nonfinite(list.points[i]);
-      }
-    }
-  };
+  }
 }
 
 }  // namespace
@@ -117,15 +114,16 @@ std::int64_t bytes_per_value(Reduction::Kind kind, int copies, bool has_shares) 
   return copies * (8 * doubles + 4) + last_sample;
 }
 
-PlaneCopy finishing(const Sums& sums, ValueType type, std::optional<int> keepbits,
-                    const std::function<void(LocalIndex)>& on_nonfinite) {
-  if (type == ValueType::float32) return finishing_as<float>(sums, keepbits, on_nonfinite);
-  if (type == ValueType::float64) return finishing_as<double>(sums, keepbits, on_nonfinite);
-  if (type != ValueType::int64) return finishing_as<std::int32_t>(sums, keepbits, on_nonfinite);
-  return [&sums](std::int64_t plane, const PointList& list, void* packed) {
-    auto* out = static_cast<std::int64_t*>(packed);
-    for (const LocalIndex point : list.points) *out++ = sums.integers[plane * sums.points + point];
-  };
+void Finishing::pack(const Sums& sums, std::int64_t plane, const PointList& list,
+                     void* packed) const {
+  if (type == ValueType::float32)
+    return pack_as(*this, sums, plane, list, static_cast<float*>(packed));
+  if (type == ValueType::float64)
+    return pack_as(*this, sums, plane, list, static_cast<double*>(packed));
+  if (type != ValueType::int64)
+    return pack_as(*this, sums, plane, list, static_cast<std::int32_t*>(packed));
+  auto* out = static_cast<std::int64_t*>(packed);
+  for (const LocalIndex point : list.points) *out++ = sums.integers[plane * sums.points + point];
 }
 
 }  // namespace landio

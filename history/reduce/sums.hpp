@@ -34,9 +34,14 @@ TapeSums new_sums(std::span<const Product> products);
 /// The memory that each value of a product takes, with that many copies of its sums.
 std::int64_t bytes_per_value(Reduction::Kind kind, int copies, bool has_shares = false);
 
-/// Packs the finished values as `type`, rounded to `keepbits` bits of mantissa if that is given.
-/// `on_nonfinite` is told the point of each NaN or Inf. `sums` must outlive the result.
-PlaneCopy finishing(const Sums& sums, ValueType type, std::optional<int> keepbits = {},
-                    const std::function<void(LocalIndex)>& on_nonfinite = {});
+/// How sums become the values of a file.
+struct Finishing {
+  ValueType type;
+  std::optional<int> keepbits{};                   ///< The bits of mantissa to round to.
+  std::function<void(LocalIndex)> on_nonfinite{};  ///< Is told the point of each NaN or Inf.
+
+  /// As a PlaneCopy does.
+  void pack(const Sums& sums, std::int64_t plane, const PointList& list, void* packed) const;
+};
 
 }  // namespace landio

@@ -135,8 +135,8 @@ class Remapper {
       std::ranges::transform(matrix_.sent_cells, points_.begin(), [&](LocalIndex cell) {
         return static_cast<LocalIndex>(cell * layer.stride + layer.offset);
       });
-      finishing(*layer.from, ValueType::float64)(layer.plane, {points_},
-                                                 finished_.data() + lane * cells);
+      Finishing{ValueType::float64}.pack(*layer.from, layer.plane, {points_},
+                                         finished_.data() + lane * cells);
       for (std::int64_t cell = 0; layer.from->has_shares && cell < cells; ++cell) {
         finished_[(lanes / 2 + lane) * cells + cell] =
             layer.from->shares[layer.plane * layer.from->points + points_[cell]];

@@ -1,7 +1,6 @@
 #include "history/resume/part_filled.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
@@ -34,25 +33,13 @@ void check_records_match(const TapePlan& plan, const Schema& found, const Schema
   }
 }
 
-// The count goes first, so that a kill leaves no record that is counted but cut off.
-void cut_file_back(const std::string& path, std::int64_t records, FileFormat format) {
-  std::optional<FileFormat> found;
-  Schema schema;
-  {
-    const SerialFile file(path, records);
-    found = file.classic_format();
-    schema = file.schema();
-  }
-  if (!found) return expand_to_classic(path, format, records);
-  if (schema.records() != records) set_record_count(path, *found, records);
-  const std::int64_t end = padded(data_end(path, schema, *found, records));
-  if (file_size(path) > end) std::filesystem::resize_file(path, end);
-}
-
 }  // namespace
 
 void cut_back(const OpenHistory& open, FileFormat format) {
-  for (const std::string& path : open.paths) cut_file_back(path, open.records, format);
+  for (const std::string& path : open.paths) {
+    is_classic(path) ? cut_back(path, read_classic_header(path).layout, open.records)
+                     : expand_to_classic(path, format, open.records);
+  }
 }
 
 void check_resumable(const TapePlan& plan, const OpenHistory& open) {
@@ -61,7 +48,7 @@ void check_resumable(const TapePlan& plan, const OpenHistory& open) {
   for (std::size_t s = 0; s < headers.size(); ++s) {
     const SerialFile file(open.paths.at(s), open.records);
     check_records_match(plan, file.schema(), headers[s], file.path());
-    if (file.classic_format()) check_can_write(file.path());  // A compressed one is replaced.
+    if (file.classic()) check_can_write(file.path());  // A compressed one is replaced.
   }
 }
 

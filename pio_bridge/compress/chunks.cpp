@@ -47,7 +47,7 @@ Cut cut_of(const hdf5::Lengths& shape, bool has_records) {
 }  // namespace
 
 ChunkPlan::ChunkPlan(const ClassicHeader& header) {
-  const auto& [schema, layout] = header;
+  const auto& [schema, layout, bytes] = header;
   const std::int64_t joined_records = records_per_chunk(header);
   for (int v = 0; v < std::ssize(schema.variables()); ++v) {
     const Variable& variable = schema.variables()[v];

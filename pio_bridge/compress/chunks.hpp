@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "pio_bridge/compress/hdf5_format.hpp"
-#include "pio_bridge/schema/classic_format.hpp"
+#include "pio_bridge/schema/classic_decoder.hpp"
 
 namespace landio {
 

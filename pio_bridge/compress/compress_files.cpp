@@ -1,9 +1,6 @@
 #include "pio_bridge/compress/compress_files.hpp"
 
-#include <sys/xattr.h>
-
 #include <algorithm>
-#include <array>
 #include <cstring>
 #include <numeric>
 #include <queue>
@@ -15,16 +12,12 @@
 #include "pio_bridge/compress/chunks.hpp"
 #include "pio_bridge/compress/deflater.hpp"
 #include "pio_bridge/compress/netcdf4_encoder.hpp"
-#include "pio_bridge/schema/classic_encoder.hpp"
 
 namespace landio {
 namespace {
 
 // What a rank compresses before it writes. This bounds its memory, and the copies that wait.
 constexpr std::int64_t bytes_per_round = 32 << 20;
-// An extended attribute, so that the file's bytes stay. It holds the size at which the file would
-// not shrink, because a part-filled one grows later. If it is lost, the file is only tried again.
-constexpr const char* no_gain_mark = "user.landio.no_gain_at";
 
 // The indices of `sizes` that `hand` gets, when each goes to whichever holds least, largest first.
 std::vector<std::size_t> share_by_size(std::span<const std::int64_t> sizes, int hand, int hands) {
@@ -47,18 +40,12 @@ std::vector<std::size_t> share_by_size(std::span<const std::int64_t> sizes, int 
 
 ClassicHeader header_on_all(const Communicator& team, const std::string& path) {
   ClassicHeader header;
-  const auto places = team.values_from_root<std::int64_t>([&] {
+  const std::string bytes = team.from_root([&] {
     header = read_classic_header(path);
-    auto all = header.layout.offsets;
-    all.push_back(header.layout.record_bytes);
-    return all;
+    check_length(path, header.layout, header.schema.records());
+    return header.bytes;
   });
-  if (team.size() == 1) return header;
-  std::string schema = header.schema.serialize();
-  team.broadcast(schema);
-  if (team.is_root()) return header;
-  return {Schema::deserialize(schema),
-          {.record_bytes = places.back(), .offsets = {places.begin(), places.end() - 1}}};
+  return team.is_root() ? header : decode_classic_header(bytes);
 }
 
 // A file's compressed copy under its temporary name, and the parts of it that this rank wrote.
@@ -91,11 +78,7 @@ class CompressionTeam {
     CompressedCopy copy{path};
     or_leave(path, [&] {
       if (write_copy(copy, size)) return waiting_.push_back(std::move(copy));
-      team_.on_root([&] {
-        remove_file(temporary_name(path));
-        const std::string mark = std::to_string(size);
-        ::setxattr(path.c_str(), no_gain_mark, mark.data(), mark.size(), 0);
-      });
+      team_.on_root([&] { remove_file(temporary_name(path)); });
     });
     waiting_bytes_ += size;
     if (waiting_bytes_ >= bytes_per_round) replace_originals();
@@ -196,7 +179,7 @@ class CompressionTeam {
       std::memcpy(values + run * chunk.run_bytes, runs + run * stride, chunk.run_bytes);
     }
     std::string fill = fill_bytes(variable);
-    to_file_order(fill.data(), 1, std::ssize(fill));
+    copy_swapped(fill.data(), fill.data(), 1, std::ssize(fill));
     for (auto at = chunk.runs * chunk.run_bytes; at < chunk.bytes; at += std::ssize(fill)) {
       std::ranges::copy(fill, values + at);
     }
@@ -260,13 +243,6 @@ std::vector<std::string> compress_files(const Communicator& comm,
   }
   team.replace_originals();
   return lines_of_all(comm, std::move(team.warnings));
-}
-
-bool awaits_compression(const std::string& path) {
-  if (!classic_format_of(path)) return false;
-  std::array<char, 32> mark{};
-  ::getxattr(path.c_str(), no_gain_mark, mark.data(), mark.size() - 1);
-  return mark.data() != std::to_string(file_size(path));
 }
 
 }  // namespace landio

@@ -14,7 +14,4 @@ namespace landio {
 std::vector<std::string> compress_files(const Communicator& comm,
                                         const std::vector<std::string>& paths, int deflate_level);
 
-/// Whether the file is classic, and compress_files has not found that it would not shrink.
-bool awaits_compression(const std::string& path);
-
 }  // namespace landio

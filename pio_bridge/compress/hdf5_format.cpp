@@ -76,17 +76,16 @@ std::string with_checksum(std::string bytes) {
 
 // A type begins with its version and class in one byte, 3 bytes of flags, and its size.
 std::string datatype(ValueType type, std::int64_t text_length = 1) {
-  constexpr int order = std::endian::native == std::endian::big ? 1 : 0;
   const std::int64_t size = size_of(type);
   if (type == ValueType::text) return u8(0x13, 0, 0, 0) + u32(text_length);
   if (!is_real(type)) {
     const bool is_signed =
         with_value_type(type, [](auto zero) { return std::is_signed_v<decltype(zero)>; });
-    return u8(0x10, order | (is_signed ? 8 : 0), 0, 0) + u32(size) + u16(0, 8 * size);
+    return u8(0x10, is_signed ? 8 : 0, 0, 0) + u32(size) + u16(0, 8 * size);
   }
   const int exponent_bits = size == 4 ? 8 : 11;
   const std::int64_t mantissa_bits = 8 * size - 1 - exponent_bits;
-  return u8(0x11, order | 0x20, 8 * size - 1, 0) + u32(size) + u16(0, 8 * size) +
+  return u8(0x11, 0x20, 8 * size - 1, 0) + u32(size) + u16(0, 8 * size) +
          u8(mantissa_bits, exponent_bits, 0, mantissa_bits) + u32((1 << (exponent_bits - 1)) - 1);
 }
 

@@ -3,49 +3,54 @@
 #include <cstring>
 #include <utility>
 
+#include "core/files.hpp"
 #include "core/stopwatch.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
+#include "pio_bridge/schema/classic_encoder.hpp"
 #include "pio_bridge/transfer/checksum.hpp"
 #include "pio_bridge/transfer/transfer.hpp"
 
 namespace landio {
 
-InputFile::InputFile(Bridge& bridge, std::string path) : bridge_(bridge), path_(std::move(path)) {
+InputFile::InputFile(Bridge& bridge, std::string path) : bridge_(bridge) {
   const std::string header = bridge.comm().from_root([&] {
-    serial_.emplace(path_);
-    const bool suits = serial_->classic_format() && !attempt([&] { check_parallel_path(path_); });
-    return (suits ? "p" : "s") + serial_->schema().serialize();
+    const SerialFile& file = serial_.emplace(path);
+    return file.classic() ? "c" + read_at(path, 0, file.classic()->header_bytes)
+                          : "4" + ClassicEncoder(file.schema(), FileFormat::cdf5).header();
   });
-  use_pnetcdf_ = header.front() == 'p';
-  schema_ = Schema::deserialize(std::string_view(header).substr(1));
+  is_classic_ = header.front() == 'c';
+  layout_.add_file(std::move(path), decode_classic_header(std::string_view(header).substr(1)));
 }
 
 // The writers open the file only now, so that the caller can refuse a damaged header first.
 void InputFile::begin_reading() {
-  checksums_.assign(schema_.variables().size(), 0);
-  if (!bridge_.writers()) return;
-  if (use_pnetcdf_ && !parallel_)
-    parallel_.emplace(bridge_, path_, schema_, ParallelFile::Mode::read);
-  if (!use_pnetcdf_ && !serial_) serial_error_ = attempt([&] { serial_.emplace(path_); });
+  checksums_.assign(layout_.variables.size(), 0);
+  if (!bridge_.writers() || error_) return;
+  const Stopwatch watch(bridge_.meters.read);
+  if (is_classic_ && !store_) {
+    store_ = bridge_.make_store(layout_, attempt([&] { check_parallel_path(path()); }).has_value());
+    error_ = attempt([&] { store_->open(Store::Access::read); });
+  }
+  if (!is_classic_ && !serial_) error_ = attempt([&] { serial_.emplace(path()); });
 }
 
-void InputFile::load(const std::vector<Extent>& extents) {
-  if (parallel_) parallel_->read(extents);
+void InputFile::load(std::span<const Block> blocks) {
+  if (error_) return;
   const Stopwatch watch(bridge_.meters.read);
-  for (const Extent& extent : extents) {
-    const Variable& variable = schema_.variables()[extent.variable];
-    if (!parallel_ && !serial_error_) {
-      serial_error_ =
-          attempt([&] { serial_->read(variable, extent.first, extent.count, extent.data); });
-      bridge_.meters.bytes_read += extent.count * size_of(variable.type);
+  error_ = attempt([&] {
+    if (store_) store_->read(blocks);
+    for (const Block& block : blocks) {
+      const Variable& variable = schema().variables()[block.variable];
+      if (!store_) serial_->read(variable, block.first, block.count, block.data);
+      bridge_.meters.bytes_read += block.count * size_of(variable.type);
+      checksums_[block.variable] +=
+          checksum_of(block.data, variable.type, block.first, block.count);
     }
-    checksums_[extent.variable] +=
-        checksum_of(extent.data, variable.type, extent.first, extent.count);
-  }
+  });
 }
 
 std::vector<std::uint64_t> InputFile::finish_reading() {
-  bridge_.comm().agree(parallel_ ? parallel_->error() : serial_error_);
+  bridge_.comm().agree(error_);
   bridge_.comm().sum(checksums_);
   return std::exchange(checksums_, {});
 }
@@ -60,9 +65,9 @@ void InputFile::read_whole(std::span<const Binding> bindings) {
   const std::string all = bridge_.comm().from_root([&] {
     std::string bytes;
     for (const Binding* binding : wanted) {
-      const int id = schema_.variable_id(binding->variable);
-      const Variable& variable = schema_.variables()[id];
-      const std::int64_t count = schema_.values(variable);
+      const int id = schema().variable_id(binding->variable);
+      const Variable& variable = schema().variables()[id];
+      const std::int64_t count = schema().values(variable);
       std::string values(count * size_of(variable.type), '\0');
       serial_->read(variable, 0, count, values.data());
       checksums_[id] = checksum_of(values.data(), variable.type, 0, count);
@@ -73,8 +78,8 @@ void InputFile::read_whole(std::span<const Binding> bindings) {
   const LocalIndex only_point = 0;
   const char* next = all.data();
   for (const Binding* binding : wanted) {
-    const Variable& variable = *schema_.find_variable(binding->variable);
-    const std::int64_t count = schema_.values(variable);
+    const Variable& variable = *schema().find_variable(binding->variable);
+    const std::int64_t count = schema().values(variable);
     for (std::int64_t plane = 0; plane < count; ++plane, next += size_of(variable.type)) {
       alignas(8) std::array<char, 8> value{};
       std::memcpy(value.data(), next, size_of(variable.type));
@@ -86,8 +91,9 @@ void InputFile::read_whole(std::span<const Binding> bindings) {
 std::vector<std::uint64_t> InputFile::read(std::span<const Binding> bindings) {
   begin_reading();
   read_whole(bindings);
-  for (const auto& group : group_by_distribution(schema_, bindings, 0)) {
-    fetch_from_writers(bridge_, group, [&](const std::vector<Extent>& extents) { load(extents); });
+  for (const Transfer transfer(bridge_, layout_, bindings); const Round& round : transfer.rounds) {
+    if (bridge_.writers()) load(round.blocks_to_read(bridge_));
+    round.fetch(bridge_);
   }
   return finish_reading();
 }
@@ -95,17 +101,20 @@ std::vector<std::uint64_t> InputFile::read(std::span<const Binding> bindings) {
 std::vector<std::uint64_t> InputFile::checksums(std::span<const int> variables) {
   begin_reading();
   if (!bridge_.writers()) return finish_reading();
-  std::vector<Extent> ranges;
-  ranges.reserve(variables.size());
-  for (const int id : variables) ranges.push_back({id, 0, schema_.values(schema_.variables()[id])});
-  std::vector<Extent> mine;
-  int turn = 0;  // The writers take a batch each, in turn, and then read together.
-  for_each_batch(bridge_, schema_, ranges, [&](const std::vector<Extent>& batch) {
-    if (turn == bridge_.writers()->rank()) mine = batch;
-    turn = (turn + 1) % bridge_.writers()->size();
-    if (turn == 0) load(std::exchange(mine, {}));
-  });
-  load(mine);
+  std::vector<Block> all;
+  all.reserve(variables.size());
+  for (const int id : variables) all.push_back({id, 0, schema().values(schema().variables()[id])});
+  auto batches = in_batches(layout_, all, bridge_.batch_bytes());
+  // The writers take a batch each, and read together.
+  const std::size_t writers = bridge_.writers()->size();
+  batches.resize((batches.size() + writers - 1) / writers * writers);
+  for (std::size_t b = bridge_.writers()->rank(); b < batches.size(); b += writers) {
+    for (char* next = bridge_.staging.reserve(bridge_.batch_bytes()); Block & block : batches[b]) {
+      block.data = next;
+      next += aligned(block.count * layout_.variables[block.variable].width);
+    }
+    load(batches[b]);
+  }
   return finish_reading();
 }
 

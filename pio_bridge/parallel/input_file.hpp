@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "pio_bridge/parallel/parallel_file.hpp"
 #include "pio_bridge/schema/dataset.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
+#include "pio_bridge/transfer/bridge.hpp"
 
 namespace landio {
 
@@ -16,9 +16,11 @@ namespace landio {
 class InputFile {
  public:
   InputFile(Bridge& bridge, std::string path);
+  InputFile(const InputFile&) = delete;
+  InputFile& operator=(const InputFile&) = delete;
 
-  [[nodiscard]] const std::string& path() const { return path_; }
-  [[nodiscard]] const Schema& schema() const { return schema_; }
+  [[nodiscard]] const std::string& path() const { return layout_.files.front().path; }
+  [[nodiscard]] const Schema& schema() const { return layout_.schema; }
 
   /// Reads these variables, and returns the checksum of each variable in the schema, 0 for those
   /// not read. One without a distribution is handed to its `copy` as planes of a single point.
@@ -28,17 +30,16 @@ class InputFile {
 
  private:
   void begin_reading();
-  void load(const std::vector<Extent>& extents);
+  void load(std::span<const Block> blocks);
   void read_whole(std::span<const Binding> bindings);
   std::vector<std::uint64_t> finish_reading();
 
   Bridge& bridge_;
-  std::string path_;
-  Schema schema_;
-  bool use_pnetcdf_ = false;
-  std::optional<SerialFile> serial_;      ///< On rank 0, and on writers if PnetCDF cannot serve.
-  std::optional<ParallelFile> parallel_;  ///< On writers.
-  std::optional<Error> serial_error_;
+  FileLayout layout_;  ///< For NetCDF-4, only its schema means anything.
+  bool is_classic_ = false;
+  std::optional<SerialFile> serial_;  ///< On rank 0, and for NetCDF-4 on all writers.
+  std::unique_ptr<Store> store_;      ///< For a classic file, on writers.
+  std::optional<Error> error_;        ///< This writer's first.
   std::vector<std::uint64_t> checksums_;
 };
 

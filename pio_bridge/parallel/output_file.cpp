@@ -1,7 +1,6 @@
 #include "pio_bridge/parallel/output_file.hpp"
 
 #include <algorithm>
-#include <cstring>
 #include <utility>
 
 #include "core/errors.hpp"
@@ -9,17 +8,10 @@
 #include "core/hash.hpp"
 #include "core/stopwatch.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
+#include "pio_bridge/schema/classic_encoder.hpp"
 #include "pio_bridge/transfer/checksum.hpp"
 
 namespace landio {
-namespace {
-
-[[noreturn]] void fail_lost(const std::string& path, std::string_view evidence) {
-  fail(ErrorKind::io, "a write to {} was lost ({}); check free space, quota and file size limit",
-       path, evidence);
-}
-
-}  // namespace
 
 void or_remove_temporaries(const Communicator& comm, const std::vector<std::string>& paths,
                            const std::function<void()>& write) {
@@ -31,179 +23,220 @@ void or_remove_temporaries(const Communicator& comm, const std::vector<std::stri
   comm.agree(error);
 }
 
-OutputFile::OutputFile(Bridge& bridge, std::string path, Schema schema)
-    : bridge_(bridge),
-      path_(std::move(path)),
-      schema_(std::move(schema)),
-      format_(bridge.options().format) {
-  if (!bridge.comm().all_same(hash_of(path_ + schema_.serialize()))) {
-    bridge.comm().on_root([&] {
-      fail(ErrorKind::usage,
-           "ranks define different contents for {}; make the same calls on every rank", path_);
-    });
+template <class Action>
+void OutputFile::on_store(std::atomic<double>& meter, const Action& action) {
+  if (!store_ || error_) return;
+  const Stopwatch watch(meter);
+  try {
+    action();
+  } catch (const Error& error) {
+    error_ = error;
   }
-  check_parallel_path(path_);
-  check_fits(schema_, format_);
-  bridge.comm().on_root([&] { remove_file(path_); });
-  if (bridge.writers()) file_.emplace(bridge, path_, schema_, ParallelFile::Mode::create);
-  agree();
 }
 
-OutputFile::OutputFile(Bridge& bridge, std::string path, Schema schema, FileFormat format)
-    : bridge_(bridge), path_(std::move(path)), schema_(std::move(schema)), format_(format) {
-  check_parallel_path(path_);
-  if (bridge.writers()) file_.emplace(bridge, path_, schema_, ParallelFile::Mode::append);
-  agree();
+template <class Action>
+void OutputFile::for_own_files(const Action& action) {
+  for (int file = 0; file < std::ssize(layout_.files); ++file) {
+    if (bridge_.looks_after(file)) action(file);
+  }
 }
 
 void OutputFile::agree() const {
-  bridge_.comm().agree(file_ ? file_->error() : std::nullopt);
+  bridge_.comm().agree(error_);
 }
 
-// A failed write loses its tail, and what is lost reads as zero. So the batch's last nonzero
-// value is the one to look for.
-void OutputFile::take_probe(const std::vector<Extent>& extents,
-                            std::optional<ReadBackSample>& probe) const {
-  for (auto extent = extents.rbegin(); extent != extents.rend(); ++extent) {
-    const std::int64_t width = size_of(schema_.variables()[extent->variable].type);
-    const auto last = std::string_view(extent->data, extent->count * width).find_last_not_of('\0');
-    if (last == std::string_view::npos) continue;
-    const std::int64_t index = static_cast<std::int64_t>(last) / width;
-    probe = ReadBackSample{{extent->variable, extent->first + index, 1}};
-    std::memcpy(&probe->written, extent->data + index * width, width);
-    return;
-  }
-}
-
-void OutputFile::store(const ArrivedBatch& batch) {
-  std::optional<ReadBackSample> probe;
-  file_->write(batch.bytes, [&] {
-    batch.assemble([&](const std::vector<Extent>& extents) {
-      for (const Extent& extent : extents) {
-        if (checksums_.empty()) break;
-        const ValueType type = schema_.variables()[extent.variable].type;
-        checksums_[extent.variable] += checksum_of(extent.data, type, extent.first, extent.count);
-        if (not_finite_.empty()) continue;
-        not_finite_[extent.variable] += count_not_finite(extent.data, type, extent.count);
-      }
-      take_probe(extents, probe);
-      file_->post(extents);
+OutputFile::OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Schema schema,
+                       const std::vector<std::vector<int>>& variables)
+    : bridge_(bridge), layout_(std::move(schema)), is_split_(!variables.empty()) {
+  layout_.schema.set_records(1);
+  records_ = layout_.schema.records();
+  const ClassicEncoder encoder(layout_.schema, bridge.options().format);
+  if (!bridge.comm().all_same(hash_of(paths.front() + encoder.header()))) {
+    bridge.comm().on_root([&] {
+      fail(ErrorKind::usage,
+           "ranks define different contents for {}; make the same calls on every rank",
+           paths.front());
     });
+  }
+  if (!is_split_) {
+    check_parallel_path(temporary_name(paths.front()));
+    check_fits(layout_.schema, bridge.options().format);
+  }
+  std::map<int, std::string> headers;
+  for (int file = 0; file < std::ssize(paths); ++file) {
+    const std::span<const int> ids = is_split_ ? variables[file] : std::span<const int>();
+    layout_.add_file(temporary_name(paths[file]), encoder.layout(ids), ids);
+    if (bridge.looks_after(file)) headers[file] = encoder.header(ids);
+  }
+  store_ = bridge.make_store(layout_, is_split_);
+  on_store(bridge.meters.write, [&] { store_->create(headers); });
+  agree();
+  open();
+}
+
+OutputFile::OutputFile(Bridge& bridge, const std::vector<std::string>& paths)
+    : bridge_(bridge), is_split_(paths.size() > 1) {
+  const std::string headers = bridge.comm().from_root([&] {
+    std::string all;
+    for (const std::string& path : paths) all += read_classic_header(path).bytes;
+    return all;
   });
-  if (probe) probes_.push_back(*probe);
+  std::string_view left = headers;
+  for (const std::string& path : paths) {
+    ClassicHeader header = decode_classic_header(left);
+    left.remove_prefix(header.bytes.size());
+    layout_.add_file(path, std::move(header));
+  }
+  records_ = layout_.schema.records();
+  watch();
+}
+
+// The writers' failure shows at the next agreement.
+void OutputFile::open() {
+  if (!store_) store_ = bridge_.make_store(layout_, is_split_);
+  on_store(bridge_.meters.write, [&] { store_->open(Store::Access::write); });
+  if (store_ && store_->may_lose_writes()) read_back_.emplace(layout_);
+  is_open_ = true;
+}
+
+void OutputFile::watch() {
+  watches_.clear();
+  for_own_files(
+      [&](int file) { watches_.emplace_back(layout_.files[file], is_open_ && !is_split_); });
+}
+
+void OutputFile::check_untouched() const {
+  for (const FileWatch& watch : watches_) watch.check(records_);
+}
+
+void OutputFile::store(std::span<const Block> blocks, std::int64_t record, const Tallies& tallies) {
+  for (const Block& block : tallies.checksums.empty() ? std::span<const Block>() : blocks) {
+    const ValueType type = layout_.schema.variables()[block.variable].type;
+    tallies.checksums[block.variable] += checksum_of(block.data, type, block.first, block.count);
+    if (tallies.not_finite.empty()) continue;
+    tallies.not_finite[block.variable] += count_not_finite(block.data, type, block.count);
+  }
+  if (read_back_) read_back_->note(blocks, record);
+  on_store(bridge_.meters.write, [&] {
+    const std::int64_t bytes = store_->write(blocks, record);
+    bridge_.meters.bytes_written += bytes;
+    if (bytes_since_writeback_) *bytes_since_writeback_ += bytes;
+  });
+}
+
+void OutputFile::end_batch() {
+  on_store(bridge_.meters.write, [&] { store_->end_batch(); });
+  if (read_back_) read_back_->end_batch();
   constexpr std::int64_t writeback_bytes = 16 << 20;
-  if (!bytes_since_writeback_ ||
-      (*bytes_since_writeback_ += bridge_.batch_bytes()) < writeback_bytes)
-    return;
-  const Stopwatch watch(bridge_.meters.verify);
-  start_writeback(path_);
+  if (bytes_since_writeback_.value_or(0) < writeback_bytes) return;
+  on_store(bridge_.meters.verify, [&] { start_writeback(layout_.files.front().path); });
   bytes_since_writeback_ = 0;
 }
 
-// Rank 0 writes them. The other writers take the same steps with empty hands.
-void OutputFile::store_whole(std::span<const Binding> bindings, std::int64_t record) {
-  std::map<std::pair<bool, int>, const Binding*> in_file_order;
-  for (const Binding& binding : bindings) {
-    if (binding.where) continue;
-    const int id = schema_.variable_id(binding.variable);
-    in_file_order[{schema_.has_records(schema_.variables()[id]), id}] = &binding;
+// A writer that looks after no file takes the same steps with empty hands.
+void OutputFile::write_whole(const Transfer& transfer, std::int64_t record,
+                             const Tallies& tallies) {
+  std::vector<Block> blocks;
+  blocks.reserve(transfer.whole.size());
+  for (const auto& [binding, id, goes_to] : transfer.whole) {
+    const auto count = std::min(layout_.variables[id].count,
+                                std::ssize(binding->whole) / layout_.variables[id].width);
+    blocks.push_back({id, 0, count, const_cast<char*>(binding->whole.data()), &goes_to});
   }
-  std::vector<Extent> ranges;
-  for (const auto& [place, binding] : in_file_order) {
-    const std::int64_t values = schema_.values_per_record(schema_.variables()[place.second]);
-    ranges.push_back({place.second, place.first ? record * values : 0, values});
-  }
-  for_each_batch(bridge_, schema_, ranges, [&](const std::vector<Extent>& extents) {
-    if (!bridge_.comm().is_root()) return store({0, [](const BatchHandler&) {}});
+  for (auto& batch : in_batches(layout_, blocks, bridge_.batch_bytes())) {
+    if (bridge_.writers()->rank() >= std::ssize(layout_.files)) batch.clear();
     std::int64_t bytes = 0;
-    for (const Extent& extent : extents) {
-      const Variable& variable = schema_.variables()[extent.variable];
-      const std::int64_t width = size_of(variable.type);
-      in_file_order.at({schema_.has_records(variable), extent.variable})
-          ->whole.copy(extent.data, extent.count * width,
-                       extent.first % schema_.values_per_record(variable) * width);
-      bytes += extent.count * width;
+    for (const Block& block : batch) bytes += block.count * layout_.variables[block.variable].width;
+    on_store(bridge_.meters.write, [&] { store_->begin_batch(bytes); });
+    store(batch, record, tallies);
+    end_batch();
+  }
+}
+
+void OutputFile::write_record(const Transfer& transfer, std::int64_t record,
+                              const Tallies& tallies) {
+  if (store_) write_whole(transfer, record, tallies);
+  for (const Round& round : transfer.rounds) {
+    const char* parts = round.send(bridge_, bridge_.writer_side);
+    if (!store_) continue;
+    on_store(bridge_.meters.write, [&] { store_->begin_batch(round.bytes()); });
+    for (Assembly assembly(round, parts, bridge_.staging); !error_;) {
+      std::span<const Block> blocks;
+      on_store(bridge_.meters.exchange, [&] { blocks = assembly.next(); });
+      if (blocks.empty()) break;
+      store(blocks, record, tallies);
     }
-    store({bytes, [&](const BatchHandler& handle) { handle(extents); }});
+    end_batch();
+  }
+  on_store(bridge_.meters.write, [&] {
+    store_->flush();
+    if (read_back_) read_back_->check(*store_);
   });
 }
 
-void OutputFile::check_probes() {
-  std::vector<ReadBackSample> probes = std::exchange(probes_, {});
-  std::vector<Extent> extents;
-  std::ranges::stable_sort(probes, {}, [](const auto& probe) { return probe.place.variable; });
-  for (ReadBackSample& probe : probes) {
-    probe.place.data = reinterpret_cast<char*>(&probe.found);
-    extents.push_back(probe.place);
-  }
-  if (file_) file_->read(extents);
+void OutputFile::check_size(std::int64_t records) {
+  if (!read_back_ || !bridge_.comm().is_root()) return;
+  on_store(bridge_.meters.write, [&] { read_back_->check_size(records); });
+}
+
+void OutputFile::write(std::span<const Binding> bindings, const Tallies& tallies) {
+  write_record(Transfer(bridge_, layout_, bindings), 0, tallies);
   agree();
-  bridge_.comm().together([&] {
-    for (const ReadBackSample& probe : probes) {
-      if (probe.found == probe.written) continue;
-      fail_lost(path_, fmt::format("variable '{}' does not read back",
-                                   schema_.variables()[probe.place.variable].name));
-    }
-  });
 }
 
-void OutputFile::check_size(std::int64_t records) const {
-  bridge_.comm().on_root([&] {
-    const auto error = attempt([&] { check_length(path_, schema_, format_, records); });
-    if (error && error->kind() == ErrorKind::bad_file) fail_lost(path_, error->what());
-    if (error) throw Error(*error);
-  });
-}
-
-void OutputFile::write(std::span<const Binding> bindings, std::int64_t record) {
-  if (file_) store_whole(bindings, record);
-  for (const auto& group : group_by_distribution(schema_, bindings, record)) {
-    send_to_writers(bridge_, group, [&](const ArrivedBatch& batch) { store(batch); });
+void OutputFile::append_record(const Transfer& record, const Binding& marker) {
+  if (!is_open_) {
+    open();
+    watch();
   }
-  if (file_) file_->flush();
-  check_probes();
+  const Block marked{layout_.schema.variable_id(marker.variable), 0, 1,
+                     const_cast<char*>(marker.whole.data())};
+  on_store(bridge_.meters.write, [&] { store_->begin_record(records_, marked); });
+  write_record(record, records_, {});
+  check_size(records_ + 1);
+  agree();
+  ++records_;
+  on_store(bridge_.meters.write, [&] {
+    for_own_files([&](int file) {
+      store_->write_header(file, tag_width,
+                           encoded_count(layout_.files[file].layout.format, records_));
+    });
+  });
+  agree();
 }
 
-void OutputFile::write_with_checksums(std::span<const Binding> bindings,
-                                      std::span<std::uint64_t> checksums,
-                                      std::span<std::uint64_t> not_finite) {
-  checksums_ = checksums;
-  not_finite_ = not_finite;
-  write(bindings);
-  checksums_ = not_finite_ = {};
-}
-
-// PnetCDF raises the count on disk at a record's first write and never again, so the count can be
-// taken back while the rest is written.
-void OutputFile::append_record(std::span<const Binding> bindings, const Binding& marker,
-                               std::int64_t record) {
-  if (file_) store_whole({&marker, 1}, record);
-  if (file_) file_->flush();
-  probes_.clear();
-  bridge_.comm().on_root([&] { set_record_count(path_, format_, record); });
-  write(bindings, record);
-  check_size(record + 1);
-  bridge_.comm().on_root([&] { set_record_count(path_, format_, record + 1); });
-}
-
-void OutputFile::rewrite_attributes(Schema schema, const std::string& of_variables,
-                                    const std::string& of_file) {
-  schema_ = std::move(schema);
-  if (file_) file_->rewrite_attributes(of_variables, of_file);
+void OutputFile::rewrite_header(Schema schema) {
+  layout_.schema = std::move(schema);
+  on_store(bridge_.meters.write, [&] {
+    if (!bridge_.looks_after(0)) return;
+    store_->write_header(0, 0, ClassicEncoder(layout_.schema, bridge_.options().format).header());
+  });
   agree();
 }
 
 void OutputFile::sync() {
-  if (file_) file_->sync();
+  on_store(bridge_.meters.verify, [&] { store_->sync(); });
   agree();
 }
 
-void OutputFile::close(std::int64_t records) {
-  if (file_) file_->close();
+void OutputFile::close() {
+  if (!std::exchange(is_open_, false)) return;
+  on_store(bridge_.meters.write, [&] { store_->close(); });
+  check_size(records_);
   agree();
-  check_size(records);
-  // MPI-IO may have lost PnetCDF's write of the count, which would hide the records.
-  if (records > 0) bridge_.comm().on_root([&] { set_record_count(path_, format_, records); });
+  store_.reset();
+}
+
+void OutputFile::publish() {
+  close();
+  std::vector<std::string> temporaries;
+  for (FileLayout::File& file : layout_.files) {
+    temporaries.push_back(file.path);
+    file.path.resize(file.path.size() - temporary_suffix.size());
+  }
+  bridge_.comm().together([&] {
+    for_own_files([&](int file) { rename_file(temporaries[file], layout_.files[file].path); });
+  });
 }
 
 }  // namespace landio

@@ -1,12 +1,13 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "pio_bridge/parallel/parallel_file.hpp"
-#include "pio_bridge/schema/dataset.hpp"
+#include "pio_bridge/parallel/file_watch.hpp"
+#include "pio_bridge/parallel/read_back.hpp"
 #include "pio_bridge/transfer/transfer.hpp"
 
 namespace landio {
@@ -15,59 +16,71 @@ namespace landio {
 void or_remove_temporaries(const Communicator& comm, const std::vector<std::string>& paths,
                            const std::function<void()>& write);
 
-/// A classic NetCDF file that all ranks write. Every method that is not const is collective, and
-/// throws the same error on all ranks.
+/// What a rank adds up of the values that it stores, by variable. Either may be empty.
+struct Tallies {
+  std::span<std::uint64_t> checksums{};
+  std::span<std::uint64_t> not_finite{};
+};
+
+/// A classic NetCDF file that all ranks write, or the files of a split tape, which share out the
+/// variables of one schema. Values travel as for one file, so the collectives do not grow with the
+/// files. Every method that is not const is collective, and throws the same error on all ranks.
 class OutputFile {
  public:
-  /// Creates the file, replacing any of that name. Ranks whose schemas differ get an error.
-  OutputFile(Bridge& bridge, std::string path, Schema schema);
-  /// Opens a file with this header, to add records.
-  OutputFile(Bridge& bridge, std::string path, Schema schema, FileFormat format);
+  /// Creates the files under their temporary names. With several, `variables` has the ids that each
+  /// one gets. A schema with records gets one. Ranks whose schemas differ get an error.
+  OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Schema schema,
+             const std::vector<std::vector<int>>& variables = {});
+  /// Takes up files that are there, to add records.
+  OutputFile(Bridge& bridge, const std::vector<std::string>& paths);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
 
-  [[nodiscard]] const Schema& schema() const { return schema_; }
+  [[nodiscard]] const FileLayout& layout() const { return layout_; }
 
-  /// Writes these variables; those with records at `record`. Then it reads a value of each batch
-  /// back, because MPI-IO can lose a write and report success.
-  void write(std::span<const Binding> bindings, std::int64_t record = 0);
-  /// The same, and adds what this rank stored to its part of each variable's checksum, and of its
-  /// count of values that are not finite, if that is wanted.
-  void write_with_checksums(std::span<const Binding> bindings, std::span<std::uint64_t> checksums,
-                            std::span<std::uint64_t> not_finite = {});
-  /// Adds a record that readers see only once it is whole. `marker` must write a value that
-  /// shows the record as unfinished, for the instant before it is hidden.
-  void append_record(std::span<const Binding> bindings, const Binding& marker, std::int64_t record);
-  /// Takes `schema`, in which only the values of these two attributes differ from the file's.
-  void rewrite_attributes(Schema schema, const std::string& of_variables,
-                          const std::string& of_file);
+  /// Writes these variables of new files.
+  void write(std::span<const Binding> bindings, const Tallies& tallies = {});
+  /// Takes `schema`, in which only the values of attributes differ from the file's.
+  void rewrite_header(Schema schema);
   /// Says that sync() will follow, so that the disk can work while later batches are made.
   void expect_sync() { bytes_since_writeback_ = 0; }
   void sync();
-  /// Also checks that the file is long enough for `records`.
-  void close(std::int64_t records = 0);
+  void close();
+  /// Closes new files, and gives them their names. They can then take more records.
+  void publish();
+
+  /// Adds a record that readers see only once it is whole. `marker` is a value that shows the
+  /// record as unfinished, should they see it for an instant.
+  void append_record(const Transfer& record, const Binding& marker);
+  /// Local. Notes the files as they are now.
+  void watch();
+  /// Throws, on the rank that looks after a file, if another program has changed it since.
+  void check_untouched() const;
 
  private:
-  struct ReadBackSample {
-    Extent place;
-    std::uint64_t written = 0;
-    std::uint64_t found = 0;
-  };
-
-  void store(const ArrivedBatch& batch);
-  void take_probe(const std::vector<Extent>& extents, std::optional<ReadBackSample>& probe) const;
-  void store_whole(std::span<const Binding> bindings, std::int64_t record);
-  void check_probes();
-  void check_size(std::int64_t records) const;
+  template <class Action>
+  void on_store(std::atomic<double>& meter, const Action& action);
+  template <class Action>
+  void for_own_files(const Action& action);
   void agree() const;
+  void open();
+  void write_whole(const Transfer& transfer, std::int64_t record, const Tallies& tallies);
+  void write_record(const Transfer& transfer, std::int64_t record, const Tallies& tallies);
+  void store(std::span<const Block> blocks, std::int64_t record, const Tallies& tallies);
+  void end_batch();
+  void check_size(std::int64_t records);
 
   Bridge& bridge_;
-  std::string path_;
-  Schema schema_;
-  FileFormat format_;
-  std::optional<ParallelFile> file_;  ///< On writers.
-  std::vector<ReadBackSample> probes_;
+  FileLayout layout_;
+  bool is_split_;  ///< MPI-IO would open and close each file collectively, so these are plain.
+  std::int64_t records_ = 0;
+  std::unique_ptr<Store> store_;  ///< On writers, while the files are open.
+  bool is_open_ = false;
+  /// This writer's first. It then goes on taking the others' messages, until all ranks agree.
+  std::optional<Error> error_;
+  std::optional<ReadBack> read_back_;  ///< If the store may lose writes.
+  std::vector<FileWatch> watches_;
   std::optional<std::int64_t> bytes_since_writeback_;
-  std::span<std::uint64_t> checksums_;  ///< Empty unless they are wanted.
-  std::span<std::uint64_t> not_finite_;
 };
 
 }  // namespace landio

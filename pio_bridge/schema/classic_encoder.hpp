@@ -8,19 +8,15 @@
 
 namespace landio {
 
-/// Turns values of that width into the byte order of classic files, or back, in place.
-void to_file_order(char* values, std::int64_t count, std::int64_t width);
-
 /// Makes the headers of classic files that each have some of a schema's variables, and all of its
 /// dimensions and attributes. Each variable is encoded once, however many files have it.
 class ClassicEncoder {
  public:
   ClassicEncoder(const Schema& schema, FileFormat format);
 
-  /// `variables` are ids in the schema. At least two of them have records.
-  [[nodiscard]] ClassicLayout layout(std::span<const int> variables) const;
-  /// For a file of one record, up to the start of its data.
-  [[nodiscard]] std::string header(std::span<const int> variables) const;
+  /// `variables` are ids in the schema. None means all.
+  [[nodiscard]] ClassicLayout layout(std::span<const int> variables = {}) const;
+  [[nodiscard]] std::string header(std::span<const int> variables = {}) const;
 
  private:
   struct Entry {
@@ -32,6 +28,7 @@ class ClassicEncoder {
   FileFormat format_;
   std::string start_;  ///< All that precedes the variables.
   std::vector<Entry> entries_;
+  std::vector<int> all_;
 };
 
 }  // namespace landio

@@ -31,6 +31,12 @@ void for_each_point(const Plane plane, const std::span<const LocalIndex> points,
 
 }  // namespace
 
+void Binding::copy_whole(std::int64_t width) {
+  const LocalIndex only_point = 0;
+  for (std::int64_t plane = 0; plane * width < std::ssize(whole); ++plane)
+    copy(plane, {{&only_point, 1}}, &whole[plane * width]);
+}
+
 void Dataset::define(Variable variable) {
   if (schema.find_variable(variable.name) != nullptr) {
     fail(ErrorKind::usage, "two variables of one file would be named '{}'; rename one",
@@ -42,12 +48,8 @@ void Dataset::define(Variable variable) {
 void Dataset::add(Variable variable, DistributionPtr where, PlaneCopy copy, bool point_major) {
   Binding binding{variable.name, std::move(where), std::move(copy), point_major};
   if (!binding.where) {
-    const std::int64_t width = size_of(variable.type);
-    const LocalIndex only_point = 0;
-    binding.whole.resize(schema.values_per_record(variable) * width);
-    for (std::int64_t plane = 0; plane * width < std::ssize(binding.whole); ++plane) {
-      binding.copy(plane, {{&only_point, 1}}, &binding.whole[plane * width]);
-    }
+    binding.whole.resize(schema.bytes_per_record(variable));
+    binding.copy_whole(size_of(variable.type));
   }
   define(std::move(variable));
   bindings.push_back(std::move(binding));

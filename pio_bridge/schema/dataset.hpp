@@ -33,6 +33,9 @@ struct Binding {
   /// For whole values in split files: which of the files that have the variable get them. All, if
   /// empty.
   std::function<bool(std::size_t)> is_for_file{};
+
+  /// Fills `whole` from `copy`, as planes of one point and `width` bytes.
+  void copy_whole(std::int64_t width);
 };
 
 /// A file's header, and where its values come from.

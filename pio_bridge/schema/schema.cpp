@@ -8,46 +8,6 @@
 namespace landio {
 namespace {
 
-void append(std::string& out, std::int64_t number) {
-  out += bytes_of(number);
-}
-
-void append(std::string& out, const std::string& text) {
-  append(out, std::ssize(text));
-  out += text;
-}
-
-void append(std::string& out, const Attributes& attributes) {
-  append(out, std::ssize(attributes));
-  for (const auto& attribute : attributes) {
-    append(out, attribute.name);
-    append(out, static_cast<std::int64_t>(attribute.type));
-    append(out, attribute.bytes);
-  }
-}
-
-std::int64_t take_number(std::string_view& in) {
-  std::int64_t number = 0;
-  std::memcpy(&number, in.data(), sizeof(number));
-  in.remove_prefix(sizeof(number));
-  return number;
-}
-
-std::string take_text(std::string_view& in) {
-  const std::int64_t length = take_number(in);
-  std::string text(in.substr(0, length));
-  in.remove_prefix(length);
-  return text;
-}
-
-Attributes take_attributes(std::string_view& in) {
-  Attributes attributes;
-  for (auto left = take_number(in); left > 0; --left) {
-    attributes.set({take_text(in), static_cast<ValueType>(take_number(in)), take_text(in)});
-  }
-  return attributes;
-}
-
 int id_in(const std::map<std::string, int, std::less<>>& ids, std::string_view name) {
   const auto found = ids.find(name);
   if (found == ids.end()) fail(ErrorKind::internal, "'{}' is not defined in the file", name);
@@ -169,6 +129,12 @@ std::int64_t Schema::records() const {
   return 0;
 }
 
+void Schema::set_records(std::int64_t records) {
+  for (Dimension& dimension : dimensions_) {
+    if (dimension.unlimited) dimension.length = records;
+  }
+}
+
 std::vector<std::int64_t> Schema::shape(const Variable& variable) const {
   std::vector<std::int64_t> lengths;
   lengths.reserve(variable.dimensions.size());
@@ -190,41 +156,6 @@ std::int64_t Schema::values_per_record(const Variable& variable) const {
 
 std::int64_t Schema::values(const Variable& variable) const {
   return values_per_record(variable) * (has_records(variable) ? shape(variable).front() : 1);
-}
-
-std::string Schema::serialize() const {
-  std::string out;
-  append(out, std::ssize(dimensions_));
-  for (const auto& dimension : dimensions_) {
-    append(out, dimension.name);
-    append(out, dimension.length);
-    append(out, dimension.unlimited ? 1 : 0);
-  }
-  append(out, std::ssize(variables_));
-  for (const auto& variable : variables_) {
-    append(out, variable.name);
-    append(out, static_cast<std::int64_t>(variable.type));
-    append(out, std::ssize(variable.dimensions));
-    for (const auto& name : variable.dimensions) append(out, name);
-    append(out, variable.attributes);
-  }
-  append(out, attributes_);
-  return out;
-}
-
-Schema Schema::deserialize(std::string_view bytes) {
-  Schema schema;
-  for (auto left = take_number(bytes); left > 0; --left) {
-    schema.define(Dimension{take_text(bytes), take_number(bytes), take_number(bytes) != 0});
-  }
-  for (auto left = take_number(bytes); left > 0; --left) {
-    Variable variable{take_text(bytes), static_cast<ValueType>(take_number(bytes))};
-    for (auto d = take_number(bytes); d > 0; --d) variable.dimensions.push_back(take_text(bytes));
-    variable.attributes = take_attributes(bytes);
-    schema.define(std::move(variable));
-  }
-  schema.attributes_ = take_attributes(bytes);
-  return schema;
 }
 
 }  // namespace landio

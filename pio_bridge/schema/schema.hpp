@@ -102,16 +102,16 @@ class Schema {
 
   [[nodiscard]] bool has_records(const Variable& variable) const;
   [[nodiscard]] std::int64_t records() const;
+  void set_records(std::int64_t records);
   /// The lengths of all its dimensions, the number of records included.
   [[nodiscard]] std::vector<std::int64_t> shape(const Variable& variable) const;
   /// The number of values in a fixed variable, or in one record of a record variable.
   [[nodiscard]] std::int64_t values_per_record(const Variable& variable) const;
+  [[nodiscard]] std::int64_t bytes_per_record(const Variable& variable) const {
+    return values_per_record(variable) * size_of(variable.type);
+  }
   /// The number of values in all records.
   [[nodiscard]] std::int64_t values(const Variable& variable) const;
-
-  /// For sending to other ranks, and for comparing with theirs.
-  [[nodiscard]] std::string serialize() const;
-  static Schema deserialize(std::string_view bytes);
 
  private:
   std::vector<Dimension> dimensions_;
@@ -120,28 +120,5 @@ class Schema {
   std::map<std::string, int, std::less<>> dimension_ids_;
   std::map<std::string, int, std::less<>> variable_ids_;
 };
-
-/// Defines `schema` in `file` by the functions of NetCDF-C or of PnetCDF, and gives `check` each
-/// status.
-void define_in_file(const Schema& schema, int file, auto def_dim, auto def_var, auto put_att,
-                    auto&& check) {
-  const auto put = [&](int owner, const Attributes& attributes) {
-    for (const Attribute& a : attributes)
-      check(put_att(file, owner, a.name.c_str(), static_cast<int>(a.type), a.length(),
-                    a.bytes.data()));
-  };
-  int id = 0;
-  for (const Dimension& d : schema.dimensions())
-    check(def_dim(file, d.name.c_str(), d.unlimited ? 0 : d.length, &id));
-  put(-1, schema.attributes());  // NC_GLOBAL.
-  for (const Variable& variable : schema.variables()) {
-    std::vector<int> ids(variable.dimensions.size());
-    for (std::size_t d = 0; d < ids.size(); ++d)
-      ids[d] = schema.dimension_id(variable.dimensions[d]);
-    check(def_var(file, variable.name.c_str(), static_cast<int>(variable.type),
-                  static_cast<int>(ids.size()), ids.data(), &id));
-    put(id, variable.attributes);
-  }
-}
 
 }  // namespace landio

@@ -11,9 +11,9 @@
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "pio_bridge/schema/classic_encoder.hpp"
 #include "pio_bridge/serial/netcdf_status.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
-#include "pio_bridge/serial/slabs.hpp"
 
 namespace landio {
 namespace {
@@ -21,18 +21,8 @@ namespace {
 // Above what HDF5 needs to change the header.
 std::int64_t hdf5_overhead(const Schema& schema) {
   const auto objects = std::ssize(schema.variables()) + std::ssize(schema.dimensions());
-  return (16 << 10) + objects * (8 << 10) + 4 * std::ssize(schema.serialize());
-}
-
-Schema with_records(const Schema& schema, std::int64_t records) {
-  Schema result;
-  for (Dimension dimension : schema.dimensions()) {
-    if (dimension.unlimited) dimension.length = records;
-    result.define(dimension);
-  }
-  for (const auto& variable : schema.variables()) result.define(variable);
-  result.attributes() = schema.attributes();
-  return result;
+  return (16 << 10) + objects * (8 << 10) +
+         4 * ClassicEncoder(schema, FileFormat::cdf5).layout().header_bytes;
 }
 
 // Replacing an attribute may move it in a NetCDF-4 file, so order does not count.
@@ -80,35 +70,33 @@ class Replacement {
   Replacement& operator=(const Replacement&) = delete;
   ~Replacement() {
     // Closing a NetCDF-4 file that cannot be flushed crashes before the error is told.
-    if (id_ >= 0 && (!by_hdf5_ || nc_sync(id_) == NC_NOERR)) nc_abort(id_);
+    if (id_ >= 0 && nc_sync(id_) == NC_NOERR) nc_abort(id_);
     if (!is_committed_) ::unlink(temporary_.c_str());
   }
 
   void write_classic(FileFormat format) {
-    int mode = NC_NOCLOBBER;
-    if (format == FileFormat::cdf2) mode |= NC_64BIT_OFFSET;
-    if (format == FileFormat::cdf5) mode |= NC_64BIT_DATA;
-    std::size_t buffer_bytes = 1 << 16;
-    check(nc__create(local_path(temporary_).c_str(), mode, 0, &buffer_bytes, &id_));
-    check(nc_set_fill(id_, NC_NOFILL, nullptr));
-    define_in_file(header_, id_, nc_def_dim, nc_def_var, nc_put_att,
-                   [&](int code) { check(code); });
-    check(nc_enddef(id_));
-    for_each_range(header_, [&](const Variable& variable, std::int64_t first, std::int64_t count) {
-      const std::string values = read_range(original_, variable, first, count);
-      const char* next = values.data();
-      for (const Slab& slab : slabs_of(header_.shape(variable), first, count)) {
-        const std::vector<std::size_t> start(slab.start.begin(), slab.start.end());
-        const std::vector<std::size_t> lengths(slab.count.begin(), slab.count.end());
-        check(nc_put_vara(id_, header_.variable_id(variable.name), start.data(), lengths.data(),
-                          next));
-        next += slab.values * size_of(variable.type);
-      }
+    const ClassicEncoder encoder(header_, format);
+    FileLayout layout(header_);
+    layout.add_file(temporary_, encoder.layout());
+    PlainStore store(layout);
+    const auto error = attempt([&] {
+      store.create({{0, encoder.header()}});
+      store.open(Store::Access::write);
+      for_each_range(header_, [&](const Variable& variable, auto first, auto count) {
+        std::string values = read_range(original_, variable, first, count);
+        const Block block{header_.variable_id(variable.name), first, count, values.data()};
+        store.begin_batch(std::ssize(values));
+        store.write({&block, 1}, 0);
+        store.end_batch();
+      });
+      store.flush();
+      store.close();
     });
-    close();
+    if (error) fail(error->kind(), "{}. {} is unchanged", error->what(), original_.path());
   }
 
-  // Copying the bytes keeps what a Schema does not describe, such as filters and groups.
+  // For NetCDF-4. Copying the bytes keeps what a Schema does not describe, such as filters and
+  // groups.
   void write_relabelled() {
     namespace fs = std::filesystem;
     std::error_code error;
@@ -116,8 +104,7 @@ class Replacement {
     if (!error) fs::permissions(temporary_, fs::perms::owner_write, fs::perm_options::add, error);
     check(error.value());
     check(nc_open(local_path(temporary_).c_str(), NC_WRITE, &id_));
-    by_hdf5_ = !original_.classic_format();
-    if (by_hdf5_) reserve(hdf5_overhead(header_));
+    reserve(hdf5_overhead(header_));
     check(nc_redef(id_));
     const Schema& present = original_.schema();
     set_attributes(NC_GLOBAL, header_.attributes(), present.attributes());
@@ -126,7 +113,6 @@ class Replacement {
     }
     check(nc_enddef(id_));
     close();
-    if (!by_hdf5_) return;
     // HDF5 cuts off the unused reserve only if it saw it on opening the file.
     check(nc_open(local_path(temporary_).c_str(), NC_WRITE, &id_));
     close();
@@ -198,7 +184,6 @@ class Replacement {
   std::string temporary_;
   Schema header_;
   int id_ = -1;
-  bool by_hdf5_ = false;
   bool is_committed_ = false;
 };
 
@@ -210,7 +195,8 @@ void expand_to_classic(const std::string& path, FileFormat format, std::int64_t 
     fail(ErrorKind::bad_file, "{} has {} records where {} are needed; restore it from a copy", path,
          original.schema().records(), records);
   }
-  Schema header = with_records(original.schema(), records);
+  Schema header = original.schema();
+  header.set_records(records);
   check_fits(header, format);
   Replacement replacement(original, std::move(header));
   replacement.write_classic(format);
@@ -230,7 +216,8 @@ void replace_attributes(const std::string& path, const Schema& wanted) {
     return;
   }
   Replacement replacement(original, std::move(header));
-  replacement.write_relabelled();
+  original.classic() ? replacement.write_classic(original.classic()->format)
+                     : replacement.write_relabelled();
   replacement.commit();
 }
 

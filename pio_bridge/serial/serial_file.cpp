@@ -95,14 +95,16 @@ Schema read_schema(int file) {
 
 }  // namespace
 
-SerialFile::SerialFile(std::string path, std::int64_t records_needed)
-    : path_(std::move(path)), format_(classic_format_of(path_)) {
+SerialFile::SerialFile(std::string path, std::int64_t records_needed) : path_(std::move(path)) {
   try {
-    if (format_) check_header_bounds(path_, *format_);
+    if (is_classic(path_)) {
+      layout_.add_file(path_, read_classic_header(path_));
+      store_.emplace(layout_).open(Store::Access::read);
+      check_length(path_, *classic(), std::min(schema().records(), records_needed));
+      return;
+    }
     check_header(nc_open(local_path(path_).c_str(), NC_NOWRITE, &id_));
-    schema_ = read_schema(id_);
-    if (format_)
-      check_length(path_, schema_, *format_, std::min(schema_.records(), records_needed));
+    layout_.schema = read_schema(id_);
   } catch (const Error& error) {
     if (id_ >= 0) nc_close(id_);
     if (error.kind() == ErrorKind::io) throw;
@@ -112,20 +114,20 @@ SerialFile::SerialFile(std::string path, std::int64_t records_needed)
 }
 
 SerialFile::~SerialFile() {
-  nc_close(id_);
+  if (id_ >= 0) nc_close(id_);
 }
 
 bool SerialFile::has_groups() const {
   int groups = 0;
-  check_netcdf(nc_inq_grps(id_, &groups, nullptr), "read", path_);
+  if (!store_) check_netcdf(nc_inq_grps(id_, &groups, nullptr), "read", path_);
   return groups > 0;
 }
 
 // HDF5 keeps megabytes of chunks for every variable that was read, until its cache is set again.
 void SerialFile::limit_caches(const Variable& variable) const {
   constexpr std::size_t most_cached = 5;  // A domain file's variables are read side by side.
-  const int id = schema_.variable_id(variable.name);
-  if (format_ || std::ranges::count(cached_variables_, id) > 0) return;
+  const int id = schema().variable_id(variable.name);
+  if (std::ranges::count(cached_variables_, id) > 0) return;
   cached_variables_.push_back(id);
   if (cached_variables_.size() <= most_cached) return;
   const int oldest = cached_variables_.front();
@@ -142,10 +144,10 @@ template <class T, class Get>
 void SerialFile::read_slabs(const Variable& variable, std::int64_t first, std::int64_t count,
                             T* out, Get get) const {
   limit_caches(variable);
-  for (const Slab& slab : slabs_of(schema_.shape(variable), first, count)) {
+  for (const Slab& slab : slabs_of(schema().shape(variable), first, count)) {
     const std::vector<std::size_t> start(slab.start.begin(), slab.start.end());
     const std::vector<std::size_t> lengths(slab.count.begin(), slab.count.end());
-    check_netcdf(get(id_, schema_.variable_id(variable.name), start.data(), lengths.data(), out),
+    check_netcdf(get(id_, schema().variable_id(variable.name), start.data(), lengths.data(), out),
                  fmt::format("read variable '{}' of", variable.name), path_);
     out += slab.values * (std::is_same_v<T, char> ? size_of(variable.type) : 1);
   }
@@ -153,20 +155,35 @@ void SerialFile::read_slabs(const Variable& variable, std::int64_t first, std::i
 
 void SerialFile::read(const Variable& variable, std::int64_t first, std::int64_t count,
                       void* out) const {
+  if (first < 0 || first + count > schema().values(variable)) {
+    fail(ErrorKind::bad_file,
+         "variable '{}' of {} has fewer than {} values; check the file's shapes", variable.name,
+         path_, first + count);
+  }
   if (variable.type == ValueType::string) {
     fail(ErrorKind::bad_file,
          "variable '{}' of {} holds strings; store it as numbers or characters", variable.name,
          path_);
   }
-  read_slabs(variable, first, count, static_cast<char*>(out), nc_get_vara);
+  const Block block{schema().variable_id(variable.name), first, count, static_cast<char*>(out)};
+  store_ ? store_->read({&block, 1}) : read_slabs(variable, first, count, block.data, nc_get_vara);
 }
 
 std::vector<double> SerialFile::read_doubles(const Variable& variable, std::int64_t first,
                                              std::int64_t count, double if_fill) const {
+  if (variable.type == ValueType::text) {
+    fail(ErrorKind::bad_file, "variable '{}' of {} holds text; store it as numbers", variable.name,
+         path_);
+  }
   std::vector<double> values(count);
-  read_slabs(variable, first, count, values.data(), nc_get_vara_double);
   const Scaling scaling(variable);
-  for (double& value : values) value = scaling.value_of(value).value_or(if_fill);
+  with_value_type(variable.type, [&](auto zero) {
+    std::vector<decltype(zero)> stored(count);
+    read(variable, first, count, stored.data());
+    std::ranges::transform(stored, values.begin(), [&](auto value) {
+      return scaling.value_of(static_cast<double>(value)).value_or(if_fill);
+    });
+  });
   return values;
 }
 

@@ -6,17 +6,16 @@
 #include <string>
 #include <vector>
 
-#include "pio_bridge/schema/classic_format.hpp"
-#include "pio_bridge/schema/schema.hpp"
+#include "pio_bridge/store/plain_store.hpp"
 
 namespace landio {
 
-/// A NetCDF file of any format, read by one process through NetCDF-C. Needs no MPI.
-/// Ranges are of the flattened variable, records included.
+/// A NetCDF file of any format, read by one process without MPI: a classic one through the plain
+/// store, and NetCDF-4 through NetCDF-C. Ranges are of the flattened variable, records included.
 class SerialFile {
  public:
   /// Throws `io` if the file cannot be opened, and `bad_file` if it is not NetCDF or is shorter
-  /// than its header says, which NetCDF-C itself would read as zeros.
+  /// than its header says.
   /// Records beyond `records_needed` may be missing.
   explicit SerialFile(std::string path,
                       std::int64_t records_needed = std::numeric_limits<std::int64_t>::max());
@@ -26,9 +25,11 @@ class SerialFile {
 
   [[nodiscard]] const std::string& path() const { return path_; }
   /// The root group. String attributes appear as text, one line per string.
-  [[nodiscard]] const Schema& schema() const { return schema_; }
-  /// Nothing for NetCDF-4.
-  [[nodiscard]] std::optional<FileFormat> classic_format() const { return format_; }
+  [[nodiscard]] const Schema& schema() const { return layout_.schema; }
+  /// Null for NetCDF-4.
+  [[nodiscard]] const ClassicLayout* classic() const {
+    return store_ ? &layout_.files.front().layout : nullptr;
+  }
   /// Whether the file holds more than schema() shows.
   [[nodiscard]] bool has_groups() const;
 
@@ -48,9 +49,9 @@ class SerialFile {
   void limit_caches(const Variable& variable) const;
 
   std::string path_;
-  int id_ = -1;
-  Schema schema_;
-  std::optional<FileFormat> format_;
+  FileLayout layout_;
+  mutable std::optional<PlainStore> store_;    ///< For a classic file.
+  int id_ = -1;                                ///< For NetCDF-4.
   mutable std::vector<int> cached_variables_;  ///< Oldest first.
 };
 

@@ -8,18 +8,18 @@
 namespace landio {
 
 std::vector<std::vector<DistributedVariable>> group_by_distribution(
-    const Schema& schema, std::span<const Binding> bindings, std::int64_t record) {
+    const FileLayout& layout, std::span<const Binding> bindings) {
+  const Schema& schema = layout.schema;
   std::vector<DistributedVariable> all;
   for (const Binding& binding : bindings) {
     if (!binding.where) continue;
     const int id = schema.variable_id(binding.variable);
     const Variable& stored = schema.variables()[id];
-    const std::int64_t values = schema.values_per_record(stored);
+    const std::int64_t values = layout.variables[id].count;
     if (values % binding.where->size != 0) {
       fail(ErrorKind::internal, "variable '{}' does not fit its distribution", stored.name);
     }
-    DistributedVariable variable{&binding, id, size_of(stored.type), values / binding.where->size,
-                                 schema.has_records(stored) ? record * values : 0};
+    DistributedVariable variable{&binding, id, size_of(stored.type), values / binding.where->size};
     if (const Attribute* fill = stored.attributes.find("_FillValue");
         fill != nullptr && !binding.zero_holes) {
       std::memcpy(&variable.fill, fill->bytes.data(),
@@ -27,14 +27,7 @@ std::vector<std::vector<DistributedVariable>> group_by_distribution(
     }
     all.push_back(variable);
   }
-  // Posting against file order is quadratic in PnetCDF. Records follow all fixed variables.
-  const auto place = [&](const DistributedVariable& variable) {
-    return std::pair(schema.has_records(schema.variables()[variable.id]), variable.id);
-  };
-  std::stable_sort(all.begin(), all.end(),
-                   [&](const DistributedVariable& a, const DistributedVariable& b) {
-                     return place(a) < place(b);
-                   });
+  sort_in_file_order(layout, all);
 
   std::vector<std::vector<DistributedVariable>> groups;
   for (const DistributedVariable& variable : all) {
@@ -44,6 +37,28 @@ std::vector<std::vector<DistributedVariable>> group_by_distribution(
     (group == groups.end() ? groups.emplace_back() : *group).push_back(variable);
   }
   return groups;
+}
+
+std::vector<std::vector<Block>> in_batches(const FileLayout& layout, std::span<const Block> blocks,
+                                           std::int64_t batch_bytes) {
+  std::vector<std::vector<Block>> batches;
+  std::int64_t room = 0;
+  for (Block left : blocks) {
+    const std::int64_t width = layout.variables[left.variable].width;
+    while (left.count > 0) {
+      if (room == 0) {
+        batches.emplace_back();
+        room = batch_bytes / 8 * 8;
+      }
+      Block& part = batches.back().emplace_back(left);
+      part.count = std::min(left.count, room / width);
+      room -= aligned(part.count * width);
+      left.first += part.count;
+      left.count -= part.count;
+      if (left.data != nullptr) left.data += part.count * width;
+    }
+  }
+  return batches;
 }
 
 Batch BatchCutter::next() {

@@ -1,10 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "pio_bridge/schema/dataset.hpp"
+#include "pio_bridge/store/store.hpp"
 
 namespace landio {
 
@@ -14,7 +16,6 @@ struct DistributedVariable {
   int id = 0;              ///< In the schema.
   std::int64_t width = 0;  ///< Bytes per value.
   std::int64_t planes = 1;
-  std::int64_t first = 0;  ///< Where its record begins in the flattened variable.
   std::uint64_t fill = 0;  ///< The bits that holes get.
 
   [[nodiscard]] bool interleaved() const { return binding->point_major && planes > 1; }
@@ -33,7 +34,24 @@ using Batch = std::vector<Piece>;
 
 /// Sorts the distributed ones of `bindings` into one list per distribution, each in file order.
 std::vector<std::vector<DistributedVariable>> group_by_distribution(
-    const Schema& schema, std::span<const Binding> bindings, std::int64_t record);
+    const FileLayout& layout, std::span<const Binding> bindings);
+
+/// Cuts blocks into batches of at most `batch_bytes`, counting each block to a multiple of 8 bytes.
+std::vector<std::vector<Block>> in_batches(const FileLayout& layout, std::span<const Block> blocks,
+                                           std::int64_t batch_bytes);
+
+/// Sorts variables by their place in a file, since PnetCDF takes quadratic time for any other
+/// order.
+template <class Item>
+void sort_in_file_order(const FileLayout& layout, std::vector<Item>& items) {
+  std::ranges::stable_sort(items, {}, [&](const Item& item) {
+    return std::pair(layout.variables[item.id].has_records, item.id);
+  });
+}
+
+constexpr std::int64_t aligned(std::int64_t bytes) {
+  return (bytes + 7) / 8 * 8;
+}
 
 /// Cuts a band's values into batches of at most `batch_bytes`, or one point's planes if that is
 /// more. Every rank gets the same result without communicating.

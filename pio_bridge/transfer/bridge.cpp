@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "pio_bridge/store/plain_store.hpp"
+
 namespace landio {
 namespace {
 
@@ -14,10 +16,12 @@ FileSystem file_system_on_root(const Communicator& comm, const std::string& fold
 Bridge::Bridge(MPI_Comm comm, BridgeOptions options)
     : options_(std::move(options)),
       comm_(comm),
-      placement_(place_writers(comm_, options_.writers, options_.stride)),
+      file_system_(file_system_on_root(comm_, options_.folder)),
+      placement_(place_writers(comm_, options_.writers, options_.stride,
+                               file_system_.kind == FileSystem::Kind::nfs)),
       writers_(comm_.subset(
           std::binary_search(placement_.ranks.begin(), placement_.ranks.end(), comm_.rank()))),
-      storage_{file_system_on_root(comm_, options_.folder), placement_.nodes},
+      storage_{file_system_, placement_.nodes},
       batch_bytes_(options_.batch_bytes.value_or(storage_.batch_bytes())) {
   // Running out of memory in the middle of an exchange would strand the other ranks.
   comm_.together([&] {
@@ -26,15 +30,17 @@ Bridge::Bridge(MPI_Comm comm, BridgeOptions options)
   });
 }
 
-// Where writes run side by side, shifts would only halve their number.
-int Bridge::shifts() const {
-  return storage_.is_local() && writer_ranks().size() > 1 ? 2 : 1;
-}
-
-std::map<std::string, std::string> Bridge::hints(std::int64_t file_bytes) const {
+std::unique_ptr<Store> Bridge::make_store(const FileLayout& layout, bool needs_plain) {
+  if (!writers_) return nullptr;
+  const StoreKind usual = comm_.size() > 1 ? StoreKind::pnetcdf : StoreKind::plain;
+  if (needs_plain || options_.store.value_or(usual) == StoreKind::plain)
+    return std::make_unique<PlainStore>(layout);
   auto hints = options_.hints;
-  hints.merge(storage_.hints(std::ssize(writer_ranks()), file_bytes));
-  return hints;
+  hints.merge(storage_.hints(writers_->size(), layout.files.front().layout.data_end(1)));
+  // Where writes run side by side, shifts would only halve their number.
+  const int shifts = storage_.is_local() && writers_->size() > 1 ? 2 : 1;
+  return make_pnetcdf_store(
+      layout, {*writers_, shifts, std::move(hints), options_.error_timeout, stranded});
 }
 
 const ExchangePlan& Bridge::plan_for(const DistributionPtr& distribution) {

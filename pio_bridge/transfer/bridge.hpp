@@ -7,9 +7,8 @@
 
 #include "core/meters.hpp"
 #include "decomp/exchange_plan.hpp"
-#include "pio_bridge/parallel/stranded_files.hpp"
-#include "pio_bridge/schema/classic_format.hpp"
-#include "pio_bridge/transfer/buffer.hpp"
+#include "pio_bridge/store/buffer.hpp"
+#include "pio_bridge/store/pnetcdf_store.hpp"
 #include "pio_bridge/transfer/file_system.hpp"
 #include "pio_bridge/transfer/writer_placement.hpp"
 
@@ -23,6 +22,7 @@ struct BridgeOptions {
   std::map<std::string, std::string> hints{};
   ErrorTimeout error_timeout{};
   std::string folder = ".";  ///< Where files are written.
+  std::optional<StoreKind> store{};
 };
 
 /// What all parallel files of one Recorder share: the writer ranks, the exchange plans and the
@@ -38,10 +38,13 @@ class Bridge {
   [[nodiscard]] const std::vector<int>& writer_ranks() const { return placement_.ranks; }
   [[nodiscard]] const BridgeOptions& options() const { return options_; }
   [[nodiscard]] std::int64_t batch_bytes() const { return batch_bytes_; }
-  /// How many groups of writers take turns, so that one prepares its batches while another writes.
-  [[nodiscard]] int shifts() const;
-  /// The user's and the file system's, for a file of this size with one record.
-  [[nodiscard]] std::map<std::string, std::string> hints(std::int64_t file_bytes) const;
+  /// Whether this rank creates that one of a layout's files, and counts its records.
+  [[nodiscard]] bool looks_after(int file) const {
+    return writers_ && file % writers_->size() == writers_->rank();
+  }
+
+  /// The chosen store, or the plain one if `needs_plain`. Null on a rank that is no writer.
+  std::unique_ptr<Store> make_store(const FileLayout& layout, bool needs_plain = false);
 
   /// Collective the first time. The plan lasts as long as the distribution does.
   const ExchangePlan& plan_for(const DistributionPtr& distribution);
@@ -55,6 +58,7 @@ class Bridge {
  private:
   BridgeOptions options_;
   Communicator comm_;
+  FileSystem file_system_;
   WriterPlacement placement_;
   std::optional<Communicator> writers_;
   Storage storage_;

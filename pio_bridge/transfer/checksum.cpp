@@ -1,14 +1,11 @@
 #include "pio_bridge/transfer/checksum.hpp"
 
-#include <bit>
 #include <cstring>
 
 #include "core/vectorised.hpp"
 
 namespace landio {
 namespace {
-
-static_assert(std::endian::native == std::endian::little, "checksums assume little-endian values");
 
 template <class Word>
 LANDIO_VECTORISED std::uint64_t sum_of_hashes(const char* values, std::int64_t first,

@@ -14,6 +14,7 @@ FileSystem file_system_of([[maybe_unused]] const std::string& folder) {
 #ifdef __linux__
   constexpr std::int64_t lustre_magic = 0x0bd00bd0;
   constexpr std::int64_t gpfs_magic = 0x47504653;
+  constexpr std::int64_t nfs_magic = 0x6969;
   std::error_code ignored;
   struct statfs status {};
   std::filesystem::path path = std::filesystem::absolute(folder, ignored);
@@ -21,6 +22,7 @@ FileSystem file_system_of([[maybe_unused]] const std::string& folder) {
   // On Lustre, whoever creates a file chooses its stripes.
   if (status.f_type == lustre_magic) return {FileSystem::Kind::lustre, 1 << 20};
   if (status.f_type == gpfs_magic) return {FileSystem::Kind::gpfs, status.f_bsize};
+  if (status.f_type == nfs_magic) return {FileSystem::Kind::nfs};
 #endif
   return {};
 }
@@ -34,11 +36,9 @@ std::map<std::string, std::string> Storage::hints(std::int64_t writers,
       {"nc_hash_size_var", "2048"}, {"romio_cb_write", "disable"},
       {"romio_cb_read", "disable"}, {"romio_ds_write", "disable"},
       {"romio_ds_read", "disable"}, {"collective_buffering", "false"}};
-  if (file_system.kind == FileSystem::Kind::other) return hints;
+  if (!file_system.has_stripes()) return hints;
 
   hints["striping_unit"] = std::to_string(file_system.stripe_bytes);
-  // Or PnetCDF 1.12 would pad the header to a stripe, and files would differ among file systems.
-  hints["nc_header_align_size"] = "512";
   // Nodes that write to one stripe take its lock from each other. ROMIO cuts each round at the
   // stripes' edges, which batches cannot do: a band's edges lie elsewhere in every plane.
   if (nodes > 1) hints["romio_cb_write"] = "enable";

@@ -8,7 +8,9 @@
 namespace landio {
 
 struct FileSystem {
-  enum class Kind : std::int64_t { other, lustre, gpfs };
+  enum class Kind : std::int64_t { other, nfs, lustre, gpfs };
+
+  [[nodiscard]] bool has_stripes() const { return stripe_bytes > 0; }
 
   Kind kind = Kind::other;
   std::int64_t stripe_bytes = 0;  ///< What a node must lock in order to write, where it is known.
@@ -23,9 +25,7 @@ struct Storage {
   std::int64_t nodes = 1;
 
   /// Whether files go to one node's page cache, which takes one write to a file at a time.
-  [[nodiscard]] bool is_local() const {
-    return nodes == 1 && file_system.kind == FileSystem::Kind::other;
-  }
+  [[nodiscard]] bool is_local() const { return nodes == 1 && !file_system.has_stripes(); }
   /// Bytes per writer and batch: what fits the processor's cache, or many stripes.
   [[nodiscard]] std::int64_t batch_bytes() const { return is_local() ? 1 << 20 : 8 << 20; }
   /// For MPI-IO and PnetCDF. `file_bytes` is the file's size with one record.

@@ -1,34 +1,104 @@
 #pragma once
 
-#include <functional>
+#include <span>
+#include <vector>
 
-#include "pio_bridge/parallel/parallel_file.hpp"
+#include "decomp/messages.hpp"
 #include "pio_bridge/transfer/batches.hpp"
+#include "pio_bridge/transfer/bridge.hpp"
 
 namespace landio {
 
-using BatchHandler = std::function<void(const std::vector<Extent>&)>;
+/// One batch for each writer of every band, and the messages that carry them. It holds no values,
+/// so it serves every record.
+class Round {
+ public:
+  Round(const Bridge& bridge, const ExchangePlan& plan, BatchCutter& cutter);
 
-/// A batch whose parts have reached their writer, which may be empty.
-struct ArrivedBatch {
-  std::int64_t bytes = 0;
-  /// Local. Lays it out as in the file, holes filled, in slices that fit the processor's cache.
-  /// The handler gets them in file order, and each is overwritten by the next.
-  std::function<void(const BatchHandler&)> assemble;
+  /// Of this rank's batch, as it lies in the file. A writer's may be empty too.
+  [[nodiscard]] std::int64_t bytes() const { return bytes_; }
+
+  /// Collective. Packs this rank's points, and leaves a writer's batch in `parts`, owner by owner.
+  const char* send(Bridge& bridge, Buffer& parts) const;
+
+  /// The mirror image. A writer reads these blocks, which lie in the bridge's staging buffer.
+  [[nodiscard]] std::vector<Block> blocks_to_read(Bridge& bridge) const;
+  /// Collective. Then the owners get their points.
+  void fetch(Bridge& bridge) const;
+
+ private:
+  friend class Assembly;
+  /// A message, by its place in a buffer.
+  struct Part {
+    int rank;
+    std::int64_t offset;
+    int bytes;
+  };
+  struct OwnPart : Part {
+    const ExchangePlan::Share* share;
+    std::size_t turn;
+  };
+
+  void plan_as_writer(int writer);
+  void plan_as_owner(const Bridge& bridge);
+  void add_blocks(const Piece& piece, char* image, std::vector<Block>& blocks) const;
+  void copy_own_points(char* owner_side, char* writer_side) const;
+  template <class Parts>
+  std::vector<Message> messages(const Parts& parts, char* buffer) const;
+
+  const ExchangePlan* plan_;
+  int rank_;
+  std::vector<Batch> batches_;  ///< By turn.
+
+  // As an owner. What it owes itself is packed straight into its writer's side.
+  std::vector<OwnPart> to_writers_;
+  std::int64_t owner_bytes_ = 0;
+
+  // As a writer.
+  Batch mine_;
+  std::int64_t origin_ = 0;  ///< Where its band begins.
+  std::int64_t bytes_ = 0;
+  std::vector<Part> from_owners_;  ///< In the plan's order.
+  std::int64_t writer_bytes_ = 0;
 };
 
-/// Collective. Moves variables of one distribution from their owners to the writers, and calls
-/// `store` on every writer once per round.
-void send_to_writers(Bridge& bridge, std::span<const DistributedVariable> variables,
-                     const std::function<void(const ArrivedBatch&)>& store);
+/// Lays out a batch that has reached its writer as it is in the file, with the holes filled. Local.
+class Assembly {
+ public:
+  /// `parts` is what the round's send() returned.
+  Assembly(const Round& round, const char* parts, Buffer& staging);
 
-/// Collective. The mirror image: `load` fills each writer's batch, which may be empty, and the
-/// owners get their points.
-void fetch_from_writers(Bridge& bridge, std::span<const DistributedVariable> variables,
-                        const BatchHandler& load);
+  /// The next blocks in file order, as many as fit the processor's cache, and in the end none.
+  /// They overwrite those before.
+  std::span<const Block> next();
 
-/// Local. Cuts `ranges` of variables into batches that lie in the staging buffer.
-void for_each_batch(Bridge& bridge, const Schema& schema, std::span<const Extent> ranges,
-                    const BatchHandler& handle);
+ private:
+  const Round& round_;
+  Buffer& staging_;
+  std::vector<const char*> parts_;  ///< Per owner, its part of the current piece.
+  std::size_t piece_ = 0;
+  std::int64_t planes_done_ = 0;
+  std::int64_t points_done_ = 0;
+  std::vector<Block> blocks_;
+};
+
+/// How some bindings get to their places in a layout, or back. Both must outlive it.
+struct Transfer {
+  /// A variable that is the same on all ranks. Whoever looks after a file writes it there.
+  struct Whole {
+    const Binding* binding;
+    int id;
+    std::function<bool(int)> goes_to;
+  };
+
+  /// Collective.
+  Transfer(Bridge& bridge, const FileLayout& layout, std::span<const Binding> bindings);
+  Transfer(const Transfer&) = delete;
+  Transfer& operator=(const Transfer&) = delete;
+
+  std::vector<Whole> whole;  ///< In file order.
+  std::vector<std::vector<DistributedVariable>> groups;
+  std::vector<Round> rounds;
+};
 
 }  // namespace landio

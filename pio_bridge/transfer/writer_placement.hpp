@@ -9,8 +9,9 @@ struct WriterPlacement {
   std::int64_t nodes = 1;
 };
 
-/// Collective. `writers` and `stride` are `pio_numiotasks` and `pio_stride`.
+/// Collective. `writers` and `stride` are `pio_numiotasks` and `pio_stride`. On NFS, nodes that
+/// write to one page of a file can undo each other, so there the writers must be `on_one_node`.
 WriterPlacement place_writers(const Communicator& comm, std::optional<int> writers,
-                              std::optional<int> stride);
+                              std::optional<int> stride, bool on_one_node);
 
 }  // namespace landio

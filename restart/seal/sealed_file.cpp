@@ -38,7 +38,7 @@ SealedFile::SealedFile(Bridge& bridge, std::string path, Dataset dataset, bool d
       durable_(durable),
       sums_(2 * dataset.schema.variables().size()) {
   seal(dataset.schema, checksums());
-  file_.emplace(bridge, temporary_name(path_), std::move(dataset.schema));
+  file_.emplace(bridge, std::vector{path_}, std::move(dataset.schema));
   if (durable) file_->expect_sync();
   write(dataset.bindings);
 }
@@ -46,22 +46,19 @@ SealedFile::SealedFile(Bridge& bridge, std::string path, Dataset dataset, bool d
 void SealedFile::write(std::span<const Binding> bindings) {
   if (bindings.empty()) return;
   check_global_state(bridge_.comm(), bindings);
-  file_->write_with_checksums(bindings, checksums(), counts());
+  file_->write(bindings, {checksums(), counts()});
 }
 
 std::string SealedFile::finish(bool verify) {
   bridge_.comm().sum(sums_);
-  Schema schema = file_->schema();
+  Schema schema = file_->layout().schema;
   for (std::size_t v = 0; v < counts().size(); ++v) {
     if (counts()[v] > 0) not_finite_.insert(schema.variables()[v].name);
   }
   seal(schema, checksums());
   std::string checksum = schema.attributes().text(header_checksum_attribute);
-  file_->rewrite_attributes(std::move(schema), checksum_attribute, header_checksum_attribute);
-  if (durable_) {
-    const Stopwatch watch(bridge_.meters.verify);
-    file_->sync();
-  }
+  file_->rewrite_header(std::move(schema));
+  if (durable_) file_->sync();
   file_->close();
   file_.reset();
 

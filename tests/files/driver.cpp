@@ -76,7 +76,7 @@ void deal_domains(const Words& words) {
   MPI_Finalize();
 }
 
-// compress LEVEL PATH...: prints the warnings, the files that still wait, and its use of memory.
+// compress LEVEL PATH...: prints the warnings, and its use of memory.
 void compress(const Words& words) {
   MPI_Init(nullptr, nullptr);
   const landio::Communicator comm(MPI_COMM_WORLD);
@@ -84,9 +84,6 @@ void compress(const Words& words) {
   const Words warnings = landio::compress_files(comm, paths, std::stoi(words.at(1)));
   if (comm.is_root()) {
     for (const auto& warning : warnings) fmt::print("{}\n", warning);
-    for (const auto& path : paths) {
-      if (landio::awaits_compression(path)) fmt::print("waits: {}\n", path);
-    }
     std::cerr << std::ifstream("/proc/self/status").rdbuf();
   }
   MPI_Finalize();

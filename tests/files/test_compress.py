@@ -111,7 +111,7 @@ class CompressTest(NetcdfCase):
         path = self.write(history())
         before = path.read_bytes()
         for limit in (3000, 40_000):
-            self.assertRegex(self.compress(path, size_limit=limit), "stays uncompressed.*\nwaits")
+            self.assertIn("stays uncompressed", self.compress(path, size_limit=limit))
             self.assertEqual(path.read_bytes(), before)
             self.assert_alone(path)
         self.assertIn("64 KiB", self.compress(self.write(history(), note="long" * 20_000)))

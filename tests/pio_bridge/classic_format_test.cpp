@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "pio_bridge/schema/classic_encoder.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 #include "tests/support/expect_error.hpp"
 #include "tests/support/netcdf_file.hpp"
@@ -39,19 +40,22 @@ class ClassicFormat : public testing::TestWithParam<FileFormat> {
   std::string path = scratch / "file.nc";
 };
 
-TEST_P(ClassicFormat, PredictsTheSizeOfNetcdfsOwnFile) {
+// NetCDF-C must be asked for the gap that landio leaves after a header.
+TEST_P(ClassicFormat, EncodesTheHeaderOfNetcdfsOwnFile) {
   write();
-  const SerialFile file(path);
-  EXPECT_EQ(file.classic_format(), GetParam());
-  EXPECT_EQ(packed_size(file.schema(), GetParam(), 3), std::ssize(contents_of(path)));
+  const ClassicEncoder encoder(SerialFile(path).schema(), GetParam());
+  const std::string header = encoder.header();
+  write(512 - header.size());
+  EXPECT_EQ(contents_of(path).substr(0, header.size()), header);
+  EXPECT_EQ(encoder.layout().data_end(3), std::ssize(contents_of(path)));
 }
 
 TEST_P(ClassicFormat, FindsTheEndOfDataBehindAGap) {
   write(1000);
   const SerialFile file(path);
   const auto size = std::ssize(contents_of(path));
-  EXPECT_EQ(data_end(path, file.schema(), GetParam(), 3), size);
-  EXPECT_EQ(data_end(path, file.schema(), GetParam(), 2), size - (8 + 5 * 8));
+  EXPECT_EQ(file.classic()->data_end(3), size);
+  EXPECT_EQ(file.classic()->data_end(2), size - (8 + 5 * 8));
 }
 
 TEST_P(ClassicFormat, RefusesAFileCutAnywhere) {
@@ -65,20 +69,20 @@ TEST_P(ClassicFormat, RefusesAFileCutAnywhere) {
 
 TEST_P(ClassicFormat, RefusesACountThatLeadsPastTheEnd) {
   write();
-  EXPECT_NO_THROW(check_header_bounds(path, GetParam()));
+  EXPECT_NO_THROW(read_classic_header(path));
   std::string bytes = contents_of(path);
   bytes.at(bytes.find("title") - 4) = '\x7f';
   write_file(path, bytes);
-  EXPECT_TRUE(throws([&] { check_header_bounds(path, GetParam()); }, ErrorKind::bad_file));
+  EXPECT_TRUE(throws([&] { read_classic_header(path); }, ErrorKind::bad_file));
   EXPECT_TRUE(throws([&] { SerialFile{path}; }, ErrorKind::bad_file, {path}));
 }
 
 TEST_P(ClassicFormat, TakesRecordsBack) {
   write();
-  set_record_count(path, GetParam(), 1);
+  const auto size = std::ssize(contents_of(path));
+  cut_back(path, read_classic_header(path).layout, 1);
   EXPECT_EQ(NetcdfFile(path).length("time"), 1U);
-  set_record_count(path, GetParam(), 3);
-  EXPECT_EQ(NetcdfFile(path).values("T").back(), 7);
+  EXPECT_EQ(std::ssize(contents_of(path)), size - 2 * (8 + 5 * 8));
 }
 
 INSTANTIATE_TEST_SUITE_P(Versions, ClassicFormat,

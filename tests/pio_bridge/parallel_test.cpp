@@ -44,24 +44,29 @@ Dataset both_orders(const DistributionPtr& where, const PlaneCopy& copy) {
   return dataset;
 }
 
-class Parallel : public testing::Test {
+class Parallel : public testing::TestWithParam<StoreKind> {
  protected:
+  static BridgeOptions with_store(BridgeOptions options) {
+    options.store = GetParam();
+    return options;
+  }
+
   // Returns rank 0's checksums.
   std::vector<std::uint64_t> write(int ranks, const BridgeOptions& options, std::int64_t size) {
     std::vector<std::uint64_t> checksums;
     on_ranks(ranks, [&](MPI_Comm comm) {
-      Bridge bridge(comm, options);
+      Bridge bridge(comm, with_store(options));
       const auto where = uneven_share(comm, size);
       const Dataset dataset =
           both_orders(where, [&](std::int64_t plane, const PointList& list, void* packed) {
             auto* out = static_cast<double*>(packed);
             for (const auto point : list.points) *out++ = value_at(where->positions[point], plane);
           });
-      OutputFile file(bridge, path, dataset.schema);
+      OutputFile file(bridge, {path}, dataset.schema);
       checksums.assign(dataset.schema.variables().size(), 0);
-      file.write_with_checksums(dataset.bindings, checksums);
+      file.write(dataset.bindings, {checksums});
       bridge.comm().sum(checksums);
-      file.close();
+      file.publish();
     });
     on_root([&] {
       const NetcdfFile file(path);
@@ -81,7 +86,7 @@ class Parallel : public testing::Test {
   void expect_read(int ranks, const BridgeOptions& options, std::int64_t size,
                    const std::vector<std::uint64_t>& written) {
     on_ranks(ranks, [&](MPI_Comm comm) {
-      Bridge bridge(comm, options);
+      Bridge bridge(comm, with_store(options));
       const auto where = uneven_share(comm, size);
       std::size_t right = 0;
       const Dataset dataset =
@@ -101,7 +106,7 @@ class Parallel : public testing::Test {
   std::string path = scratch / "file.nc";
 };
 
-TEST_F(Parallel, NoChoiceOfRanksWritersOrBatchesChangesValuesOrChecksums) {
+TEST_P(Parallel, NoChoiceOfRanksWritersOrBatchesChangesValuesOrChecksums) {
   for (const std::int64_t size : {1, 2, 700}) {
     const auto serial = write(1, {}, size);
     for (const int writers : {1, 3, 4}) {
@@ -112,7 +117,7 @@ TEST_F(Parallel, NoChoiceOfRanksWritersOrBatchesChangesValuesOrChecksums) {
   }
 }
 
-TEST_F(Parallel, TenMebibytesAreSplitIntoRequestsOfOne) {
+TEST_P(Parallel, TenMebibytesAreSplitIntoRequestsOfOne) {
   const BridgeOptions one_writer{.writers = 1, .batch_bytes = 1 << 20};
   constexpr std::int64_t size = (10 << 20) / (2 * test_planes * 8) + 1;
   const auto checksums = write(3, one_writer, size);
@@ -122,30 +127,34 @@ TEST_F(Parallel, TenMebibytesAreSplitIntoRequestsOfOne) {
   EXPECT_TRUE(write(4, {.writers = 3, .batch_bytes = 1 << 16}, size) == checksums || !is_root());
 }
 
-TEST_F(Parallel, RecordsAreWrittenThoughMostWritersHaveNothing) {
+TEST_P(Parallel, RecordsAreWrittenThoughMostWritersHaveNothing) {
   on_ranks(4, [&](MPI_Comm comm) {
-    Bridge bridge(comm, {.writers = 4});
+    Bridge bridge(comm, with_store({.writers = 4}));
     Dataset dataset;
     dataset.schema.define(Dimension{"time", 0, true});
     dataset.schema.define(Dimension{"point", 1});
     int record = 0;
+    dataset.add_whole({"step", ValueType::int32, {"time"}}, bytes_of(1));
     dataset.add({"x", ValueType::int32, {"time", "point"}},
                 make_distribution(1, Positions(rank_in(comm) == 3 ? 1 : 0)),
                 computed<std::int32_t>([&](LocalIndex) { return 7 + record; }));
-    OutputFile file(bridge, path, dataset.schema);
-    for (; record < 3; ++record) file.write(dataset.bindings, record);
-    file.close(3);
+    OutputFile file(bridge, {path}, dataset.schema);
+    file.write(dataset.bindings);
+    file.publish();
+    const Transfer transfer(bridge, file.layout(), dataset.bindings);
+    while (++record < 3) file.append_record(transfer, {.variable = "step", .whole = bytes_of(-1)});
+    file.close();
     EXPECT_EQ(InputFile(bridge, path).schema().records(), 3);
   });
   on_root([&] { EXPECT_EQ(NetcdfFile(path).values("x"), (std::vector<double>{7, 8, 9})); });
 }
 
-TEST_F(Parallel, RanksWithDifferentHeadersGetAnError) {
+TEST_P(Parallel, RanksWithDifferentHeadersGetAnError) {
   on_ranks(4, [&](MPI_Comm comm) {
-    Bridge bridge(comm, {.writers = 1});
+    Bridge bridge(comm, with_store({.writers = 1}));
     Schema schema;
     schema.attributes().set_text("title", rank_in(comm) == 2 ? "longer" : "short");
-    EXPECT_TRUE(throws([&] { OutputFile(bridge, path, schema); }, ErrorKind::usage, {path}));
+    EXPECT_TRUE(throws([&] { OutputFile(bridge, {path}, schema); }, ErrorKind::usage, {path}));
   });
 }
 
@@ -153,44 +162,7 @@ constexpr std::int64_t sparse_rows = 70'000;
 const std::array<std::int64_t, 3> far_positions{(1LL << 31) - 1, (1LL << 32) - 1,
                                                 69'000 * sparse_rows - 1};
 
-// The file is 20 GB long, but takes no room beyond the six values.
-TEST_F(Parallel, ValuesPast32BitsLandAtTheRightOffsets) {
-  Schema schema;
-  schema.define(Dimension{"side", sparse_rows});
-  schema.define(Variable{"x", ValueType::int32, {"side", "side"}});
-  on_ranks(3, [&](MPI_Comm comm) {
-    Bridge bridge(comm, {.writers = 3});
-    const int rank = rank_in(comm);
-    std::array<std::int32_t, 2> pair{2 * rank + 1, 2 * rank + 2};
-    char* bytes = reinterpret_cast<char*>(pair.data());
-    ParallelFile output(bridge, path, schema, ParallelFile::Mode::create);
-    // One rank at a time, since MPI-IO would walk the gaps between them.
-    for (int turn = 0; turn < 3; ++turn) {
-      output.write(sizeof(pair), [&] {
-        if (turn == rank) output.post({{0, far_positions[rank], 2, bytes}});
-      });
-      output.flush();
-    }
-    output.close();
-    ParallelFile input(bridge, path, schema, ParallelFile::Mode::read);
-    const int next = (rank + 1) % 3;
-    for (int turn = 0; turn < 3; ++turn) {
-      input.read(std::vector<Extent>(turn == rank ? 1 : 0, {0, far_positions[next], 2, bytes}));
-    }
-    input.close();
-    EXPECT_FALSE(output.error() || input.error());
-    EXPECT_EQ(pair, (std::array{2 * next + 1, 2 * next + 2}));
-  });
-  on_root([&] {
-    const NetcdfFile file(path);
-    for (std::size_t n = 0; n < 6; ++n) {
-      const std::size_t position = far_positions[n / 2] + n % 2;
-      EXPECT_EQ(file.value_at("x", {position / sparse_rows, position % sparse_rows}), n + 1);
-    }
-  });
-}
-
-TEST_F(Parallel, WritersLearnPositionsPast32Bits) {
+TEST_P(Parallel, WritersLearnPositionsPast32Bits) {
   on_ranks(3, [&](MPI_Comm comm) {
     Bridge bridge(comm, {.writers = 3});
     const int rank = rank_in(comm);
@@ -208,6 +180,8 @@ TEST_F(Parallel, WritersLearnPositionsPast32Bits) {
     EXPECT_EQ(told, far_positions);
   });
 }
+
+INSTANTIATE_TEST_SUITE_P(Stores, Parallel, testing::Values(StoreKind::pnetcdf, StoreKind::plain));
 
 }  // namespace
 }  // namespace landio::test

@@ -1,5 +1,7 @@
 #include "pio_bridge/schema/schema.hpp"
 
+#include "pio_bridge/schema/classic_decoder.hpp"
+#include "pio_bridge/schema/classic_encoder.hpp"
 #include "tests/support/expect_error.hpp"
 
 // This program never starts MPI, so any call that communicated would abort it.
@@ -19,6 +21,10 @@ Schema small_schema() {
   schema.define(soil_temperature());
   schema.attributes().set({"title", std::string_view("a\0b", 3)});
   return schema;
+}
+
+std::string encoded(const Schema& schema) {
+  return ClassicEncoder(schema, FileFormat::cdf5).header();
 }
 
 TEST(Schema, AnswersInquiries) {
@@ -42,7 +48,7 @@ TEST(Schema, DefiningAgainDoesNothing) {
   Schema schema = small_schema();
   schema.define(Dimension{"lev", 3});
   EXPECT_EQ(schema.define(soil_temperature()), 1);
-  EXPECT_EQ(schema.serialize(), small_schema().serialize());
+  EXPECT_EQ(encoded(schema), encoded(small_schema()));
 }
 
 TEST(Schema, DefiningDifferentlyIsAnError) {
@@ -65,7 +71,7 @@ TEST(Schema, RefusesWhatNetcdfWouldMisread) {
 
 TEST(Schema, SurvivesTheTripToAnotherRank) {
   const Schema schema = small_schema();
-  const Schema copy = Schema::deserialize(schema.serialize());
+  const Schema copy = decode_classic_header(encoded(schema)).schema;
   EXPECT_EQ(copy.dimensions(), schema.dimensions());
   EXPECT_EQ(copy.variables(), schema.variables());
   EXPECT_EQ(copy.attributes(), schema.attributes());
@@ -75,7 +81,7 @@ TEST(Schema, SurvivesTheTripToAnotherRank) {
 TEST(Schema, OneChangedAttributeChangesWhatRanksCompare) {
   Schema schema = small_schema();
   schema.attributes_of(1).set_text("units", "k");
-  EXPECT_NE(schema.serialize(), small_schema().serialize());
+  EXPECT_NE(encoded(schema), encoded(small_schema()));
 }
 
 }  // namespace

@@ -19,10 +19,12 @@ namespace {
 
 constexpr std::int64_t lustre = 0x0bd00bd0;
 constexpr std::int64_t gpfs = 0x47504653;
+constexpr std::int64_t nfs = 0x6969;
 constexpr std::int64_t gpfs_block = 64 << 10;
 
 std::int64_t pretended_file_system = 0;
 std::map<std::string, std::string> hints_given;
+std::string stripes_at_creation;
 std::vector<std::int64_t> edges_of_writes;
 
 }  // namespace
@@ -52,6 +54,7 @@ extern "C" int MPI_File_open(MPI_Comm comm, const char* filename, int amode, MPI
     if (info != MPI_INFO_NULL) MPI_Info_get(info, key, value.size() - 1, value.data(), &found);
     hints_given[key] = value.data();
   }
+  if ((amode & MPI_MODE_CREATE) != 0) stripes_at_creation = hints_given["striping_factor"];
   return PMPI_File_open(comm, filename, amode, info, fh);
 }
 
@@ -146,6 +149,7 @@ TEST_F(Cluster, HintsFollowTheFileSystemUnlessGiven) {
       EXPECT_EQ((std::vector{hints_given["striping_unit"], hints_given["striping_factor"],
                              hints_given["romio_cb_write"]}),
                 expected);
+      EXPECT_EQ(stripes_at_creation, expected[1]);
     });
   };
   const std::string buffering = has_nodes ? "enable" : "disable";
@@ -167,6 +171,16 @@ TEST_F(Cluster, OnlyTheEndsOfARoundCutAStripe) {
   EXPECT_EQ(edges_inside_stripes(""), 2);
   constexpr int bands = 2;  // Each writes its part of a plane alone.
   EXPECT_EQ(edges_inside_stripes(", romio_cb_write: disable"), 2 * bands * grid_planes);
+}
+
+TEST_F(Cluster, OnNfsOnlyTheFirstNodeWrites) {
+  if (!has_nodes) GTEST_SKIP() << "needs several nodes";
+  std::int64_t first_on_node = world.rank();
+  world.node().minimum({&first_on_node, 1});
+  for (const std::int64_t file_system : {gpfs, nfs}) {
+    record_on(file_system, "pio_typename: plain\npio_numiotasks: 6\n");
+    EXPECT_EQ(edges.empty(), file_system == nfs && first_on_node > 0);
+  }
 }
 
 void write_all_land(const std::string& path, int side) {

@@ -114,6 +114,10 @@ TEST_F(CompressedTape, AFailureIsAWarningAndCostsNoCheckpoint) {
     EXPECT_EQ(NetcdfFile(blocked[0]).format(), NC_FORMAT_CDF5);
     EXPECT_EQ(names_in(packed, "rpointer").size(), 1U);
   });
+  run(model, {packed, tapes + "hist_deflate: [1, 1]\n" + resume, 2, Layout::dealt, 8});
+  on_root([&] {
+    for (const auto& path : blocked) EXPECT_EQ(deflate_level(path), 1);
+  });
 }
 
 }  // namespace
