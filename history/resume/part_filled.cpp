@@ -37,8 +37,11 @@ void check_records_match(const TapePlan& plan, const Schema& found, const Schema
 
 void cut_back(const OpenHistory& open, FileFormat format) {
   for (const std::string& path : open.paths) {
-    is_classic(path) ? cut_back(path, read_classic_header(path).layout, open.records)
-                     : expand_to_classic(path, format, open.records);
+    const SerialFile file(path, open.records);
+    Schema kept = file.schema();
+    kept.set_records(open.records);
+    file.classic() ? cut_back(path, *file.classic(), open.records)
+                   : rewrite_as_classic(file, kept, format);
   }
 }
 

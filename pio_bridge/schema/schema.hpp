@@ -113,6 +113,8 @@ class Schema {
   /// The number of values in all records.
   [[nodiscard]] std::int64_t values(const Variable& variable) const;
 
+  friend bool operator==(const Schema&, const Schema&) = default;
+
  private:
   std::vector<Dimension> dimensions_;
   std::vector<Variable> variables_;

@@ -4,18 +4,23 @@
 
 #include <algorithm>
 #include <array>
+#include <filesystem>
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "pio_bridge/schema/scaling.hpp"
-#include "pio_bridge/serial/netcdf_status.hpp"
 #include "pio_bridge/serial/slabs.hpp"
 
 namespace landio {
 namespace {
 
 using NameBuffer = std::array<char, NC_MAX_NAME + 1>;
+
+void check_netcdf(int status, std::string_view action, const std::string& path) {
+  if (status != NC_NOERR)
+    fail(ErrorKind::io, "cannot {} {}: {}", action, path, nc_strerror(status));
+}
 
 void check_header(int status) {
   if (status != NC_NOERR) throw Error(ErrorKind::bad_file, nc_strerror(status));
@@ -103,7 +108,9 @@ SerialFile::SerialFile(std::string path, std::int64_t records_needed) : path_(st
       check_length(path_, *classic(), std::min(schema().records(), records_needed));
       return;
     }
-    check_header(nc_open(local_path(path_).c_str(), NC_NOWRITE, &id_));
+    // NetCDF-C would take a path that looks like a URL for one.
+    const auto local = std::filesystem::weakly_canonical(std::filesystem::absolute(path_));
+    check_header(nc_open(local.c_str(), NC_NOWRITE, &id_));
     layout_.schema = read_schema(id_);
   } catch (const Error& error) {
     if (id_ >= 0) nc_close(id_);

@@ -109,22 +109,20 @@ std::vector<Verified> verify_pointer(const std::string& pointer, const OnProgres
 
 std::vector<std::string> reseal_restart_file(const std::string& path,
                                              const OnProgress& on_progress) {
-  Schema before;
-  std::vector<std::uint64_t> checksums;
-  {
-    const SerialFile file(path);
-    before = file.schema();
-    check_format_version(before, path);
-    if (before.find_dimension("gridcell") == nullptr || before.records() > 0 ||
-        is_history_restart(before)) {
-      fail(ErrorKind::bad_file, "{} is no .r. restart file, and only those can be sealed", path);
-    }
-    read_tallies(file, on_progress,
-                 [&](const Variable&, const Tally& tally) { checksums.push_back(tally.checksum); });
+  const SerialFile file(path);
+  const Schema& before = file.schema();
+  check_format_version(before, path);
+  if (before.find_dimension("gridcell") == nullptr || before.records() > 0 ||
+      is_history_restart(before)) {
+    fail(ErrorKind::bad_file, "{} is no .r. restart file, and only those can be sealed", path);
   }
+  std::vector<std::uint64_t> checksums;
+  read_tallies(file, on_progress,
+               [&](const Variable&, const Tally& tally) { checksums.push_back(tally.checksum); });
   Schema after = before;
   seal(after, checksums);
-  replace_attributes(path, after);
+  if (after != before)
+    rewrite_as_classic(file, after, file.classic() ? file.classic()->format : FileFormat::cdf5);
 
   std::vector<std::string> changed;
   for (const Variable& variable : after.variables()) {

@@ -89,18 +89,13 @@ void compress(const Words& words) {
   MPI_Finalize();
 }
 
-// expand PATH VERSION RECORDS
-void expand(const Words& words) {
-  landio::expand_to_classic(words.at(1), landio::FileFormat{std::stoi(words.at(2))},
-                            std::stoll(words.at(3)));
-}
-
-// label PATH VARIABLE NAME TEXT: sets the attribute on the variable and on the file.
-void label(const Words& words) {
-  landio::Schema wanted = landio::SerialFile(words.at(1)).schema();
-  wanted.attributes().set({words.at(3), words.at(4)});
-  wanted.attributes_of(wanted.variable_id(words.at(2))).set({words.at(3), words.at(4)});
-  landio::replace_attributes(words.at(1), wanted);
+// rewrite PATH VERSION RECORDS [TITLE]
+void rewrite(const Words& words) {
+  const landio::SerialFile file(words.at(1));
+  landio::Schema header = file.schema();
+  header.set_records(std::stoll(words.at(3)));
+  if (words.size() > 4) header.attributes().set_text("title", words[4]);
+  landio::rewrite_as_classic(file, header, landio::FileFormat{std::stoi(words.at(2))});
 }
 
 }  // namespace
@@ -110,8 +105,7 @@ int main(int argc, char** argv) {
   const std::map<std::string, void (*)(const Words&)> actions{{"domain", print_domain},
                                                               {"deal", deal_domains},
                                                               {"compress", compress},
-                                                              {"expand", expand},
-                                                              {"label", label}};
+                                                              {"rewrite", rewrite}};
   const auto error = landio::attempt([&] { actions.at(words.at(0))(words); });
   if (error) fmt::print(stderr, "{}\n", error->what());
   return error ? 1 : 0;

@@ -1,4 +1,4 @@
-"""Expanding and relabelling keep every bit, and lose nothing when they fail."""
+"""Rewriting a file as a classic one keeps every bit, and loses nothing when it fails."""
 import unittest
 
 import netCDF4
@@ -13,42 +13,40 @@ class RewriteTest(NetcdfCase):
                 path = self.write(history(), form=form, title="case")
                 before = contents(path, records)
                 self.succeed(drive("compress", 4, path))
-                self.succeed(drive("expand", path, version, records))
+                self.succeed(drive("rewrite", path, version, records))
                 self.assertEqual(contents(path), before)
                 self.assertEqual(path.read_bytes()[:4], b"CDF" + bytes([version]))
                 self.assert_alone(path)
 
     def test_expansion_invents_no_record(self):
         path = self.write(history(), form="NETCDF4")
-        self.refuse(drive("expand", path, 5, 4), path, "has 3 records where 4 are needed")
+        self.refuse(drive("rewrite", path, 5, 4), path, "has 3 records where 4 are needed")
 
-    def test_relabelling_keeps_format_and_values(self):
+    def test_a_longer_header_keeps_the_values(self):
         text = "longer than the header's gap " * 100
         for form in FORMATS:
-            for name in ("units", "added"):
-                with self.subTest(form, name=name):
-                    path = self.write(history(), form=form, units="none", title="kept")
-                    before = contents(path)
-                    self.succeed(drive("label", path, "TSOI", name, text))
-                    self.assertEqual([v[4] for v in contents(path)["variables"]],
-                                     [v[4] for v in before["variables"]])
-                    self.assert_alone(path)
-                    with netCDF4.Dataset(path) as file:
-                        self.assertEqual((file.data_model, file.title), (form, "kept"))
-                        self.assertEqual(file.getncattr(name), text)
-                        self.assertEqual(file["TSOI"].getncattr(name), text)
+            with self.subTest(form):
+                path = self.write(history(), form=form, title="short")
+                before = contents(path)
+                self.succeed(drive("rewrite", path, 5, 3, text))
+                self.assertEqual(contents(path)["variables"], before["variables"])
+                with netCDF4.Dataset(path) as file:
+                    self.assertEqual(file.title, text)
 
-    def test_size_limit_loses_nothing_and_crashes_nothing(self):
-        for form, action, *words in [("NETCDF4", "expand", 5, 3),
-                                     ("NETCDF3_64BIT_DATA", "label", "TSOI", "a", "b" * 9000),
-                                     ("NETCDF4", "label", "TSOI", "a", "b" * 9000)]:
-            path = self.write(history(), form=form)
-            before = path.read_bytes()
-            for limit in (0, 3000, 40_000, len(before)):
-                with self.subTest(action, form=form, limit=limit):
-                    self.refuse(drive(action, path, *words, size_limit=limit), path)
-                    self.assertEqual(path.read_bytes(), before)
-                    self.assert_alone(path)
+    def test_groups_are_not_dropped(self):
+        path = self.write(history(), form="NETCDF4")
+        with netCDF4.Dataset(path, "a") as file:
+            file.createGroup("notes")
+        self.refuse(drive("rewrite", path, 5, 3), path, "has groups")
+
+    def test_size_limit_loses_nothing(self):
+        path = self.write(history(), form="NETCDF4")
+        before = path.read_bytes()
+        for limit in (0, 3000, 40_000):
+            with self.subTest(limit=limit):
+                self.refuse(drive("rewrite", path, 5, 3, size_limit=limit), path)
+                self.assertEqual(path.read_bytes(), before)
+                self.assert_alone(path)
 
 
 if __name__ == "__main__":
