@@ -117,7 +117,7 @@ TEST_F(Async, FlushCheckpointsAndCloseWaitForPendingRecords) {
                 const std::int64_t step = io.nstep();
                 if (host.rank() == 0) {
                   EXPECT_TRUE(gate.holds_a_writer());
-                  EXPECT_EQ(std::ssize(names_in(folder, ".h0.")), step - 1);
+                  EXPECT_TRUE(names_in(folder, ".h0.").at(step - 1).ends_with(".tmp"));
                   gate.open_soon();
                 }
                 calls[step - 1](io, host);
