@@ -1,5 +1,4 @@
 if(NOT TARGET landio::fortran)
-set_target_properties(landio-coupled PROPERTIES LINKER_LANGUAGE Fortran)
   return()
 endif()
 
