@@ -3,7 +3,7 @@ landio_add_gtest(config SOURCES
   settings_test.cpp sites_test.cpp tape_fields_test.cpp yaml_traps_test.cpp)
 target_compile_definitions(config_test PRIVATE LANDIO_DOCS="${PROJECT_SOURCE_DIR}/docs")
 
-# libFuzzer comes with Clang. docs/configuration.md shows how to run this.
+# libFuzzer comes with Clang. docs/testing.md shows how to run this.
 if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   file(GLOB_RECURSE readers ${PROJECT_SOURCE_DIR}/core/*.cpp ${PROJECT_SOURCE_DIR}/config/*.cpp)
   add_executable(config_fuzz EXCLUDE_FROM_ALL

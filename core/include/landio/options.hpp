@@ -64,7 +64,7 @@ struct FieldOptions {
   std::string units{};
   std::string long_name{};
   std::string standard_name{};
-  std::string avgflag = "A";  ///< A, I, X, M, SUM, STD or Lsssss.
+  std::string avgflag = "A";  ///< A flag of docs/history.md, such as X or SUM.
   bool default_on = true;     ///< Whether tape 1 holds it without being asked.
   /// The landunits that count in a cell's mean: unity (all), natveg, veg, ice, nonurb, lake,
   /// veg_plus_lake, or type codes such as "1 2 5".
