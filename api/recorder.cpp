@@ -12,16 +12,7 @@
 namespace landio {
 namespace {
 
-using Phase = Run::Phase;
-
-State on_level(const Run& run, State state) {
-  check_on_level(run.model().hierarchy, state.info, state.values);
-  return state;
-}
-
-bool restore_one(Run& run, const State& state) {
-  return run.get(state);
-}
+using Kind = StateCall::Kind;
 
 template <class Value>
 void add_attribute(Session& session, std::string_view name, Value value) {
@@ -128,7 +119,7 @@ Axis Recorder::add_axis(std::string_view name, const Array& coordinates,
 
 void Recorder::set_missing_value(double value) {
   impl_->enter(&Session::describe, "set_missing_value", Phase::restart_open,
-               [&](Description& d) { d.restart_extras.missing_value = value; });
+               [&](Description& d) { d.host.missing_value = value; });
 }
 
 void Recorder::add_field(std::string_view name, Level level, const Array& values,
@@ -198,73 +189,33 @@ std::optional<std::string> Recorder::restart_attribute(std::string_view name) co
 
 bool Recorder::get(std::string_view name, Level level, const Array& values,
                    const GetOptions& options) {
-  return impl_->enter(
-      &Session::get, name, options,
-      [&](Run& run, const RestartInput*) {
-        return on_level(run,
-                        describe_target(run.description().catalogue, name, level, values, options));
-      },
-      restore_one);
+  return impl_->enter(&Session::get, StateCall{Kind::on_level, name, "", level, values}, options);
 }
 
 bool Recorder::get_counts(std::string_view items, Level level, const Array& counts) {
-  // Laying the items out takes all ranks, so it has no name that could be at hand.
-  return impl_->enter(
-      &Session::get, std::string_view(), GetOptions(),
-      [&](Run& run, const RestartInput*) {
-        check_counts(items, level, counts);
-        return on_level(
-            run, describe_target(run.description().catalogue, counts_name(items), level, counts));
-      },
-      [&](Run& run, const State&) { return run.get_counts(std::string(items), level, counts); });
+  return impl_->enter(&Session::get, StateCall{Kind::counts, items, items, level, counts},
+                      GetOptions());
 }
 
 bool Recorder::get_items(std::string_view name, std::string_view items, const Array& values,
                          const GetOptions& options) {
-  return impl_->enter(
-      &Session::get, name, options,
-      [&](Run& run, const RestartInput* input) {
-        State state =
-            describe_target(run.description().catalogue, name, Level::gridcell, values, options);
-        state.items = items;
-        if (input != nullptr && input->variable_of(state) != nullptr) {
-          state.item_places = input->item_places(state.items);
-          check_points(values, std::ssize(state.item_places->positions), fmt::format("'{}'", name));
-        }
-        return state;
-      },
-      restore_one);
+  return impl_->enter(&Session::get, StateCall{Kind::items, name, items, Level::gridcell, values},
+                      options);
 }
 
 void Recorder::put(std::string_view name, Level level, const Array& values,
                    const PutOptions& options) {
-  impl_->enter(&Session::put, name, [&](Run& run) {
-    run.put(
-        on_level(run, describe_state(run.description().catalogue, name, level, values, options)));
-  });
+  impl_->enter(&Session::put, StateCall{Kind::on_level, name, "", level, values}, options);
 }
 
 void Recorder::put_counts(std::string_view items, Level level, const Array& counts) {
-  impl_->enter(&Session::put, items, [&](Run& run) {
-    const Catalogue& catalogue = run.description().catalogue;
-    check_counts(items, level, counts);
-    FieldInfo stored =
-        on_level(run, describe_state(catalogue, counts_name(items), level, counts)).info;
-    stored.set_type(Type::int32);
-    check_dimension_name(catalogue, items);
-    run.put_counts(stored, std::string(items), counts);
-  });
+  impl_->enter(&Session::put, StateCall{Kind::counts, items, items, level, counts}, PutOptions());
 }
 
 void Recorder::put_items(std::string_view name, std::string_view items, const Array& values,
                          const PutOptions& options) {
-  impl_->enter(&Session::put, name, [&](Run& run) {
-    State state =
-        describe_state(run.description().catalogue, name, Level::gridcell, values, options);
-    state.items = items;
-    check_points(values, run.item_count(state.items), fmt::format("'{}'", name));
-    run.put(std::move(state));
-  });
+  impl_->enter(&Session::put, StateCall{Kind::items, name, items, Level::gridcell, values},
+               options);
 }
 
 void Recorder::begin_restart() {

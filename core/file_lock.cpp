@@ -78,23 +78,17 @@ FileLock::FileLock(std::string path)
 }
 
 FileLock::~FileLock() {
-  if (is_held()) ::unlink(path_.c_str());
+  if (!attempt_alone([&] { check_held(); })) ::unlink(path_.c_str());
 }
 
 void FileLock::claim() {
-  if (is_held()) return;
+  if (!attempt([&] { check_held(); })) return;
   const Descriptor file(path_, O_WRONLY | O_CREAT);
   file.write(0, token_);
   file.sync();  // Or other nodes would not see it.
 }
 
 // By a new descriptor, for which NFS asks the server.
-bool FileLock::is_held() const {
-  std::string text;
-  attempt([&] { text = read_at(path_, 0, std::ssize(token_)); });
-  return text == token_;
-}
-
 void FileLock::check_held() const {
   // If the user has removed the file, the descriptor still shows who claimed it last.
   std::string text(token_.size(), '\0');

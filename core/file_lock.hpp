@@ -28,8 +28,6 @@ class FileLock {
   void check_held() const;
 
  private:
-  [[nodiscard]] bool is_held() const;
-
   std::string path_;
   std::string token_;
   std::optional<Descriptor> file_;

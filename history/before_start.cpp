@@ -2,8 +2,6 @@
 
 #include <fnmatch.h>
 
-#include <algorithm>
-
 #include "core/calendar.hpp"
 #include "core/files.hpp"
 #include "history/resume/tape_checkpoint.hpp"
@@ -50,22 +48,6 @@ void check_writable(const TapePlan& plan, const Accumulator& accumulator, const 
     if (base_name(temporary_name(path)).size() <= longest_name) continue;
     fail(ErrorKind::config, "the name of {} is too long for a file; shorten the case's name", path);
   }
-}
-
-std::vector<std::string> files_of_step_zero(const TapePlans& plans) {
-  std::vector<std::string> paths;
-  for (const TapePlan& plan : plans) {
-    if (!plan.timetable.ends_record(0)) continue;
-    for (auto& path : plan.files_at(0)) paths.push_back(std::move(path));
-  }
-  return paths;
-}
-
-bool has_series(const TapePlans& plans, const CaseFile& file) {
-  const auto plan = std::ranges::find(plans, file.tape, &TapePlan::number);
-  return plan != plans.end() && plan->settings.split &&
-         std::ranges::any_of(plan->fields(),
-                             [&](const Product& p) { return p.variable.name == file.field; });
 }
 
 }  // namespace landio

@@ -6,8 +6,6 @@
 #include "core/calendar.hpp"
 #include "core/stopwatch.hpp"
 #include "history/before_start.hpp"
-#include "history/plan/spans.hpp"
-#include "history/resume/elm_tapes.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 
@@ -23,52 +21,24 @@ History::History(const HistoryContext& context, TapePlans plans, std::int64_t ns
     for (const TapePlan& plan : plans_) {
       const Tape& tape = tapes_.emplace_back(context, plan, sampler_, nstep);
       check_writable(plan, tape.accumulator, tape.days, nstep);
-      new_tapes_.insert(plan.number);
     }
   });
 }
 
-void History::restore(const SavedTape& saved, std::int64_t nstep, Findings& changes) {
-  const auto tape =
-      std::ranges::find(tapes_, saved.tape, [](const Tape& t) { return t.plan.number; });
-  if (tape == tapes_.end()) {
-    context_.log(
-        Severity::warning,
-        fmt::format("tape {} is no longer configured, so its unfinished interval is dropped",
-                    saved.tape));
-    return;
-  }
-  new_tapes_.erase(saved.tape);
-  compare_tape(tape->plan, saved.header, nstep, changes);
-  if (changes.errors().empty()) restore_tape(*tape, saved, nstep);
+std::vector<Binding> History::restore(int tape, const Schema& saved, const std::string& path,
+                                      std::int64_t nstep) {
+  if (!is_history_restart(saved)) return {};
+  return restore_tape(*std::ranges::find(tapes_, tape, [](const Tape& t) { return t.plan.number; }),
+                      saved, path, nstep);
 }
 
-void History::take_over(const std::string& restart, std::int64_t nstep) {
-  take_over_tapes(context_, restart, tapes_, nstep);
-  new_tapes_.clear();
-}
-
-void History::check_files() const {
-  context_.comm.on_root([&] {
-    for (const Tape& tape : tapes_) {
-      if (new_tapes_.contains(tape.plan.number)) check_span_end(tape.plan);
-      if (tape.progress.open) check_resumable(tape.plan, *tape.progress.open);
-    }
-  });
-}
-
-void History::resume_files() {
-  for (const int number : new_tapes_) {
-    context_.log(Severity::note, fmt::format("tape {} is new, and starts now", number));
-  }
+void History::resume_files(const std::vector<CaseFile>& files) {
   note_committed();
   const Communicator& comm = context_.comm;
-  std::vector<CaseFile> files;
   comm.on_root([&] {
     for (const Tape& tape : tapes_) {
       if (tape.progress.open) cut_back(*tape.progress.open, context_.model.settings.format);
     }
-    files = CaseFiles(context_.model.settings).list();
   });
   for (const Tape& tape : tapes_) {
     if (tape.progress.open) sink_.resume(tape.plan, *tape.progress.open);

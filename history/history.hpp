@@ -17,14 +17,12 @@ class History {
   /// Checks that the tapes can be written, but creates nothing. Intervals begin after `nstep`.
   History(const HistoryContext& context, TapePlans plans, std::int64_t nstep, bool in_background);
 
-  /// Reads one tape's sums and progress, unless `changes` has or gets errors.
-  void restore(const SavedTape& saved, std::int64_t nstep, Findings& changes);
-  /// The same for all tapes of a set that ELM wrote, which is refused unless all intervals ended.
-  void take_over(const std::string& restart, std::int64_t nstep);
-  /// Throws unless the part-filled files can take further records.
-  void check_files() const;
-  /// Once every check has passed: cuts those files back, and compresses what earlier runs left.
-  void resume_files();
+  /// Local. See restore_tape(). Does nothing for an empty header.
+  std::vector<Binding> restore(int tape, const Schema& saved, const std::string& path,
+                               std::int64_t nstep);
+  /// Once every check has passed: cuts the part-filled files back, and compresses what earlier runs
+  /// left among the case's `files`, which only rank 0 needs.
+  void resume_files(const std::vector<CaseFile>& files);
 
   [[nodiscard]] const TapePlans& plans() const { return plans_; }
 
@@ -53,7 +51,6 @@ class History {
   TapePlans plans_;
   Sampler sampler_;
   std::deque<Tape> tapes_;
-  std::set<int> new_tapes_;            ///< Those that no restart has told of.
   std::set<std::string> in_last_set_;  ///< The first file of each tape that a continue run adds to.
   Sink sink_;                          ///< Last, so that its jobs end before what they use.
 };

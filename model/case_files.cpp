@@ -109,13 +109,14 @@ std::string CaseFiles::own_name_for(const std::string& file) const {
   return fmt::format("{}.{:08x}", file, hash_of(std::filesystem::absolute(lock()).string()) >> 32);
 }
 
-std::string CaseFiles::field_list() const {
-  return path("fields.yaml");
+std::vector<CaseFile> CaseFiles::list() const {
+  return list(directory_, list_directory(directory_));
 }
 
-std::vector<CaseFile> CaseFiles::list(const std::string& directory) const {
+std::vector<CaseFile> CaseFiles::list(const std::string& directory,
+                                      const std::vector<std::string>& names) const {
   std::vector<CaseFile> files;
-  for (const std::string& name : list_directory(directory)) {
+  for (const std::string& name : names) {
     std::string_view ending = name;
     if (!take_prefix(ending, name_) || !take_prefix(ending, ".")) continue;
     if (auto file = parse_ending(ending)) {

@@ -37,15 +37,16 @@ class CaseFiles {
   [[nodiscard]] std::string history(int tape, const TapeSettings& settings, const Date& date,
                                     const std::string& field = "") const;
   /// What `hist_fields_list_file` writes.
-  [[nodiscard]] std::string field_list() const;
+  [[nodiscard]] std::string field_list() const { return path("fields.yaml"); }
   /// For the temporary of a file outside the case's names, which other cases may write at once.
   [[nodiscard]] std::string own_name_for(const std::string& file) const;
 
   [[nodiscard]] std::string path(const std::string& ending) const;
 
-  /// Lists the directory, or another. Oldest first.
-  [[nodiscard]] std::vector<CaseFile> list() const { return list(directory_); }
-  [[nodiscard]] std::vector<CaseFile> list(const std::string& directory) const;
+  /// Those in its directory, or among the `names` that a directory has. Oldest first.
+  [[nodiscard]] std::vector<CaseFile> list() const;
+  [[nodiscard]] std::vector<CaseFile> list(const std::string& directory,
+                                           const std::vector<std::string>& names) const;
 
  private:
   std::string directory_;

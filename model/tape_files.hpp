@@ -1,8 +1,6 @@
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -17,14 +15,6 @@ struct TapeCheckpoint {
   int tape = 1;
   Dataset buffers;
   std::vector<std::string> history_files;  ///< For each series, its part-filled file or "".
-};
-
-/// The same, when a run continues from the set.
-struct SavedTape {
-  int tape;
-  const std::string& path;
-  const Schema& header;
-  std::function<void(std::span<const Binding>)> read;  ///< Collective. It checks the whole file.
 };
 
 /// A history file with room for more records, or those of a split tape. They belong to the set.

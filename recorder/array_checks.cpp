@@ -59,22 +59,15 @@ void check_dimension_name(const Catalogue& catalogue, std::string_view name) {
   }
 }
 
-State describe_state(const Catalogue& catalogue, std::string_view name, Level level,
-                     const Array& values, const PutOptions& options) {
-  State state{describe_array(catalogue, name, level, values), values};
-  state.info.units = options.units;
-  state.info.long_name = options.long_name;
-  state.shape_only = options.shape_only;
-  state.points_last = options.points_last;
-  return state;
-}
-
-State describe_target(const Catalogue& catalogue, std::string_view name, Level level,
-                      const Array& values, const GetOptions& options) {
-  State state{.info = describe_array(catalogue, name, level, values, false),
-              .values = values,
-              .former_names = options.former_names};
-  check_restorable(state);
+State describe_state(const Catalogue& catalogue, const Hierarchy& hierarchy, const StateCall& call,
+                     bool needs_named_axes) {
+  const bool is_counts = call.kind == StateCall::Kind::counts;
+  if (is_counts) check_counts(call.items, call.level, call.values);
+  State state{describe_array(catalogue, is_counts ? counts_name(call.items) : call.name, call.level,
+                             call.values, needs_named_axes),
+              call.values};
+  (is_counts ? state.counted : state.items) = call.items;
+  if (state.items.empty()) check_on_level(hierarchy, state.info, state.values);
   return state;
 }
 

@@ -9,6 +9,16 @@ namespace landio {
 
 inline constexpr std::int64_t max_planes = 1 << 24;
 
+/// What a put or a get is of.
+struct StateCall {
+  enum class Kind { on_level, counts, items };
+  Kind kind;
+  std::string_view name;
+  std::string_view items;
+  Level level;
+  Array values;
+};
+
 /// Throws a usage error unless the host may give a thing this name.
 void check_name(std::string_view name);
 /// Checks a level, a name and an array's axes against the catalogue, and describes the array.
@@ -16,12 +26,9 @@ FieldInfo describe_array(const Catalogue& catalogue, std::string_view name, Leve
                          const Array& values, bool needs_named_axes = true);
 /// Throws a usage error unless `name` is free for a new axis or ragged set.
 void check_dimension_name(const Catalogue& catalogue, std::string_view name);
-/// As describe_array, for state.
-State describe_state(const Catalogue& catalogue, std::string_view name, Level level,
-                     const Array& values, const PutOptions& options = {});
-/// The same for an array to read into, whose axes need no names.
-State describe_target(const Catalogue& catalogue, std::string_view name, Level level,
-                      const Array& values, const GetOptions& options = {});
+/// As describe_array, and checks the number of points unless they are items.
+State describe_state(const Catalogue& catalogue, const Hierarchy& hierarchy, const StateCall& call,
+                     bool needs_named_axes);
 /// Throws a usage error unless these can be the counts of a ragged set.
 void check_counts(std::string_view items, Level level, const Array& counts);
 /// Throws a usage error if its array is const.

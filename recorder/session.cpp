@@ -8,6 +8,7 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "recorder/config_reader.hpp"
+#include "recorder/start.hpp"
 
 namespace landio {
 namespace {
@@ -44,7 +45,7 @@ BridgeOptions bridge_options(const Settings& settings, const LogSink& log) {
 }
 
 void refuse_if_streaming(Run& run, std::string_view call) {
-  if (run.stream() == nullptr) return;
+  if (!run.writer.is_begun()) return;
   fail(ErrorKind::usage,
        "{} was called after begin_restart, and that restart is given up; end each begin_restart "
        "with write_restart",
@@ -64,7 +65,7 @@ Session::Session(MPI_Comm host_comm, const Config& config, const Clock& clock, L
       moment_{clock} {
   comm_.together([&] {
     check_clock(clock);
-    run_.emplace(Run::Services{comm_, bridge_, root_log_}, settings_, clock);
+    run_.emplace(comm_, bridge_, root_log_, Model{settings_, clock, {}, {}, {}});
   });
   if (const auto writers = std::ssize(bridge_.writer_ranks());
       writers < settings_.pio_numiotasks.value_or(0)) {
@@ -89,22 +90,33 @@ Session::~Session() {
   }
 }
 
-void Session::describe(std::string_view call, Run::Phase latest,
+void Session::describe(std::string_view call, Phase latest,
                        const std::function<void(Description&)>& action) {
   keep_mistake(attempt_alone([&] {
-    if (!run_ || run_->phase() > latest) {
+    if (!run_ || run_->phase > latest) {
       fail(ErrorKind::usage, "{} was called after {}; describe the model first", call,
            run_ && !is_running() ? "open_restart" : "start");
     }
-    action(run_->description());
+    action(run_->description);
   }));
 }
 
-void Session::put(std::string_view name, const std::function<void(Run&)>& action) {
+void Session::put(const StateCall& call, const PutOptions& options) {
   if (stream_error_) return;
-  RestartStream* stream = run_ ? run_->stream() : nullptr;
-  const bool is_full = stream != nullptr && stream->fills_portion(std::string(name));
-  keep_mistake(attempt_alone([&] { action(running("put", first_phase_of_puts())); }));
+  const bool is_full = run_ && run_->writer.fills_portion(std::string(call.name));
+  keep_mistake(attempt_alone([&] {
+    const bool is_counts = call.kind == StateCall::Kind::counts;
+    Run& run = is_counts ? running("put_counts") : running("put", first_phase_of_puts());
+    State state = describe_state(run.description.catalogue, run.model.hierarchy, call, true);
+    state.info.units = options.units;
+    state.info.long_name = options.long_name;
+    state.shape_only = options.shape_only;
+    state.points_last = options.points_last;
+    if (is_counts) check_dimension_name(run.description.catalogue, call.items);
+    if (call.kind == StateCall::Kind::items)
+      check_points(call.values, run.writer.item_count(state.items), fmt::format("'{}'", call.name));
+    run.writer.put(std::move(state));
+  }));
   if (!is_full) return;
   stream_error_ = attempt([&] {
     raise_mistakes();
@@ -117,8 +129,8 @@ void Session::keep_mistake(const std::optional<Error>& error) {
 }
 
 // Runs begin and end on all ranks at once, so this throws on all or none.
-Run& Session::running(std::string_view call, Run::Phase earliest) {
-  if (run_ && run_->phase() >= earliest) return *run_;
+Run& Session::running(std::string_view call, Phase earliest) {
+  if (run_ && run_->phase >= earliest) return *run_;
   if (run_) fail(ErrorKind::usage, "{} was called before start; call start first", call);
   fail(ErrorKind::usage, "{} was called after {}; make a new Recorder", call, why_ended_);
 }
@@ -126,7 +138,10 @@ Run& Session::running(std::string_view call, Run::Phase earliest) {
 void Session::or_abandon_restart(const std::function<void()>& action) {
   const auto error = attempt(action);
   if (!error) return;
-  if (run_) run_->abandon_restart();
+  if (run_) {
+    run_->writer.end();
+    run_->checkpoints.abandon();
+  }
   throw Error(*error);
 }
 
@@ -155,46 +170,55 @@ void Session::or_end_run(const std::function<void()>& action) {
 }
 
 void Session::open_restart() {
-  if (!run_ || run_->phase() != Run::Phase::describing) {
+  if (!run_ || run_->phase != Phase::describing) {
     fail(ErrorKind::usage, "open_restart was called twice, or after start; call it once, before");
   }
   or_end_run([&] {
     raise_mistakes();
-    run_->open_restart(config_findings_);
+    landio::open_restart(*run_, config_findings_);
   });
+  is_opened_early_ = true;
 }
 
 void Session::start() {
   if (!run_ || is_running()) fail(ErrorKind::usage, "start was called twice; make a new Recorder");
   or_end_run([&] {
     raise_mistakes();
-    run_->start(config_findings_);
+    start_job(*run_, config_findings_);
   });
 }
 
 const Schema* Session::restart_header() {
-  const RestartInput* input = nullptr;
+  const StateReader* reader = nullptr;
   keep_mistake(attempt(
-      [&] { input = running("an inquiry of the restart", Run::Phase::restart_open).input(); }));
-  return input != nullptr ? &input->schema() : nullptr;
+      [&] { reader = running("an inquiry of the restart", Phase::restart_open).open_reader(); }));
+  return reader != nullptr ? &reader->input.schema() : nullptr;
 }
 
-bool Session::get(std::string_view name, const GetOptions& options,
-                  const std::function<State(Run&, const RestartInput*)>& describe,
-                  const std::function<bool(Run&, const State&)>& read) {
-  Run& run = running("get", Run::Phase::restart_open);
-  const RestartInput* input = run.input();
-  const Variable* stored =
-      input != nullptr ? input->variable_of(name, options.former_names) : nullptr;
+bool Session::get(const StateCall& call, const GetOptions& options) {
+  Run& run = running("get", Phase::restart_open);
+  StateReader* reader = run.open_reader();
+  const Variable* stored = reader != nullptr
+                               ? find_state(reader->input.schema(), call.name, options.former_names)
+                               : nullptr;
   State state;
   const auto examine = [&] {
-    state = describe(run, input);
-    run.check_wanted(state);
+    state = describe_state(run.description.catalogue, run.model.hierarchy, call, false);
+    state.former_names = options.former_names;
+    check_restorable(state);
+    if (reader != nullptr) reader->prepare(state);
   };
-  if (run.reads_ahead() && !name.empty() && (input == nullptr || input->has_at_hand(stored))) {
+  bool found = false;
+  const auto read = [&] {
+    found = reader != nullptr && reader->get(state);
+    if (found) run.writer.expected.note_got(state);
+  };
+  // Laying a ragged set out takes all ranks.
+  if (is_opened_early_ && call.kind != StateCall::Kind::counts &&
+      (reader == nullptr || reader->has_at_hand(stored))) {
     keep_mistake(attempt_alone([&] {
       examine();
-      if (input != nullptr && mistakes_.errors().empty()) read(run, state);
+      if (mistakes_.errors().empty()) read();
     }));
     // The ranks must take the same way through the host's code until they hear of a mistake.
     return stored != nullptr;
@@ -209,7 +233,9 @@ bool Session::get(std::string_view name, const GetOptions& options,
   comm_.require_same({fmt::format("a get of '{}' on {}({}) of type {}, formerly '{}'",
                                   state.info.name, point_dimension(state), joined(axes, ", "),
                                   type_word(state.info), joined(state.former_names, ", "))});
-  return input != nullptr && read(run, state);
+  // Damage shows here before start has checked the file.
+  is_running() ? read() : with_advice_on_sets(settings_, run.start.restart, read, &comm_);
+  return found;
 }
 
 void Session::step(std::int64_t n) {
@@ -225,7 +251,7 @@ void Session::step(std::int64_t n) {
   });
   if (error && error->kind() != ErrorKind::usage) or_end_run([&] { throw Error(*error); });
   if (error) throw Error(*error);
-  if (run.nstep() == 0) comm_.require_same({fmt::format("step {}", n)});  // Both 0 and 1 pass.
+  if (run.nstep == 0) comm_.require_same({fmt::format("step {}", n)});  // Both 0 and 1 pass.
   state_in_doubt_ = {};
   if (!counts) return;
   const bool restart_due = n > 0 && run.restart_due();
@@ -233,14 +259,14 @@ void Session::step(std::int64_t n) {
   if (restart_due) write_restart(std::nullopt);
 }
 
-Run::Phase Session::first_phase_of_puts() const {
-  return settings_.use_init_interp ? Run::Phase::restart_open : Run::Phase::running;
+Phase Session::first_phase_of_puts() const {
+  return settings_.use_init_interp ? Phase::restart_open : Phase::running;
 }
 
-Run& Session::prepare_restart(std::string_view call, Run::Phase earliest,
+Run& Session::prepare_restart(std::string_view call, Phase earliest,
                               const std::function<void(Run&)>& check) {
   Run& run = running(call, earliest);
-  run.claim_puts();
+  run.writer.claim_puts();
   if (state_in_doubt_ == after_refused_step) {
     fail(ErrorKind::usage,
          "{} is refused: {}; mend the cause and call step again, or continue from the last restart",
@@ -250,39 +276,40 @@ Run& Session::prepare_restart(std::string_view call, Run::Phase earliest,
       std::exchange(state_in_doubt_, "the last restart was refused, so a put may be missing");
   raise_mistakes([&] { check(run); });
   state_in_doubt_ = earlier_doubt;
-  if (run.stream() == nullptr && is_running()) flush();
+  if (!run.writer.is_begun() && is_running()) flush();
   return run;
 }
 
 void Session::begin_restart() {
-  Run& run = prepare_restart("begin_restart", Run::Phase::running,
+  Run& run = prepare_restart("begin_restart", Phase::running,
                              [](Run& begun) { refuse_if_streaming(begun, "begin_restart"); });
   or_abandon_restart([&] { run.begin_restart(); });
 }
 
 void Session::write_restart(const std::optional<std::string>& path) {
-  const auto earliest = path ? first_phase_of_puts() : Run::Phase::running;
+  const auto earliest = path ? first_phase_of_puts() : Phase::running;
   Run& run = prepare_restart("write_restart", earliest, [&](Run& begun) {
     if (path) refuse_if_streaming(begun, "write_restart with a path");
-    if (begun.stream() != nullptr) begun.stream()->check_complete();
+    begun.writer.check_complete();
   });
   or_abandon_restart([&] {
     if (path) return run.write_restart_alone(*path);
-    if (run.stream() == nullptr) run.begin_restart();
+    if (!run.writer.is_begun()) run.begin_restart();
     run.commit_restart();
   });
 }
 
 void Session::flush() {
   Run& run = running("flush");
-  or_end_run([&] { run.flush(); });
+  or_end_run([&] { run.history->flush(); });
 }
 
 void Session::close() {
   if (!is_running()) return;
   const auto error = attempt([&] {
     raise_mistakes([&] { refuse_if_streaming(*run_, "close"); });
-    if (!run_->owes_final_restart()) return run_->log_unsaved_steps();
+    if (run_->last_restart == run_->nstep) return;
+    if (!restarts_at_end(settings_)) return run_->log_unsaved_steps();
     if (state_in_doubt_.empty()) return write_restart(std::nullopt);
     root_log_(Severity::warning,
               fmt::format("no restart is written at the end: {}", state_in_doubt_));
@@ -297,7 +324,7 @@ void Session::close() {
 }
 
 Moment Session::moment() const {
-  return run_ ? Moment{run_->model().clock, run_->nstep()} : moment_;
+  return run_ ? Moment{run_->model.clock, run_->nstep} : moment_;
 }
 
 std::vector<std::string> Session::files() const {

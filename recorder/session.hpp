@@ -27,17 +27,14 @@ class Session {
 
   /// Runs a local action that is allowed up to phase `latest`, and keeps its error for the next
   /// collective call.
-  void describe(std::string_view call, Run::Phase latest,
+  void describe(std::string_view call, Phase latest,
                 const std::function<void(Description&)>& action);
-  /// The same, but for a restart that has been begun it writes the portion that `name` fills.
-  void put(std::string_view name, const std::function<void(Run&)>& action);
   void keep_mistake(const std::optional<Error>& error);
 
-  /// Collective. All ranks run `describe`, which is local, and must agree on what it gives. Then
-  /// they `read` that, if there is a restart.
-  bool get(std::string_view name, const GetOptions& options,
-           const std::function<State(Run&, const RestartInput*)>& describe,
-           const std::function<bool(Run&, const State&)>& read);
+  /// Keeps its error too. For a restart that has been begun, it writes the portion that it fills.
+  void put(const StateCall& call, const PutOptions& options);
+  /// Collective, unless the restart was opened early and has that state at hand.
+  bool get(const StateCall& call, const GetOptions& options);
   /// The header of the restart being resumed, if one is open.
   [[nodiscard]] const Schema* restart_header();
 
@@ -59,8 +56,8 @@ class Session {
   [[nodiscard]] std::vector<std::string> files() const;
 
  private:
-  [[nodiscard]] bool is_running() const { return run_ && run_->phase() == Run::Phase::running; }
-  Run& running(std::string_view call, Run::Phase earliest = Run::Phase::running);
+  [[nodiscard]] bool is_running() const { return run_ && run_->phase == Phase::running; }
+  Run& running(std::string_view call, Phase earliest = Phase::running);
   /// Collective. Throws the kept mistakes if any rank has some, or else what `check` throws.
   void raise_mistakes(const std::function<void()>& check = [] {});
   /// Runs an action that cannot be taken up again if it fails, and ends the run if it does.
@@ -69,9 +66,9 @@ class Session {
   /// Runs a collective action. If that fails, a restart that was begun is given up.
   void or_abandon_restart(const std::function<void()>& action);
   /// A run that interpolates may put its cold values before it starts, to have them interpolated.
-  [[nodiscard]] Run::Phase first_phase_of_puts() const;
+  [[nodiscard]] Phase first_phase_of_puts() const;
   /// What comes before any restart. `check` is local.
-  Run& prepare_restart(std::string_view call, Run::Phase earliest,
+  Run& prepare_restart(std::string_view call, Phase earliest,
                        const std::function<void(Run&)>& check);
 
   LogSink host_log_;
@@ -84,6 +81,7 @@ class Session {
   Findings mistakes_;
   /// What ended a restart during a put. All ranks know it, and the next collective call throws it.
   std::optional<Error> stream_error_;
+  bool is_opened_early_ = false;
   std::optional<Run> run_;  ///< Until it is closed or fails.
   std::vector<std::string> files_;
   std::string why_ended_;

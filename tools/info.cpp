@@ -10,7 +10,6 @@
 #include "core/text.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 #include "restart/seal/seal.hpp"
-#include "restart/sets/pointers.hpp"
 #include "tools/next_job.hpp"
 #include "tools/progress.hpp"
 #include "tools/record_log.hpp"
@@ -57,14 +56,9 @@ void print_continue(const Settings& settings) {
   despite_running_job(settings, [&] {
     const auto error = attempt([&] {
       const StartPoint start = find_start_point(settings);
-      FoundTapes tapes;
-      with_advice_on_sets(settings, start.restart, [&] { tapes = tapes_of_set(settings, start); });
-      for (const auto& [number, tape] : tapes) {
-        if (tape.progress.open) check_open_history(*tape.progress.open);
-      }
       const Date now = date_at(start.moment->clock, start.moment->nstep);
-      lines =
-          describe_start(settings, start, tapes, find_later_files(settings, start, now, {}, {}));
+      Findings none;
+      lines = describe_start(settings, plan_start(settings, start, now, {}, Known::nothing, none));
     });
     if (error) lines = {fmt::format("A continue run would be refused: {}", error->what())};
     return !error;
@@ -247,12 +241,10 @@ void show_restart(const SerialFile& file) {
     fmt::print("landio did not write it, so it has no checksums\n");
   } else if (moment) {
     const auto broken = attempt([&] {
-      check_set_head(schema, file.path());
-      const auto tapes =
-          tapes_of_set(settings_of(directory_of(file.path()), ""), {file.path(), moment});
+      const auto tapes = read_members(file.path());
       fmt::print("it heads a complete set with {}\n", counted(std::ssize(tapes), "tape"));
-      for (const auto& [number, tape] : tapes)
-        fmt::print("  {}: {}\n", tape_title(number), describe_progress(tape.progress, *moment));
+      for (const SetMember& tape : tapes)
+        fmt::print("{}\n", describe_progress(tape, *moment, directory_of(file.path())));
     });
     if (broken) fmt::print("{}\n", broken->what());
   }

@@ -3,9 +3,7 @@
 #include "core/calendar.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "history/resume/elm_tapes.hpp"
 #include "history/resume/tape_checkpoint.hpp"
-#include "restart/sets/pointers.hpp"
 
 namespace landio {
 namespace {
@@ -20,38 +18,19 @@ std::string describe_source(const Settings& settings, const StartPoint& start) {
 
 }  // namespace
 
-FoundTapes tapes_of_set(const Settings& settings, const StartPoint& start) {
-  FoundTapes tapes;
-  if (start.takes_over) {
-    const std::int64_t nstep = start.moment->nstep;
-    int number = 0;
-    for (const OpenHistory& file : read_elm_tapes(start.restart)) {
-      TapeProgress& progress = tapes[++number].progress = {nstep};
-      if (file.records == 0) continue;
-      progress.open = {{path_in(settings.output_dir, file.paths[0])}, file.records, nstep};
-    }
-    return tapes;
-  }
-  for (const SetMember& member : members_of(SerialFile(start.restart).schema(), start.restart)) {
-    const SerialFile file(member.path);
-    check_member(member, file.schema());
-    tapes[member.tape] = {progress_in(file.schema(), settings.output_dir), member.path,
-                          file.schema()};
-  }
-  return tapes;
-}
-
 std::string describe_moment(const Moment& moment) {
   return fmt::format("{}, step {} ({} calendar, dt {} s)",
                      to_text(date_at(moment.clock, moment.nstep)), moment.nstep,
                      name_of(moment.clock.calendar), moment.clock.dt.count());
 }
 
-std::string describe_progress(const TapeProgress& progress, const Moment& moment) {
-  std::string text;
+std::string describe_progress(const SetMember& tape, const Moment& moment,
+                              const std::string& directory) {
+  const TapeProgress progress = progress_in(tape.header, directory);
+  std::string text = fmt::format("  {}: ", tape_title(tape.tape));
   if (progress.interval_begin != moment.nstep) {
     const Date begin = date_at(moment.clock, std::max<std::int64_t>(progress.interval_begin, 0));
-    text = fmt::format("has sums since {}; ", to_text(begin));
+    text += fmt::format("has sums since {}; ", to_text(begin));
   }
   if (!progress.open) return text + "its next record begins a file";
   const auto& paths = progress.open->paths;
@@ -60,30 +39,30 @@ std::string describe_progress(const TapeProgress& progress, const Moment& moment
   return text;
 }
 
-Lines describe_start(const Settings& settings, const StartPoint& start, const FoundTapes& tapes,
-                     const LaterFiles& later) {
+Lines describe_start(const Settings& settings, const StartPlan& plan) {
   constexpr std::size_t most_shown = 8;
-  Lines lines{"The next job " + describe_source(settings, start)};
-  for (const auto& [number, tape] : tapes) {
-    lines.push_back(fmt::format("  {}: {}", tape_title(number),
-                                describe_progress(tape.progress, *start.moment)));
-  }
-  const std::string_view fate = later.fate == LaterFiles::Fate::removed ? "removes" : "sets aside";
-  for (const OpenHistory& file : later.overlapping) {
+  Lines lines{"The next job " + describe_source(settings, plan.from)};
+  for (const auto& [number, tape] : plan.tapes)
+    lines.push_back(describe_progress(tape, *plan.from.moment, settings.output_dir));
+  const FoundFiles& found = plan.found;
+  const std::string_view fate = found.fate == FoundFiles::Fate::removed ? "removes" : "sets aside";
+  for (const OpenHistory& file : found.overlapping) {
     const std::int64_t records = std::ssize(record_dates(file.paths[0])) - file.records;
     lines.push_back(
         fmt::format("  it {} {} of {}", fate, counted(records, "later record"), file.paths[0]));
-    if (later.overlapping.size() <= most_shown) continue;
-    lines.back() += ", and those of " + counted(std::ssize(later.overlapping) - 1, "other file");
+    if (found.overlapping.size() <= most_shown) continue;
+    lines.back() += ", and those of " + counted(std::ssize(found.overlapping) - 1, "other file");
     break;
   }
   std::vector<std::string> names;
-  names.reserve(later.whole.size());
-  for (const CaseFile& file : later.whole) names.push_back(base_name(file.path));
+  names.reserve(found.later.size());
+  for (const CaseFile& file : found.later) names.push_back(base_name(file.path));
   if (!names.empty()) {
     lines.push_back(fmt::format("  it {} {}: {}", fate, counted(std::ssize(names), "later file"),
                                 first_few(names)));
   }
+  for (const int number : plan.new_tapes)
+    lines.push_back(fmt::format("  {}: is new", tape_title(number)));
   return lines;
 }
 

@@ -1,32 +1,19 @@
 #pragma once
 
 #include <functional>
-#include <map>
 
-#include "history/tape.hpp"
-#include "restart/sets/later_files.hpp"
+#include "recorder/start_plan.hpp"
 #include "tools/words.hpp"
 
-// What the next job finds and does, for `landio check` and `landio info`. Nothing here writes.
+// What the next job does, in words, for `landio check` and `landio info`.
 namespace landio {
-
-/// A tape as the set of a continue run has it.
-struct FoundTape {
-  TapeProgress progress;
-  std::string path{};  ///< Of its `.rhN.` file. This and the header are empty if ELM wrote the set.
-  Schema header{};
-};
-using FoundTapes = std::map<int, FoundTape>;
-
-/// By number. Throws if one of the set's `.rhN.` files is missing or has a damaged header.
-FoundTapes tapes_of_set(const Settings& settings, const StartPoint& start);
 
 /// Such as "2000-01-21 00:00:00, step 960 (noleap calendar, dt 1800 s)".
 std::string describe_moment(const Moment& moment);
-std::string describe_progress(const TapeProgress& progress, const Moment& moment);
-/// Where a job starts from, and what it does to files.
-Lines describe_start(const Settings& settings, const StartPoint& start, const FoundTapes& tapes,
-                     const LaterFiles& later);
+/// A line on where a tape of the set stands, whose history files are in `directory`.
+std::string describe_progress(const SetMember& tape, const Moment& moment,
+                              const std::string& directory);
+Lines describe_start(const Settings& settings, const StartPlan& plan);
 
 /// A running job may remove a set while `look` reads it. So if that returns false and the pointer
 /// has moved meanwhile, it is called again.

@@ -140,6 +140,10 @@ std::vector<State> planned_states(const Model& model) {
   std::vector<State> states;
   for (const FieldInfo& info : model.catalogue.states) {
     State& state = states.emplace_back(State{info});
+    for (const std::string& name : info.axes) {
+      const auto axis = std::ranges::find(model.catalogue.axes, name, &AxisInfo::name);
+      state.values = state.values.along({.size = axis->size}, 0);
+    }
     if (!info.items) continue;
     state.items = fmt::format("items_{}", *info.items);
     state.item_places = make_distribution(*info.items, {});

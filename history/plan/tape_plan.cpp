@@ -271,6 +271,11 @@ std::vector<std::string> TapePlan::files_at(std::int64_t nstep) const {
   return paths;
 }
 
+const TapePlan* find_tape(const TapePlans& plans, int number) {
+  const auto found = std::ranges::find(plans, number, &TapePlan::number);
+  return found != plans.end() ? &*found : nullptr;
+}
+
 TapePlans plan_tapes(const Model& model,
                      const std::function<TapeCells(const TapeSettings&)>& find_cells,
                      Findings& findings) {

@@ -76,6 +76,9 @@ class TapePlan {
 /// The plan of a run's history, which the run, `landio check` and `landio plan` all read.
 using TapePlans = std::deque<TapePlan>;
 
+/// Null if that tape has no fields.
+const TapePlan* find_tape(const TapePlans& plans, int number);
+
 /// `find_cells` may throw. That and all else which does not suit the model goes to `findings`.
 TapePlans plan_tapes(const Model& model,
                      const std::function<TapeCells(const TapeSettings&)>& find_cells,

@@ -3,6 +3,7 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "history/resume/tape_checkpoint.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 
 namespace landio {
@@ -35,16 +36,27 @@ std::int64_t integer_in(const SerialFile& file, const char* name) {
   return value;
 }
 
+// ELM's part-filled file cannot take records of a kind that ELM does not have.
+bool takes_more(const TapeSettings& tape, std::int64_t records) {
+  return !tape.split && !tape.file_period && !tape.dates.from && !tape.dates.to &&
+         records < tape.records_per_file;
+}
+
 }  // namespace
 
-std::vector<OpenHistory> read_elm_tapes(const std::string& restart) {
+std::vector<Schema> read_elm_tapes(const std::string& restart, std::int64_t nstep,
+                                   const TapePlans& plans) {
   const SerialFile head(restart);
   const auto history = file_names_in(head, "locfnh");
-  std::vector<OpenHistory> tapes;
+  std::vector<Schema> tapes;
   std::vector<std::string> unfinished;
   for (const auto& name : file_names_in(head, "locfnhr")) {
     const SerialFile file(path_in(directory_of(restart), name));
-    tapes.push_back({{history.at(tapes.size())}, integer_in(file, "ntimes")});
+    const OpenHistory last{{history.at(tapes.size())}, integer_in(file, "ntimes"), nstep};
+    const TapePlan* plan = find_tape(plans, static_cast<int>(tapes.size()) + 1);
+    const bool is_open =
+        last.records > 0 && (plan == nullptr || takes_more(plan->settings, last.records));
+    record_progress(tapes.emplace_back(), nstep, is_open ? std::optional(last) : std::nullopt);
     if (integer_in(file, "is_endhist") == 0) unfinished.push_back(std::to_string(tapes.size()));
   }
   if (unfinished.empty()) return tapes;
@@ -53,35 +65,6 @@ std::vector<OpenHistory> read_elm_tapes(const std::string& restart) {
        "ELM's sums; go on without landio to a restart at which all intervals end, such as the "
        "start of a month, or start a branch run, which drops the unfinished intervals",
        restart, joined(unfinished, ", "));
-}
-
-// ELM's part-filled file cannot take records of a kind that ELM does not have.
-bool adds_to_elm_file(const TapeSettings& tape, std::int64_t records) {
-  if (tape.split || tape.file_period || tape.dates.from || tape.dates.to) return false;
-  return records > 0 && records < tape.records_per_file;
-}
-
-void take_over_tapes(const HistoryContext& context, const std::string& restart,
-                     std::deque<Tape>& tapes, std::int64_t nstep) {
-  std::vector<std::int64_t> counts;
-  const auto paths = context.comm.list_from_root([&] {
-    std::vector<std::string> names;
-    for (const OpenHistory& file : read_elm_tapes(restart)) {
-      names.push_back(path_in(context.model.settings.output_dir, file.paths[0]));
-      counts.push_back(file.records);
-    }
-    return names;
-  });
-  const auto records = context.comm.values_from_root<std::int64_t>([&] { return counts; });
-  for (Tape& tape : tapes) {
-    const std::size_t t = tape.plan.number - 1;
-    if (t >= records.size()) continue;
-    tape.progress.has_files = true;
-    if (adds_to_elm_file(tape.plan.settings, records[t])) {
-      tape.progress.open = {{paths[t]}, records[t], nstep};
-    }
-  }
-  context.log(Severity::note, fmt::format("this run takes over from ELM's own {}", restart));
 }
 
 }  // namespace landio

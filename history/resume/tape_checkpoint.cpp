@@ -230,8 +230,7 @@ TapeCheckpoint describe_tape_checkpoint(const TapePlan& plan, const Accumulator&
   }
   for (const auto& [name, line_of] : field_attributes)
     attributes.set_text(name, field_lines(plan, line_of));
-  attributes.set({begin_attribute, static_cast<double>(progress.interval_begin)});
-  name_open_history(dataset.schema, progress.open);
+  record_progress(dataset.schema, progress.interval_begin, progress.open);
   dataset.add_scalar(
       "is_endhist", progress.interval_begin == nstep ? 1 : 0,
       described("whether the interval ended with this step, leaving no sums to keep"));
@@ -245,12 +244,12 @@ TapeCheckpoint describe_tape_checkpoint(const TapePlan& plan, const Accumulator&
           progress.open ? progress.open->paths : std::vector<std::string>(plan.series())};
 }
 
-void compare_tape_settings(const TapePlan& plan, const Schema& saved, bool knows_type_codes,
-                           Findings& findings) {
+void compare_tape(const TapePlan& plan, const Schema& saved, std::int64_t nstep, bool knows_fields,
+                  Findings& findings) {
   for (const Fact& fact : facts_of_tape(plan)) {
     const auto change = change_in(fact, saved.attributes());
     const std::string& value = fact.value.bytes;
-    const std::size_t known = knows_type_codes ? std::string::npos : value.find(before_type_codes);
+    const std::size_t known = knows_fields ? std::string::npos : value.find(before_type_codes);
     if (!change ||
         saved.attributes().text(fact.value.name).substr(0, known) == value.substr(0, known))
       continue;
@@ -261,11 +260,7 @@ void compare_tape_settings(const TapePlan& plan, const Schema& saved, bool knows
         place_of(places, key),
         fmt::format("{}; a continue run cannot change a tape, so {}", *change, branch_remedy));
   }
-}
-
-void compare_tape(const TapePlan& plan, const Schema& saved, std::int64_t nstep,
-                  Findings& findings) {
-  compare_tape_settings(plan, saved, true, findings);
+  if (!knows_fields) return;
   const bool is_idle = interval_begin_in(saved) == nstep && !open_history_of(saved, "");
   for (const auto& [name, line_of] : field_attributes) {
     const auto before = lines_in(saved.attributes().text(name));
@@ -294,13 +289,19 @@ std::vector<std::string> describe_saved_tape(const Schema& saved) {
   return lines;
 }
 
+void record_progress(Schema& saved, std::int64_t interval_begin,
+                     const std::optional<OpenHistory>& open) {
+  saved.attributes().set({begin_attribute, static_cast<double>(interval_begin)});
+  name_open_history(saved, open);
+}
+
 TapeProgress progress_in(const Schema& saved, const std::string& directory) {
   return {interval_begin_in(saved), open_history_of(saved, directory),
           saved.attributes().find(no_files_attribute) == nullptr};
 }
 
-void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep) {
-  const Schema& header = saved.header;
+std::vector<Binding> restore_tape(Tape& tape, const Schema& header, const std::string& path,
+                                  std::int64_t nstep) {
   tape.progress = progress_in(header, tape.plan.model.settings.output_dir);
   const bool has_sums = tape.progress.interval_begin != nstep;
   adopt_saved_sums(tape, header, has_sums);
@@ -313,11 +314,11 @@ void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep) {
             !std::ranges::equal(header.shape(*found), positions.dimensions, {}, {},
                                 &Dimension::length)) {
           fail(ErrorKind::bad_file, "{} has no buffer '{}' that fits this run; start a branch run",
-               saved.path, variable.name);
+               path, variable.name);
         }
         bindings.push_back({variable.name, positions.where, unpacking(array, found->type)});
       });
-  saved.read(bindings);
+  return bindings;
 }
 
 }  // namespace landio

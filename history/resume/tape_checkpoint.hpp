@@ -13,19 +13,19 @@ TapeCheckpoint describe_tape_checkpoint(const TapePlan& plan, const Accumulator&
 
 /// Adds an error for each setting or field that differs from those that `saved` was written with.
 /// Other fields are only a warning if the tape has neither sums nor a part-filled file at `nstep`.
-void compare_tape(const TapePlan& plan, const Schema& saved, std::int64_t nstep,
+void compare_tape(const TapePlan& plan, const Schema& saved, std::int64_t nstep, bool knows_fields,
                   Findings& findings);
-
-/// The part of that which needs no catalogue.
-void compare_tape_settings(const TapePlan& plan, const Schema& saved, bool knows_type_codes,
-                           Findings& findings);
 
 /// For people: a line for each setting that the file records, and then for each field.
 std::vector<std::string> describe_saved_tape(const Schema& saved);
+void record_progress(Schema& saved, std::int64_t interval_begin,
+                     const std::optional<OpenHistory>& open);
 /// Where the tape stood. Its history files are in `directory`.
 TapeProgress progress_in(const Schema& saved, const std::string& directory);
 
-/// Collective. For a tape that compare_tape() has passed.
-void restore_tape(Tape& tape, const SavedTape& saved, std::int64_t nstep);
+/// For a tape that compare_tape() has passed. Takes up its progress, and returns what fills its
+/// sums from the file at `path`.
+std::vector<Binding> restore_tape(Tape& tape, const Schema& header, const std::string& path,
+                                  std::int64_t nstep);
 
 }  // namespace landio

@@ -1,57 +1,42 @@
 #pragma once
 
 #include <map>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "decomp/weights.hpp"
+#include "restart/context.hpp"
 #include "restart/interpolate/donors.hpp"
 #include "restart/read/stored_axes.hpp"
-#include "restart/state/restart_contents.hpp"
 
 namespace landio {
 
-/// Fills a run's state from a restart of another grid, as docs/interpolation.md describes. Its
-/// methods stand in for those of the RestartInput, and are collective.
+/// Takes a run's state from a restart of another grid, as docs/interpolation.md describes.
 class Interpolation {
  public:
-  /// All borrowed. The last two may still grow, since a host describes itself while it reads.
-  struct Host {
-    const Model& model;
-    const Catalogue& catalogue;
-    const RestartExtras& extras;
-  };
+  /// Collective. Finds the donors, by the host's present types and active flags.
+  Interpolation(const RestartContext& context, RestartInput& input);
 
-  /// Finds the donors, by the host's present types and active flags.
-  Interpolation(const Communicator& comm, RestartInput& input, const Host& host,
-                const LogSink& log);
-  /// For a ragged set whose counts never change, and which lies at `places` here.
-  void add_fixed_items(const std::string& items, Level level, std::span<const std::int64_t> counts,
-                       const Distribution& places);
-
-  /// Returns the states that the file lacks.
-  std::vector<const State*> restore(std::span<const State> states);
-  /// These are false if the file lacks it, or it is to be left alone.
-  bool get(const State& state);
-  bool get_counts(const std::string& items, Level level, const Array& counts);
-
+  /// Collective. What fills these states, which the file has, from their donors. It drops from the
+  /// list those that are to be left alone, and fills those on other layers itself.
+  std::vector<Binding> bind(std::vector<const State*>& states);
+  /// After a `get` has filled the state. Collective, for the counts of a ragged set.
+  void note_got(State state);
+  /// Local. Copies the state into the result, if the run saves one.
+  void keep(const State& state);
   /// Local. For `finidat_interp_dest`: a restart of all that was restored or got, as it was then.
   [[nodiscard]] Dataset result() const;
 
  private:
   [[nodiscard]] const Donors* donors_of(const State& state) const;
   [[nodiscard]] bool is_left_alone(const State& state, const Variable& variable) const;
-  /// Returns how many of the states it has filled.
-  std::size_t fill(std::span<const State> states);
-  void keep(const State& state);
+  void add_fixed_items(const std::string& items, const ItemSet& set, bool donors_are_own);
 
-  const Communicator& comm_;
+  RestartContext context_;
   RestartInput& input_;
-  Host host_;
   Weights weights_;
   StoredAxes axes_;
   std::map<std::string, Donors> donors_;  ///< By the dimension of a level or ragged set.
-  PerLevel<bool> donors_are_own_;
   std::map<std::string, StateCopy> result_;
 };
 

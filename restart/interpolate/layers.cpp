@@ -63,7 +63,7 @@ class AxisChange {
 
   // As the state's type holds it.
   [[nodiscard]] std::optional<double> own_missing() const {
-    const auto& own = context_.extras.missing_value;
+    const auto& own = context_.host.missing_value;
     if (!own || state_.info.logical_bits > 0) return std::nullopt;
     return with_value_type(state_.info.type, [&](auto zero) -> std::optional<double> {
       const auto held = held_as<decltype(zero)>(*own);
@@ -73,10 +73,8 @@ class AxisChange {
 
   // The host's word counts before the file's.
   [[nodiscard]] LayerMap::Rule rule() const {
-    const auto& marks = context_.extras.attributes_of_variables;
-    const auto own = marks.find(state_.info.name);
-    std::string mark = own != marks.end() ? own->second.text(per_layer_attribute) : "";
-    if (mark.empty()) mark = variable_.attributes.text(per_layer_attribute);
+    const Attribute* own = context_.host.mark(state_.info.name, per_layer_attribute);
+    const auto mark = own != nullptr ? own->bytes : variable_.attributes.text(per_layer_attribute);
     if (mark == "amount") {
       check_can_conserve();
       return LayerMap::Rule::share;

@@ -3,7 +3,6 @@
 #include "restart/interpolate/donors.hpp"
 #include "restart/interpolate/layer_map.hpp"
 #include "restart/read/stored_axes.hpp"
-#include "restart/state/restart_contents.hpp"
 
 namespace landio {
 
@@ -16,7 +15,7 @@ struct LayerContext {
   const std::string& path;
   const StoredAxes& stored_axes;
   std::span<const AxisInfo> own_axes;
-  const RestartExtras& extras;
+  const HostState& host;
   bool by_position;  ///< See Conventions.
 };
 

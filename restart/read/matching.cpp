@@ -27,7 +27,7 @@ std::string shape_text(const std::vector<std::string>& names,
 }
 
 bool converts_safely(ValueType from, ValueType to, bool exactly) {
-  if (from == ValueType::text || from == ValueType::string) return false;
+  if (is_text(from)) return false;
   if (is_real(from) && !is_real(to)) return false;
   if (is_real(to) && !exactly) return true;
   return is_real(from) == is_real(to) ? size_of(from) <= size_of(to) : size_of(from) < size_of(to);
@@ -76,8 +76,7 @@ struct Comparison {
 }  // namespace
 
 SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
-                             const Hierarchy& hierarchy,
-                             const std::function<void(std::span<const Binding>)>& read) {
+                             const Hierarchy& hierarchy, const ReadBindings& read) {
   Dataset own;
   for (const Level level : subgrid_levels) {
     if (!hierarchy.has(level)) continue;

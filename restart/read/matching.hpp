@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -18,8 +17,11 @@ struct SubgridMatch {
 
 /// Compares the cells, coordinates, parents and types. Throws if the sizes differ.
 SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
-                             const Hierarchy& hierarchy,
-                             const std::function<void(std::span<const Binding>)>& read);
+                             const Hierarchy& hierarchy, const ReadBindings& read);
+
+constexpr bool is_text(ValueType type) {
+  return type == ValueType::text || type == ValueType::string;
+}
 
 /// By its name or a former one. Null if the file lacks it.
 const Variable* find_state(const Schema& schema, std::string_view name,

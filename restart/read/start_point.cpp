@@ -15,7 +15,7 @@ void check_case_name(const Settings& settings, const SerialFile& file) {
   const Attributes& attributes = file.schema().attributes();
   const std::string saved =
       attributes.text(attributes.find("case") != nullptr ? "case" : "case_id");
-  if (settings.start_type == StartType::continue_run && saved != settings.caseid) {
+  if (continues(settings) && saved != settings.caseid) {
     fail(ErrorKind::config,
          "the pointer file names {}, which is of case '{}', but this is case '{}'; {}\n{}",
          file.path(), saved, settings.caseid,
@@ -49,63 +49,42 @@ void check_resume_date(const Settings& settings, const std::string& path, const 
        settings.start_type == StartType::branch ? "nrevsn" : CaseFiles(settings).pointer());
 }
 
-bool needs_advice(const Settings& settings, const Error& error) {
-  const bool of_a_file = error.kind() == ErrorKind::io || error.kind() == ErrorKind::bad_file;
-  return of_a_file && settings.start_type == StartType::continue_run;
-}
-
-[[noreturn]] void fail_with_advice(const Settings& settings, const std::string& restart,
-                                   const Error& error) {
-  fail(error.kind(), "{}\n{}", error.what(), advice_on_sets(settings, restart));
-}
-
-struct Head {
-  std::optional<Moment> moment;
-  std::int64_t first_step;
-  bool takes_over;
-};
-
 }  // namespace
 
 void with_advice_on_sets(const Settings& settings, const std::string& restart,
-                         const std::function<void()>& read) try {
+                         const std::function<void()>& read, const Communicator* comm) try {
   read();
 } catch (const Error& error) {
-  if (!needs_advice(settings, error)) throw;
-  fail_with_advice(settings, restart, error);
-}
-
-void with_advice_on_sets(const Communicator& comm, const Settings& settings,
-                         const std::string& restart, const std::function<void()>& read) try {
-  read();
-} catch (const Error& error) {
-  if (!needs_advice(settings, error)) throw;
-  comm.on_root([&] { fail_with_advice(settings, restart, error); });
+  const bool of_a_file = error.kind() == ErrorKind::io || error.kind() == ErrorKind::bad_file;
+  if (!of_a_file || !continues(settings)) throw;
+  const auto advise = [&] {
+    fail(error.kind(), "{}\n{}", error.what(), advice_on_sets(settings, restart));
+  };
+  comm != nullptr ? comm->on_root(advise) : advise();
 }
 
 StartPoint find_start_point(const Settings& settings) {
-  const bool continues = settings.start_type == StartType::continue_run;
   const bool starts_up = settings.start_type == StartType::startup;
   StartPoint start{starts_up ? settings.finidat : settings.nrevsn, std::nullopt};
-  start.continues = continues;
   std::error_code missing_file;
   start.origin = std::filesystem::canonical(start.restart, missing_file).filename();
   if (starts_up) return start;
   with_advice_on_sets(settings, start.restart, [&] {
-    if (continues) start.restart = Pointers(settings).set_to_resume();
+    if (continues(settings)) start.restart = Pointers(settings).set_to_resume();
     const SerialFile file(start.restart);
     check_is_restart(file.schema(), file.path());
-    start.takes_over = continues && settings.conventions.takes_over && is_elms_own(file.schema());
+    start.takes_over =
+        continues(settings) && settings.conventions.takes_over && is_elms_own(file.schema());
     if (start.takes_over) {
       start.origin = base_name(file.path());
-    } else if (continues) {
+    } else if (continues(settings)) {
       check_set_head(file.schema(), file.path());
       start.origin = file.schema().attributes().text(origin_attribute);
       start.first_step = static_cast<std::int64_t>(
           file.schema().attributes().number(first_step_attribute).value_or(0));
     }
     start.moment = read_clock(file);
-    if (!continues) start.first_step = start.moment->nstep;
+    if (!continues(settings)) start.first_step = start.moment->nstep;
     check_case_name(settings, file);
     check_resume_date(settings, file.path(), *start.moment);
   });
@@ -113,24 +92,25 @@ StartPoint find_start_point(const Settings& settings) {
 }
 
 StartPoint find_start_point(const Communicator& comm, const Settings& settings) {
-  StartPoint start{settings.finidat, std::nullopt};
-  if (settings.start_type == StartType::startup) {
-    if (comm.is_root()) start = find_start_point(settings);
-  } else {
-    const Head head =
-        comm.values_from_root<Head>([&] {
-              start = find_start_point(settings);
-              return std::vector{Head{start.moment, start.first_step, start.takes_over}};
-            })
-            .front();
-    start.moment = head.moment;
-    start.first_step = head.first_step;
-    start.continues = settings.start_type == StartType::continue_run;
-    start.takes_over = head.takes_over;
-    comm.broadcast(start.restart);
-  }
-  comm.broadcast(start.origin);
-  return start;
+  struct Numbers {
+    std::optional<Moment> moment;
+    std::int64_t first_step;
+    bool takes_over;
+  };
+  StartPoint start;
+  const auto names = comm.list_from_root([&] {
+    start = find_start_point(settings);
+    return std::vector{start.restart, start.origin};
+  });
+  const auto [moment, first_step, takes_over] = comm.values_from_root<Numbers>([&] {
+    return std::vector{Numbers{start.moment, start.first_step, start.takes_over}};
+  })[0];
+  return {names[0], moment, names[1], first_step, takes_over};
+}
+
+bool is_origin(const Settings& settings, const StartPoint& start, const std::string& restart) {
+  if (continues(settings)) return base_name(restart) == start.origin && restart != start.restart;
+  return same_file(restart, start.restart);
 }
 
 void check_same_clock(const StartPoint& start, const Clock& own) {

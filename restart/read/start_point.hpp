@@ -18,23 +18,26 @@ struct StartPoint {
   /// The name of the `finidat` or `nrevsn` that the run's first job started from, if any.
   std::string origin{};
   std::int64_t first_step = 0;  ///< At which the run's first job began.
-  bool continues = false;
-  bool takes_over = false;  ///< A continue run from a set that ELM itself wrote.
+  bool takes_over = false;      ///< A continue run from a set that ELM itself wrote.
 };
+
+inline bool continues(const Settings& settings) {
+  return settings.start_type == StartType::continue_run;
+}
 
 /// Finds the restart that the settings name, and checks its case name and clock. The first is
 /// serial, and the second collective.
 StartPoint find_start_point(const Settings& settings);
 StartPoint find_start_point(const Communicator& comm, const Settings& settings);
 
+/// Whether that `.r.` file is the `finidat` or `nrevsn` of the run's first job.
+bool is_origin(const Settings& settings, const StartPoint& start, const std::string& restart);
 /// Throws a config error unless a run with that clock can go on from `start.moment`.
 void check_same_clock(const StartPoint& start, const Clock& own);
 
 /// Runs `read`, which reads the set of a continue run. If a file of the set turns out missing or
-/// damaged, the error also lists the complete sets. The first is serial, and the second collective.
+/// damaged, the error also lists the complete sets. With `comm`, it and `read` are collective.
 void with_advice_on_sets(const Settings& settings, const std::string& restart,
-                         const std::function<void()>& read);
-void with_advice_on_sets(const Communicator& comm, const Settings& settings,
-                         const std::string& restart, const std::function<void()>& read);
+                         const std::function<void()>& read, const Communicator* comm = nullptr);
 
 }  // namespace landio

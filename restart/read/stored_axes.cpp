@@ -19,8 +19,7 @@ StoredAxes::StoredAxes(const Schema& schema, const ReadBindings& read) {
   for (const Dimension& dimension : schema.dimensions()) {
     const Variable* variable = schema.find_variable(dimension.name);
     if (variable == nullptr || variable->dimensions != std::vector{dimension.name} ||
-        dimension.unlimited || dimension.length > longest || variable->type == ValueType::text ||
-        variable->type == ValueType::string) {
+        dimension.unlimited || dimension.length > longest || is_text(variable->type)) {
       continue;
     }
     Stored& stored = axes_[dimension.name] = {
@@ -36,7 +35,7 @@ StoredAxes::StoredAxes(const Schema& schema, const ReadBindings& read) {
                         scaling.is_packed() ? unpacking(values, variable->type, scaling)
                                             : unpacking(values, variable->type)});
   }
-  if (!bindings.empty()) read(bindings);
+  read(bindings);
   std::erase_if(axes_, [](const auto& entry) {
     return !std::ranges::all_of(entry.second.axis.coordinates,
                                 [](double x) { return std::abs(x) < missing; });

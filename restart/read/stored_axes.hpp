@@ -1,18 +1,13 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "restart/state/state.hpp"
+#include "restart/read/matching.hpp"
 
 namespace landio {
-
-/// Fills these bindings from a file, which may take all ranks.
-using ReadBindings = std::function<void(std::span<const Binding>)>;
 
 /// A variable's dimensions but for that of the state's points.
 std::vector<std::string> axes_in_file(const State& state, const Variable& variable);

@@ -5,15 +5,15 @@
 #include "core/errors.hpp"
 #include "core/text.hpp"
 #include "model/meaning.hpp"
-#include "restart/read/matching.hpp"
+#include "restart/read/start_point.hpp"
 #include "restart/seal/seal.hpp"
-#include "restart/sets/restart_set.hpp"
 
 namespace landio {
 
 Suitability::Suitability(const Schema& schema, std::string path, const Settings& settings,
                          const ReadBindings& read)
     : schema_(schema), path_(std::move(path)), settings_(settings) {
+  check_is_restart(schema, path_);
   if (!settings.use_init_interp && !settings.conventions.layers_by_position)
     axes_ = StoredAxes(schema, read);
 }
@@ -49,12 +49,11 @@ void Suitability::check_layers(std::span<const AxisInfo> own_axes) const {
 }
 
 void Suitability::check(const Model& model, std::span<const State> states, Findings& findings) {
-  const bool continues = settings_.start_type == StartType::continue_run;
   const auto compare = [&](std::span<const Fact> facts, const Attributes& saved) {
     for (const Fact& fact : facts) {
       const auto change = change_in(fact, saved);
       if (!change) continue;
-      if (continues) {
+      if (continues(settings_)) {
         findings.error(path_, fmt::format("{}; a continue run cannot change that, so {}", *change,
                                           branch_remedy));
       } else {
@@ -62,7 +61,7 @@ void Suitability::check(const Model& model, std::span<const State> states, Findi
       }
     }
   };
-  if (continues) compare(facts_of_run(model), schema_.attributes());
+  if (continues(settings_)) compare(facts_of_run(model), schema_.attributes());
   for (const State& state : states) {
     const Variable* variable = note_wanted(state);
     // Another model spells its units in its own way.
@@ -82,8 +81,7 @@ void Suitability::check_wanted(const State& state, std::span<const AxisInfo> own
 
 // A continue run is refused for any state that it lacks and needs.
 void Suitability::check_holds_state() const {
-  if (has_found_state_ || lacking_.empty() || settings_.start_type == StartType::continue_run)
-    return;
+  if (has_found_state_ || lacking_.empty() || continues(settings_)) return;
   fail(ErrorKind::config,
        "{} holds none of this model's state, such as {}, so the run would start cold; use a "
        "restart of this model, give the state its former_names, or start up without finidat. If "

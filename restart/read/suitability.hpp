@@ -10,11 +10,17 @@
 
 namespace landio {
 
+/// Throws the errors as one config error, or else logs the warnings.
+inline void raise_or_warn(const Findings& findings, const LogSink& log) {
+  findings.raise(ErrorKind::config);
+  for (const auto& warning : findings.warnings()) log(Severity::warning, warning);
+}
+
 /// Whether a restart's numbers mean what this run takes them for. Runs and `landio check` both ask
 /// here. Only the constructor reads, and the rest is local.
 class Suitability {
  public:
-  /// The header and the settings are borrowed.
+  /// The header and the settings are borrowed. Throws if the file is a tape's.
   Suitability(const Schema& schema, std::string path, const Settings& settings,
               const ReadBindings& read);
 

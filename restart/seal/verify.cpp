@@ -13,47 +13,40 @@
 namespace landio {
 namespace {
 
-constexpr std::int64_t block = 1 << 17;
-
 struct Tally {
   std::uint64_t checksum = 0;
   std::uint64_t not_finite = 0;
 };
 
+// `on_read` is told the number of values in each block.
+Tally tally_of(const SerialFile& file, const Variable& variable,
+               const std::function<void(std::int64_t)>& on_read) {
+  constexpr std::int64_t block = 1 << 17;
+  const std::int64_t values = file.schema().values(variable);
+  std::vector<std::uint64_t> buffer(std::min(block, values));
+  Tally tally;
+  for (std::int64_t first = 0; first < values; first += block) {
+    const std::int64_t count = std::min(block, values - first);
+    file.read(variable, first, count, buffer.data());
+    tally.checksum += checksum_of(buffer.data(), variable.type, first, count);
+    tally.not_finite += count_not_finite(buffer.data(), variable.type, count);
+    on_read(count);
+  }
+  return tally;
+}
+
 // Gives `take` each variable's tally, as soon as it is known.
 void read_tallies(const SerialFile& file, const OnProgress& on_progress,
                   const std::function<void(const Variable&, const Tally&)>& take) {
-  const Schema& schema = file.schema();
   double all = 0;
-  for (const Variable& variable : schema.variables())
-    all += static_cast<double>(schema.values(variable));
+  for (const Variable& variable : file.schema().variables())
+    all += static_cast<double>(file.schema().values(variable));
   double done = 0;
-  std::vector<std::uint64_t> buffer(block);
-  for (const Variable& variable : schema.variables()) {
-    const std::int64_t values = schema.values(variable);
-    Tally tally;
-    for (std::int64_t first = 0; first < values; first += block) {
-      const std::int64_t count = std::min(block, values - first);
-      file.read(variable, first, count, buffer.data());
-      tally.checksum += checksum_of(buffer.data(), variable.type, first, count);
-      tally.not_finite += count_not_finite(buffer.data(), variable.type, count);
-      done += static_cast<double>(count);
-      if (on_progress) on_progress(file.path(), done / all);
-    }
-    take(variable, tally);
-  }
-}
-
-Verified verify_open_file(const SerialFile& file, const OnProgress& on_progress) {
-  check_sealed_header(file.schema(), file.path());
-  Verified verified{file.path()};
-  read_tallies(file, on_progress, [&](const Variable& variable, const Tally& tally) {
-    check_checksum(variable, tally.checksum, file.path());
-    if (tally.not_finite == 0) return;
-    verified.not_finite.push_back(fmt::format("{} ({} of {})", variable.name, tally.not_finite,
-                                              file.schema().values(variable)));
-  });
-  return verified;
+  const auto on_read = [&](std::int64_t count) {
+    if (on_progress) on_progress(file.path(), (done += static_cast<double>(count)) / all);
+  };
+  for (const Variable& variable : file.schema().variables())
+    take(variable, tally_of(file, variable, on_read));
 }
 
 // A record that was cut off under its writer, or never reached the disk, reads as zeros.
@@ -72,31 +65,30 @@ void check_no_record_is_empty(const SerialFile& history, std::int64_t records) {
 }  // namespace
 
 bool is_finite(const SerialFile& file, const Variable& variable) {
-  const std::int64_t values = file.schema().values(variable);
-  std::vector<std::uint64_t> buffer(std::min(block, values));
-  for (std::int64_t first = 0; first < values; first += block) {
-    const std::int64_t count = std::min(block, values - first);
-    file.read(variable, first, count, buffer.data());
-    if (count_not_finite(buffer.data(), variable.type, count) > 0) return false;
-  }
-  return true;
+  return tally_of(file, variable, [](std::int64_t) {}).not_finite == 0;
 }
 
 Verified verify_restart_file(const std::string& path, const OnProgress& on_progress) {
   const SerialFile file(path);
   check_no_record_is_empty(file, file.schema().records());
-  return verify_open_file(file, on_progress);
+  check_sealed_header(file.schema(), path);
+  Verified verified{path};
+  read_tallies(file, on_progress, [&](const Variable& variable, const Tally& tally) {
+    check_checksum(variable, tally.checksum, path);
+    if (tally.not_finite == 0) return;
+    verified.not_finite.push_back(fmt::format("{} ({} of {})", variable.name, tally.not_finite,
+                                              file.schema().values(variable)));
+  });
+  return verified;
 }
 
 std::vector<Verified> verify_pointer(const std::string& pointer, const OnProgress& on_progress) {
-  const SerialFile restart(read_pointer(pointer));
-  check_set_head(restart.schema(), restart.path());
-  std::vector<Verified> checked{verify_open_file(restart, on_progress)};
-  for (const SetMember& member : members_of(restart.schema(), restart.path())) {
-    const SerialFile file(member.path);
-    check_member(member, file.schema());
-    checked.push_back(verify_open_file(file, on_progress));
-    if (const auto open = open_history_of(file.schema(), directory_of(member.path))) {
+  const std::string restart = read_pointer(pointer);
+  const std::vector<SetMember> members = read_members(restart);
+  std::vector<Verified> checked{verify_restart_file(restart, on_progress)};
+  for (const SetMember& member : members) {
+    checked.push_back(verify_restart_file(member.path, on_progress));
+    if (const auto open = open_history_of(member.header, directory_of(member.path))) {
       check_open_history(*open);
       for (const std::string& path : open->paths) {
         check_no_record_is_empty(SerialFile(path, open->records), open->records);

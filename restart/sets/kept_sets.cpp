@@ -4,10 +4,8 @@
 
 #include "core/calendar.hpp"
 #include "core/files.hpp"
-#include "pio_bridge/serial/serial_file.hpp"
 #include "restart/seal/verify.hpp"
 #include "restart/sets/pointers.hpp"
-#include "restart/sets/restart_set.hpp"
 
 namespace landio {
 
@@ -18,11 +16,13 @@ bool KeptSets::is_own_and_complete(const std::string& restart) const {
 
 // Newest first.
 std::vector<CaseFile> KeptSets::find_surplus(const Date& now) {
+  const Date begin = date_at(model_.clock, start_.first_step);
   auto heads = files_.list();
   std::erase_if(heads, [&](const CaseFile& file) {
     const bool is_this_jobs = counts_.contains(file.path);
     return file.kind != CaseFile::Kind::restart || file.temporary || is_before(now, file.date) ||
-           (!is_this_jobs && (!is_before(begin_, file.date) || base_name(file.path) == origin_));
+           (!is_this_jobs &&
+            (!is_before(begin, file.date) || base_name(file.path) == start_.origin));
   });
   if (std::ssize(heads) <= *settings_.restart_keep) return {};
   std::ranges::reverse(heads);

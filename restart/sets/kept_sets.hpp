@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "model/case_files.hpp"
+#include "model/model.hpp"
+#include "restart/read/start_point.hpp"
 
 namespace landio {
 
 /// Which of a run's sets `restart_keep` lets stay. Serial.
 class KeptSets {
  public:
-  /// Sets that are not later than `begin` are an earlier run's, and so is the file named `origin`.
-  KeptSets(const Settings& settings, const Date& begin, std::string origin)
-      : settings_(settings), files_(settings), begin_(begin), origin_(std::move(origin)) {}
+  /// Both are borrowed. Sets that are not later than the run's first step are an earlier run's.
+  KeptSets(const Model& model, const StartPoint& start) : model_(model), start_(start) {}
 
   /// After the commit of the set of `now`, in which the variables `not_finite` hold NaN or Inf.
   /// Removes what is older than the run's newest sets, but for the last one with some state and
@@ -25,10 +25,10 @@ class KeptSets {
   std::vector<CaseFile> find_surplus(const Date& now);
   [[nodiscard]] bool is_own_and_complete(const std::string& restart) const;
 
-  const Settings& settings_;
-  CaseFiles files_;
-  Date begin_;
-  std::string origin_;
+  const Model& model_;
+  const StartPoint& start_;
+  const Settings& settings_ = model_.settings;
+  CaseFiles files_{settings_};
   std::map<std::string, bool> counts_;  ///< By path, so that a job opens a kept set only once.
 };
 

@@ -1,34 +1,20 @@
 #pragma once
 
-#include "restart/sets/later_files.hpp"
-#include "restart/sets/pointers.hpp"
-#include "restart/sets/restart_set.hpp"
+#include "restart/read/start_point.hpp"
 
+// These throw if a restart would replace a file that it must not. Serial.
 namespace landio {
 
-/// Throws if a restart would replace a file that it must not. Serial.
-class OverwriteGuard {
- public:
-  explicit OverwriteGuard(const Settings& settings) : settings_(settings) {}
-
-  /// Before a set's `.r.` file is written.
-  void check_set(const std::string& path) const;
-  /// Whether the file in its place may not be lost.
-  [[nodiscard]] bool must_set_aside(const std::string& path, const StartPoint& start) const;
-  /// Before a restart is written alone. `origin` names the file that the run began from.
-  void check_lone(const std::string& path, const std::string& origin) const;
-  /// Before a set is renamed into place.
-  void protect_pointed_set(const Date& date, const std::vector<SetMember>& members) const;
-  /// A job may replace its own files.
-  void note_written(const std::string& path) { written_.insert(path); }
-
- private:
-  void check_absent(const std::string& path) const;
-
-  const Settings& settings_;
-  CaseFiles files_{settings_};
-  Pointers pointers_{settings_};
-  std::set<std::string> written_;
-};
+/// Unless the settings allow that, for any file.
+void check_absent(const Settings& settings, const std::string& path);
+/// Before a restart is written alone. A job may replace a file that `is_own`.
+void check_lone(const Settings& settings, const StartPoint& start, const std::string& path,
+                bool is_own);
+/// The same for `finidat_interp_dest`, before any work is spent on it. Also throws if it cannot be
+/// written.
+void check_interp_dest(const Settings& settings, const StartPoint& start);
+/// Before a set with those members is renamed into place.
+void protect_pointed_set(const Settings& settings, const std::string& restart,
+                         const std::vector<SetMember>& members);
 
 }  // namespace landio

@@ -104,10 +104,6 @@ void Pointers::retire_undated() const {
   }
 }
 
-void Pointers::copy_into(const std::string& folder, const std::string& restart) const {
-  replace_text(path_in(folder, base_name(files_.pointer())), base_name(restart) + "\n");
-}
-
 void Pointers::take(const std::string& pointer, const std::string& restart,
                     const LogSink& log) const {
   // A link leads to a reference case that runs elsewhere.

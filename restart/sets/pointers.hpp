@@ -23,8 +23,6 @@ class Pointers {
   void retire(const Date& date) const;
   /// Removes the undated one, if it names any set of this case.
   void retire_undated() const;
-  /// Writes an undated one into that folder, for a restart that is about to move there.
-  void copy_into(const std::string& folder, const std::string& restart) const;
 
  private:
   [[nodiscard]] std::string dated(const std::string& stamp) const;

@@ -95,14 +95,19 @@ std::string read_pointer(const std::string& pointer) {
   return path_in(directory_of(pointer), name);
 }
 
+std::vector<SetMember> read_members(const std::string& restart) {
+  const SerialFile head(restart);
+  check_set_head(head.schema(), restart);
+  std::vector<SetMember> members = members_of(head.schema(), restart);
+  for (SetMember& member : members) {
+    member.header = SerialFile(member.path).schema();
+    check_member(member, member.header);
+  }
+  return members;
+}
+
 bool is_complete_set(const std::string& restart) {
-  return !attempt([&] {
-    const SerialFile file(restart);
-    check_set_head(file.schema(), restart);
-    for (const SetMember& member : members_of(file.schema(), restart)) {
-      check_member(member, SerialFile(member.path).schema());
-    }
-  });
+  return !attempt([&] { read_members(restart); });
 }
 
 std::string advice_on_sets(const Settings& settings, const std::string& refused) {

@@ -28,6 +28,7 @@ struct SetMember {
   int tape = 1;
   std::string path;
   std::string header_checksum;
+  Schema header{};  ///< Once it has been read.
 };
 
 void list_members(Schema& restart, const std::vector<SetMember>& members);
@@ -41,7 +42,9 @@ void check_member(const SetMember& member, const Schema& found);
 /// The path of the restart file. Throws if the pointer is missing or empty.
 std::string read_pointer(const std::string& pointer);
 
-/// Whether all files of the set are there, whole, with sound headers. Does not read the data.
+/// With their headers. Throws unless all files of the set are there, whole, with sound headers.
+/// Does not read the data.
+std::vector<SetMember> read_members(const std::string& restart);
 bool is_complete_set(const std::string& restart);
 /// What to tell a user whose pointer is no good: the complete sets other than `refused`.
 std::string advice_on_sets(const Settings& settings, const std::string& refused);

@@ -2,16 +2,9 @@
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
+#include "restart/sets/restart_set.hpp"
 
 namespace landio {
-namespace {
-
-bool is_dropped(const RestartExtras& extras, const std::string& name) {
-  const auto found = extras.attributes_of_variables.find(name);
-  return found != extras.attributes_of_variables.end() && found->second.find("dropped") != nullptr;
-}
-
-}  // namespace
 
 void ExpectedState::resume(const Schema& head, std::int64_t nstep) {
   saved_ = host_state_of(head);
@@ -20,7 +13,7 @@ void ExpectedState::resume(const Schema& head, std::int64_t nstep) {
 
 void ExpectedState::note_got(const State& state) {
   const std::string& name = state.info.name;
-  if (!is_host_state(name)) return;
+  if (!is_host_state(name) || !state.counted.empty()) return;
   used_.insert(name);
   for (const auto& former : state.former_names) {
     if (!used_.contains(former) && saved_.erase(former) > 0) saved_.insert(name);
@@ -34,8 +27,8 @@ void ExpectedState::note_committed(std::span<const State> states) {
   resumed_step_.reset();
 }
 
-void ExpectedState::check(std::span<const State> states, const RestartExtras& extras,
-                          std::int64_t nstep, bool is_set, const LogSink& log) const {
+void ExpectedState::check(std::span<const State> states, const HostState& host, std::int64_t nstep,
+                          bool is_set, const LogSink& log) const {
   std::set<std::string> absent = saved_;
   absent.insert(used_.begin(), used_.end());
   // A newer host may read state under one name and save it under another.
@@ -46,7 +39,8 @@ void ExpectedState::check(std::span<const State> states, const RestartExtras& ex
     absent.erase(name);
     for (const auto& former : state.former_names) absent.erase(former);
   }
-  std::erase_if(absent, [&](const std::string& name) { return is_dropped(extras, name); });
+  std::erase_if(absent,
+                [&](const std::string& name) { return host.mark(name, "dropped") != nullptr; });
   if (absent.empty()) return;
 
   const std::string text = fmt::format(

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "restart/state/restart_contents.hpp"
+#include "restart/state/state.hpp"
 
 namespace landio {
 
@@ -21,8 +21,8 @@ class ExpectedState {
 
   /// Throws a usage error if a set lacks what the last one had and the host still uses. Logs a
   /// warning of anything else that is lacking, unless the host has marked it as dropped.
-  void check(std::span<const State> states, const RestartExtras& extras, std::int64_t nstep,
-             bool is_set, const LogSink& log) const;
+  void check(std::span<const State> states, const HostState& host, std::int64_t nstep, bool is_set,
+             const LogSink& log) const;
 
  private:
   std::set<std::string> saved_;               ///< What the last set holds.

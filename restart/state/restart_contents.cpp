@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "config/catalogue/catalogue_file.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "model/meaning.hpp"
@@ -51,9 +52,9 @@ void add_layer_coordinates(Dataset& dataset, std::span<const AxisInfo> axes,
   }
 }
 
-void add_attributes(Schema& schema, const RestartExtras& extras) {
-  for (const Attribute& attribute : extras.attributes) schema.attributes().set(attribute);
-  for (const auto& [name, attributes] : extras.attributes_of_variables) {
+void add_attributes(Schema& schema, const HostState& host) {
+  for (const Attribute& attribute : host.attributes) schema.attributes().set(attribute);
+  for (const auto& [name, attributes] : host.attributes_of_variables) {
     const Variable* variable = schema.find_variable(name);
     if (variable == nullptr) continue;
     for (const Attribute& attribute : attributes) {
@@ -96,10 +97,10 @@ void add_members(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
 }
 
 Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
-                         std::int64_t nstep, const RestartExtras& extras) {
+                         std::int64_t nstep, const HostState& host) {
   const Hierarchy& hierarchy = model.hierarchy;
   Dataset dataset = start_dataset(model, hierarchy.all, "Land model restart");
-  for (const AxisInfo& axis : extras.axes) dataset.schema.define(Dimension{axis.name, axis.size});
+  for (const AxisInfo& axis : host.axes) dataset.schema.define(Dimension{axis.name, axis.size});
   add_clock(dataset, {model.clock, nstep});
   for (const State& state : states) add_state(dataset, hierarchy, state);
   const Naming naming{Naming::File::restart, model.settings.conventions.few_subgrid_variables};
@@ -107,15 +108,34 @@ Dataset describe_restart(const Model& model, const Weights& weights, std::span<c
   add_subgrid_weights(dataset, hierarchy, hierarchy.all, weights, naming);
   if (!model.settings.conventions.layers_by_position) {
     add_layer_coordinates(dataset, model.catalogue.axes, states);
-    add_layer_coordinates(dataset, extras.axes, states);
+    add_layer_coordinates(dataset, host.axes, states);
   }
   for (const Dimension& dimension : dataset.schema.dimensions())
     check_not_own(hierarchy, dimension.name);
   for (const State& state : states) check_not_own(hierarchy, state.info.name);
-  add_attributes(dataset.schema, extras);
+  add_attributes(dataset.schema, host);
   dataset.schema.attributes().set_text("case", model.settings.caseid);
   record(facts_of_run(model), dataset.schema.attributes());
   return dataset;
+}
+
+void write_field_list(const Model& model, std::span<const State> states, const HostState& host) {
+  Catalogue catalogue = model.catalogue;
+  catalogue.axes.insert(catalogue.axes.end(), host.axes.begin(), host.axes.end());
+  const Hierarchy& hierarchy = model.hierarchy;
+  for (const Level level : subgrid_levels) {
+    const auto& map = hierarchy.levels[level];
+    catalogue.typed[level] = map && map->type;
+  }
+  catalogue.has_area = hierarchy.grid.area.has_value();
+  for (const Attribute& attribute : model.attributes) {
+    catalogue.attribute_bytes[attribute.name] = std::ssize(attribute.bytes);
+  }
+  for (const State& state : states) {
+    catalogue.states.push_back(state.info);
+    if (!state.items.empty()) catalogue.states.back().items = state.item_places->size;
+  }
+  replace_text(CaseFiles(model.settings).field_list(), catalogue_to_yaml(catalogue));
 }
 
 void check_can_hold(const Model& model, std::span<const State> states, const FieldInfo& added) {

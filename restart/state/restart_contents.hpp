@@ -1,6 +1,5 @@
 #pragma once
 
-#include <map>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,17 +10,11 @@
 
 namespace landio {
 
-/// What the host has said of restarts alone.
-struct RestartExtras {
-  std::vector<AxisInfo> axes;
-  Attributes attributes;
-  std::map<std::string, Attributes> attributes_of_variables;
-  std::optional<double> missing_value{};  ///< The host's own, in fields too.
-};
-
 /// The `.r.` file, before its set's members are listed in it. Needs no MPI.
 Dataset describe_restart(const Model& model, const Weights& weights, std::span<const State> states,
-                         std::int64_t nstep, const RestartExtras& extras = {});
+                         std::int64_t nstep, const HostState& host = {});
+/// Writes the catalogue that `hist_fields_list_file` asks for, with `states` as its state. Serial.
+void write_field_list(const Model& model, std::span<const State> states, const HostState& host);
 
 /// Lists the rest of the set, also in ELM's tables, which archiving scripts read.
 void add_members(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,

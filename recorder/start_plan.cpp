@@ -1,0 +1,113 @@
+#include "recorder/start_plan.hpp"
+
+#include <algorithm>
+#include <set>
+
+#include "core/files.hpp"
+#include "history/plan/spans.hpp"
+#include "history/resume/elm_tapes.hpp"
+#include "history/resume/part_filled.hpp"
+#include "history/resume/tape_checkpoint.hpp"
+
+namespace landio {
+namespace {
+
+// Whether a split tape has files with that one's tape and field in their names.
+bool has_series(const TapePlans& plans, const CaseFile& file) {
+  const TapePlan* plan = find_tape(plans, file.tape);
+  return plan != nullptr && plan->settings.split &&
+         std::ranges::any_of(plan->fields(),
+                             [&](const Product& p) { return p.variable.name == file.field; });
+}
+
+FoundFiles find_files(const Settings& settings, const StartPoint& from, const Date& now,
+                      const TapePlans& plans) {
+  using Fate = FoundFiles::Fate;
+  const CaseFiles files(settings);
+  FoundFiles found{continues(settings)  ? Fate::waiting
+                   : settings.overwrite ? Fate::removed
+                                        : Fate::set_aside,
+                   list_directory(files.directory())};
+  found.files = files.list(files.directory(), found.names);
+  // To submit a case again is CIME's way to ask for a new run.
+  const auto guard = [&](const std::string& path, std::string_view danger) {
+    if (found.fate != Fate::set_aside || settings.under_cime) return;
+    fail(ErrorKind::config,
+         "{} is from an earlier run of this case, and this run could {}; use "
+         "start_type: continue, another caseid or output_dir, or overwrite: true",
+         path, danger);
+  };
+  std::set<std::string> of_step_zero;  // The job will write these without a later date.
+  for (const TapePlan& plan : plans) {
+    if (from.moment || !plan.timetable.ends_record(0)) continue;
+    for (const auto& path : plan.files_at(0)) of_step_zero.insert(path);
+  }
+  std::map<std::pair<int, std::string>, CaseFile> last_begun;  // By tape and field.
+  for (const CaseFile& file : found.files) {
+    if (file.temporary) continue;
+    const bool is_history = file.kind == CaseFile::Kind::history;
+    if (!is_before(now, file.date) && !of_step_zero.contains(file.path)) {
+      if (is_history) last_begun[{file.tape, file.field}] = file;
+    } else if ((found.fate == Fate::set_aside && has_series(plans, file)) || !is_lookalike(file)) {
+      guard(file.path, "replace it");
+      if (is_history || !is_origin(settings, from, files.restart(file.date)))
+        found.later.push_back(file);
+    }
+  }
+  for (const auto& [series, file] : last_begun) {
+    if (is_lookalike(file)) continue;
+    const auto part = part_until(file.path, now);
+    if (part) guard(file.path, "repeat its later records");
+    part ? found.overlapping.push_back(*part) : found.last_begun.push_back(file.path);
+  }
+  return found;
+}
+
+std::vector<SetMember> saved_tapes(const StartPoint& from, const TapePlans& plans) {
+  if (!from.takes_over) return read_members(from.restart);
+  std::vector<SetMember> tapes;
+  for (Schema& header : read_elm_tapes(from.restart, from.moment->nstep, plans))
+    tapes.push_back({static_cast<int>(tapes.size()) + 1, "", "", std::move(header)});
+  return tapes;
+}
+
+}  // namespace
+
+StartPlan plan_start(const Settings& settings, const StartPoint& from, const Date& now,
+                     const TapePlans& plans, Known known, Findings& findings) {
+  StartPlan start{from, now, find_files(settings, from, now, plans)};
+  if (!continues(settings)) return start;
+  std::vector<SetMember> saved;
+  with_advice_on_sets(settings, from.restart, [&] { saved = saved_tapes(from, plans); });
+  for (const SetMember& tape : saved) {
+    const TapePlan* plan = find_tape(plans, tape.tape);
+    if (plan == nullptr && known > Known::nothing) {
+      findings.warn("", fmt::format("tape {} is no longer configured, so its unfinished interval "
+                                    "is dropped",
+                                    tape.tape));
+      continue;
+    }
+    start.tapes[tape.tape] = tape;
+    if (plan != nullptr && !from.takes_over)
+      compare_tape(*plan, tape.header, from.moment->nstep, known >= Known::fields, findings);
+  }
+  if (!findings.errors().empty()) return start;
+  for (const TapePlan& plan : plans) {
+    if (start.tapes.contains(plan.number)) continue;
+    check_span_end(plan);
+    start.new_tapes.push_back(plan.number);
+  }
+  for (const auto& [number, tape] : start.tapes) {
+    const auto open = open_history_of(tape.header, settings.output_dir);
+    if (!open) continue;
+    // A tool only estimates how many points the vectors of some cells have.
+    const TapePlan* plan = find_tape(plans, number);
+    const bool knows_shapes =
+        known == Known::everything ||
+        (known == Known::grid && (plan->settings.gridded || !plan->tape_grid.subset));
+    knows_shapes ? check_resumable(*plan, *open) : check_open_history(*open);
+  }
+  return start;
+}
+
+}  // namespace landio
