@@ -9,6 +9,8 @@
 #include "history/sample/land_fraction.hpp"
 #include "history/select/find_cells.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
+#include "pio_bridge/schema/classic_decoder.hpp"
+#include "pio_bridge/schema/classic_encoder.hpp"
 #include "recorder/agreement.hpp"
 #include "recorder/start_plan.hpp"
 #include "restart/sets/overwrite_guard.hpp"
@@ -63,8 +65,9 @@ void restore_tapes(Job& job, StartPlan& plan) {
   for (const TapePlan& tape : job.history->plans()) {
     const SetMember& saved = plan.tapes[tape.number];
     if (job.start.takes_over) {
-      const std::string header = job.comm.from_root([&] { return saved.header.serialize(); });
-      job.history->restore(tape.number, Schema::deserialize(header), "", job.nstep);
+      const std::string header = job.comm.from_root(
+          [&] { return ClassicEncoder(saved.header, FileFormat::cdf5).header(); });
+      job.history->restore(tape.number, decode_classic_header(header).schema, "", job.nstep);
     } else if (const auto path = job.comm.from_root([&] { return saved.path; }); !path.empty()) {
       RestartInput file(job.bridge, path, true);
       file.read(job.history->restore(tape.number, file.schema(), path, job.nstep));
