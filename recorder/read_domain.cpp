@@ -91,30 +91,6 @@ class SpreadTable {
   Words words_;
 };
 
-void check_dealt(const std::vector<std::int64_t>& owned, std::int64_t land_cells) {
-  for (const std::int64_t cell : owned) {
-    if (cell < 0 || cell >= land_cells) {
-      fail(ErrorKind::internal, "cell {} was dealt from only {} land cells", cell, land_cells);
-    }
-  }
-}
-
-void make_room(Domain& domain, std::size_t cells) {
-  domain.ids.resize(cells);
-  domain.area.resize(domain.has_area ? cells : 0);
-  domain.frac.resize(cells);
-  domain.cell_lat.resize(cells);
-  domain.cell_lon.resize(cells);
-}
-
-void keep_cell(Domain& domain, std::size_t place, const LandCell& cell) {
-  domain.ids[place] = cell.id;
-  if (domain.has_area) domain.area[place] = cell.area;
-  domain.frac[place] = cell.frac;
-  domain.cell_lat[place] = cell.lat;
-  domain.cell_lon[place] = cell.lon;
-}
-
 std::vector<LandCell> next_land_cells(const DomainFile& file, std::int64_t& block) {
   constexpr std::size_t least_cells = 1 << 15;
   std::vector<LandCell> cells;
@@ -198,15 +174,14 @@ Domain read_domain(const Communicator& comm, const std::string& path,
   domain.lon = comm.values_from_root<double>([&] { return file->lon_axis(); });
 
   std::vector<std::int64_t> owned;
-  comm.together([&] {
-    owned = deal(land_cells);
-    check_dealt(owned, land_cells);
-    make_room(domain, owned.size());
-  });
-
-  std::size_t place = 0;
-  for (const LandCell& cell : read_cells(comm, file.get(), land_cells, owned))
-    keep_cell(domain, place++, cell);
+  comm.together([&] { owned = deal(land_cells); });
+  for (const LandCell& cell : read_cells(comm, file.get(), land_cells, owned)) {
+    domain.ids.push_back(cell.id);
+    if (domain.has_area) domain.area.push_back(cell.area);
+    domain.frac.push_back(cell.frac);
+    domain.cell_lat.push_back(cell.lat);
+    domain.cell_lon.push_back(cell.lon);
+  }
   if (domain.unstructured_size > 0) {
     domain.lat = domain.cell_lat;
     domain.lon = domain.cell_lon;
