@@ -125,13 +125,13 @@ void Recorder::set_missing_value(double value) {
 void Recorder::add_field(std::string_view name, Level level, const Array& values,
                          const FieldOptions& options) {
   impl_->enter(&Session::describe, "add_field", Phase::restart_open,
-               [&](Description& d) { d.add_field(name, level, values, options); });
+               [&](Description& d) { d.add_sampled(true, name, level, values, options); });
 }
 
 void Recorder::add_constant(std::string_view name, Level level, const Array& values,
                             const FieldOptions& options) {
   impl_->enter(&Session::describe, "add_constant", Phase::restart_open,
-               [&](Description& d) { d.add_constant(name, level, values, options); });
+               [&](Description& d) { d.add_sampled(false, name, level, values, options); });
 }
 
 void Recorder::add_state(std::string_view name, Level level, const Array& values,

@@ -6,7 +6,6 @@
 #include "core/calendar.hpp"
 #include "core/stopwatch.hpp"
 #include "history/before_start.hpp"
-#include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 
 namespace landio {
@@ -25,21 +24,8 @@ History::History(const HistoryContext& context, TapePlans plans, std::int64_t ns
   });
 }
 
-std::vector<Binding> History::restore(int tape, const Schema& saved, const std::string& path,
-                                      std::int64_t nstep) {
-  if (!is_history_restart(saved)) return {};
-  return restore_tape(*std::ranges::find(tapes_, tape, [](const Tape& t) { return t.plan.number; }),
-                      saved, path, nstep);
-}
-
 void History::resume_files(const std::vector<CaseFile>& files) {
   note_committed();
-  const Communicator& comm = context_.comm;
-  comm.on_root([&] {
-    for (const Tape& tape : tapes_) {
-      if (tape.progress.open) cut_back(*tape.progress.open, context_.model.settings.format);
-    }
-  });
   for (const Tape& tape : tapes_) {
     if (tape.progress.open) sink_.resume(tape.plan, *tape.progress.open);
     if (tape.plan.settings.deflate > 0)

@@ -17,14 +17,12 @@ class History {
   /// Checks that the tapes can be written, but creates nothing. Intervals begin after `nstep`.
   History(const HistoryContext& context, TapePlans plans, std::int64_t nstep, bool in_background);
 
-  /// Local. See restore_tape(). Does nothing for an empty header.
-  std::vector<Binding> restore(int tape, const Schema& saved, const std::string& path,
-                               std::int64_t nstep);
-  /// Once every check has passed: cuts the part-filled files back, and compresses what earlier runs
+  /// Once the part-filled files are cut back: takes them up, and compresses what earlier runs
   /// left among the case's `files`, which only rank 0 needs.
   void resume_files(const std::vector<CaseFile>& files);
 
   [[nodiscard]] const TapePlans& plans() const { return plans_; }
+  [[nodiscard]] std::deque<Tape>& tapes() { return tapes_; }
 
   /// Local. Does all of a step that can fail on one rank, and throws what the writer has met. The
   /// ranks must then agree, and need not go on to step().

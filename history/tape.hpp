@@ -13,12 +13,6 @@
 
 namespace landio {
 
-struct TapeProgress {
-  std::int64_t interval_begin = 0;  ///< The step after which the current interval began.
-  std::optional<OpenHistory> open{};
-  bool has_files = false;
-};
-
 /// A tape while it runs: it wires the stages between the sampler and a frame. All local.
 class Tape {
  public:

@@ -8,14 +8,8 @@
 namespace landio {
 namespace {
 
-void add_text(std::vector<Fact>& facts, std::string name, const std::string& text,
-              std::string subject) {
-  if (!text.empty()) facts.push_back({{std::move(name), text}, std::move(subject)});
-}
-
-void add_numbers(std::vector<Fact>& facts, std::string name, const std::vector<double>& numbers,
-                 std::string subject) {
-  if (!numbers.empty()) facts.push_back({{std::move(name), numbers}, std::move(subject)});
+void add(std::vector<Fact>& facts, Attribute value, std::string subject) {
+  if (!value.bytes.empty()) facts.push_back({std::move(value), std::move(subject)});
 }
 
 void add_axis(std::vector<Fact>& facts, const AxisInfo& axis) {
@@ -24,17 +18,17 @@ void add_axis(std::vector<Fact>& facts, const AxisInfo& axis) {
   const auto subject = [&](std::string_view part) {
     return fmt::format("the {} of axis '{}'", part, axis.name);
   };
-  add_numbers(facts, "landio_coordinates_" + name, coordinates, subject("list of coordinates"));
-  add_numbers(facts, "landio_bounds_" + name, bounds, subject("list of bounds"));
-  add_text(facts, "landio_units_" + name, units, subject("unit"));
-  add_text(facts, "landio_positive_" + name, positive, subject("direction"));
+  add(facts, {"landio_coordinates_" + name, coordinates}, subject("list of coordinates"));
+  add(facts, {"landio_bounds_" + name, bounds}, subject("list of bounds"));
+  add(facts, {"landio_units_" + name, units}, subject("unit"));
+  add(facts, {"landio_positive_" + name, positive}, subject("direction"));
 }
 
 void add_cells(std::vector<Fact>& facts, std::string name, const std::optional<CellSum>& sum,
                std::string_view what) {
   if (!sum) return;
-  add_numbers(facts, std::move(name), {sum->plain(), sum->by_place()},
-              fmt::format("the sum of the {}, plain and weighted by place,", what));
+  add(facts, {std::move(name), std::vector{sum->plain(), sum->by_place()}},
+      fmt::format("the sum of the {}, plain and weighted by place,", what));
 }
 
 }  // namespace
@@ -49,12 +43,6 @@ std::vector<Fact> facts_of_run(const Model& model) {
   add_cells(facts, "landio_area_sums", model.area_sum, "cell areas in km^2");
   add_cells(facts, "landio_landfrac_sums", model.landfrac_sum, "land fractions");
   for (const AxisInfo& axis : model.catalogue.axes) add_axis(facts, axis);
-  return facts;
-}
-
-std::vector<Fact> facts_of_state(const FieldInfo& state) {
-  std::vector<Fact> facts;
-  add_text(facts, "units", state.units, fmt::format("the unit of state '{}'", state.name));
   return facts;
 }
 

@@ -20,8 +20,6 @@ struct Fact {
 
 /// For the `.r.` file. Each tape has a list of its own, in history/resume.
 std::vector<Fact> facts_of_run(const Model& model);
-/// For a state's variable in that file.
-std::vector<Fact> facts_of_state(const FieldInfo& state);
 /// The one of the run's facts that says which member of which model it is.
 Fact fact_of_member(const Settings& settings);
 

@@ -10,8 +10,10 @@
 
 namespace landio {
 
-void name_open_history(Schema& history_restart, const std::optional<OpenHistory>& open) {
+void record_progress(Schema& history_restart, const TapeProgress& progress) {
   Attributes& attributes = history_restart.attributes();
+  const auto& open = progress.open;
+  attributes.set({"landio_interval_begin_step", static_cast<double>(progress.interval_begin)});
   attributes.set({"landio_ntimes", static_cast<std::int32_t>(open ? open->records : 0)});
   if (!open) return;
   std::string names;
@@ -24,19 +26,20 @@ bool is_history_restart(const Schema& schema) {
   return schema.attributes().find("landio_ntimes") != nullptr;
 }
 
-std::optional<OpenHistory> open_history_of(const Schema& history_restart,
-                                           const std::string& directory) {
+TapeProgress progress_in(const Schema& history_restart, const std::string& directory) {
   const Attributes& attributes = history_restart.attributes();
   const auto number = [&](const char* name) {
     return static_cast<std::int64_t>(attributes.number(name).value_or(0));
   };
-  if (number("landio_ntimes") == 0) return std::nullopt;
-  OpenHistory open{{}, number("landio_ntimes"), number("landio_last_record_step")};
+  TapeProgress progress{number("landio_interval_begin_step"), std::nullopt,
+                        attributes.find(no_files_attribute) == nullptr};
+  if (number("landio_ntimes") == 0) return progress;
+  progress.open = {{}, number("landio_ntimes"), number("landio_last_record_step")};
   auto names = stream_of(attributes.text("landio_history_file") + "\n");
   for (std::string name; std::getline(names, name);) {
-    open.paths.push_back(path_in(directory, base_name(name)));
+    progress.open->paths.push_back(path_in(directory, base_name(name)));
   }
-  return open;
+  return progress;
 }
 
 void check_open_history(const OpenHistory& open) {

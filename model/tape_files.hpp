@@ -24,11 +24,20 @@ struct OpenHistory {
   std::int64_t last_step = 0;  ///< The step that its last record ends with.
 };
 
-/// Marks the header of an `.rhN.` file as such, and names its tape's open file, if any.
-void name_open_history(Schema& history_restart, const std::optional<OpenHistory>& open);
+/// Where a tape stands.
+struct TapeProgress {
+  std::int64_t interval_begin = 0;  ///< The step after which the current interval began.
+  std::optional<OpenHistory> open{};
+  bool has_files = false;
+};
+
+/// In the header of an `.rhN.` file, if its tape's first file is yet to come and will be special.
+inline constexpr const char* no_files_attribute = "landio_no_files_yet";
+/// Notes the rest of the progress there, which also marks the file as such.
+void record_progress(Schema& history_restart, const TapeProgress& progress);
 bool is_history_restart(const Schema& schema);
-std::optional<OpenHistory> open_history_of(const Schema& history_restart,
-                                           const std::string& directory);
+/// The tape's history files are in `directory`.
+TapeProgress progress_in(const Schema& history_restart, const std::string& directory);
 /// Throws unless each file is there and holds those records. It may hold later ones.
 void check_open_history(const OpenHistory& open);
 

@@ -78,9 +78,20 @@ Axis Description::add_axis(AxisInfo axis) {
   return handle;
 }
 
-void Description::add_sampled(FieldInfo info, const Array& values, const FieldOptions& options,
-                              std::vector<FieldInfo>& infos, std::vector<FieldSource>& sources,
-                              Index& index) {
+void Description::add_sampled(bool is_field, std::string_view name, Level level,
+                              const Array& values, const FieldOptions& options) {
+  if (is_field && level == Level::global) {
+    fail(ErrorKind::usage,
+         "'{}' is global, which only constants and state can be; put it on the gridcell level",
+         name);
+  }
+  if (!is_field &&
+      (options.avgflag != FieldOptions().avgflag || !options.default_on || options.on_grid)) {
+    fail(ErrorKind::usage,
+         "constant '{}' is in every file, as it is; leave out avgflag, default_on and on_grid",
+         name);
+  }
+  FieldInfo info = describe_array(catalogue, name, level, values);
   if (options.on_grid && info.level != Level::gridcell) {
     fail(ErrorKind::usage, "'{}' has on_grid, which needs the gridcell level", info.name);
   }
@@ -105,7 +116,10 @@ void Description::add_sampled(FieldInfo info, const Array& values, const FieldOp
                            .absent_as_zero = options.absent_as_zero,
                            .own_missing = options.missing_value};
 
-  const auto [entry, is_new] = index.emplace(info.name, infos.size());
+  auto& infos = is_field ? catalogue.fields : catalogue.constants;
+  auto& sources = is_field ? fields : constants;
+  const auto [entry, is_new] =
+      (is_field ? field_index_ : constant_index_).emplace(info.name, infos.size());
   if (is_new) {
     infos.push_back(std::move(info));
     sources.push_back(source);
@@ -118,28 +132,6 @@ void Description::add_sampled(FieldInfo info, const Array& values, const FieldOp
       missing_text(known.own_missing) != missing_text(source.own_missing)) {
     fail_twice(info.name);
   }
-}
-
-void Description::add_field(std::string_view name, Level level, const Array& values,
-                            const FieldOptions& options) {
-  if (level == Level::global) {
-    fail(ErrorKind::usage,
-         "'{}' is global, which only constants and state can be; put it on the gridcell level",
-         name);
-  }
-  add_sampled(describe_array(catalogue, name, level, values), values, options, catalogue.fields,
-              fields, field_index_);
-}
-
-void Description::add_constant(std::string_view name, Level level, const Array& values,
-                               const FieldOptions& options) {
-  if (options.avgflag != FieldOptions().avgflag || !options.default_on || options.on_grid) {
-    fail(ErrorKind::usage,
-         "constant '{}' is in every file, as it is; leave out avgflag, default_on and on_grid",
-         name);
-  }
-  add_sampled(describe_array(catalogue, name, level, values), values, options, catalogue.constants,
-              constants, constant_index_);
 }
 
 void Description::add_state(std::string_view name, Level level, const Array& values,

@@ -26,19 +26,15 @@ class Description {
   void name_type(Level level, std::int32_t code, std::string_view name);
   void add_items(std::string_view items, Level level, const Array& counts);
   Axis add_axis(AxisInfo axis);
-  void add_field(std::string_view name, Level level, const Array& values,
-                 const FieldOptions& options);
-  void add_constant(std::string_view name, Level level, const Array& values,
-                    const FieldOptions& options);
+  /// A field, or else a constant.
+  void add_sampled(bool is_field, std::string_view name, Level level, const Array& values,
+                   const FieldOptions& options);
   void add_state(std::string_view name, Level level, const Array& values,
                  const StateOptions& options);
   void set_attribute(Attribute attribute);
 
  private:
   using Index = std::map<std::string, std::size_t>;
-  void add_sampled(FieldInfo info, const Array& values, const FieldOptions& options,
-                   std::vector<FieldInfo>& infos, std::vector<FieldSource>& sources, Index& index);
-
   Index field_index_;
   Index constant_index_;
   Index state_index_;

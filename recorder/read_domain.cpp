@@ -122,15 +122,6 @@ void read_mesh(const Communicator& comm, const DomainFile* file, std::int64_t co
   });
 }
 
-// No rank but their owners knows the layout, so the cells pass through a keeper.
-std::vector<LandCell> read_cells(const Communicator& comm, const DomainFile* file,
-                                 std::int64_t land_cells, const std::vector<std::int64_t>& owned) {
-  SpreadTable<LandCell> table(comm, land_cells, 1);
-  std::int64_t block = 0;
-  table.fill([&] { return next_land_cells(*file, block); });
-  return table.fetch(owned);
-}
-
 }  // namespace
 
 Grid Domain::grid() const {
@@ -173,9 +164,13 @@ Domain read_domain(const Communicator& comm, const std::string& path,
   domain.lat = comm.values_from_root<double>([&] { return file->lat_axis(); });
   domain.lon = comm.values_from_root<double>([&] { return file->lon_axis(); });
 
+  // No rank but their owners knows the layout, so the cells pass through a keeper.
+  SpreadTable<LandCell> table(comm, land_cells, 1);
+  std::int64_t block = 0;
+  table.fill([&] { return next_land_cells(*file, block); });
   std::vector<std::int64_t> owned;
   comm.together([&] { owned = deal(land_cells); });
-  for (const LandCell& cell : read_cells(comm, file.get(), land_cells, owned)) {
+  for (const LandCell& cell : table.fetch(owned)) {
     domain.ids.push_back(cell.id);
     if (domain.has_area) domain.area.push_back(cell.area);
     domain.frac.push_back(cell.frac);

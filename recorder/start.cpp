@@ -6,6 +6,7 @@
 #include "core/files.hpp"
 #include "history/plan/spans.hpp"
 #include "history/resume/part_filled.hpp"
+#include "history/resume/tape_checkpoint.hpp"
 #include "history/sample/land_fraction.hpp"
 #include "history/select/find_cells.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
@@ -62,15 +63,16 @@ void open_reader(Job& job) {
 
 // Only rank 0 has the plan. ELM's own set has no sums to read.
 void restore_tapes(Job& job, StartPlan& plan) {
-  for (const TapePlan& tape : job.history->plans()) {
-    const SetMember& saved = plan.tapes[tape.number];
+  for (Tape& tape : job.history->tapes()) {
+    const SetMember& saved = plan.tapes[tape.plan.number];
     if (job.start.takes_over) {
-      const std::string header = job.comm.from_root(
-          [&] { return ClassicEncoder(saved.header, FileFormat::cdf5).header(); });
-      job.history->restore(tape.number, decode_classic_header(header).schema, "", job.nstep);
+      const Schema header = decode_classic_header(job.comm.from_root([&] {
+                              return ClassicEncoder(saved.header, FileFormat::cdf5).header();
+                            })).schema;
+      if (is_history_restart(header)) restore_tape(tape, header, "", job.nstep);
     } else if (const auto path = job.comm.from_root([&] { return saved.path; }); !path.empty()) {
       RestartInput file(job.bridge, path, true);
-      file.read(job.history->restore(tape.number, file.schema(), path, job.nstep));
+      file.read(restore_tape(tape, file.schema(), path, job.nstep));
       file.verify_the_rest();
     }
   }
@@ -81,6 +83,9 @@ void change_files(Job& job, StartPlan& plan) {
   job.comm.on_root([&] {
     job.checkpoints.folder->make_way(plan.now, job.start, plan.found);
     for (const OpenHistory& file : plan.found.overlapping) cut_back(file, settings.format);
+    for (const Tape& tape : job.history->tapes()) {
+      if (tape.progress.open) cut_back(*tape.progress.open, settings.format);
+    }
     if (settings.hist_fields_list_file)
       write_field_list(job.model, job.description.host.states, job.description.host);
   });

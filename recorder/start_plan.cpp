@@ -91,15 +91,14 @@ StartPlan plan_start(const Settings& settings, const StartPoint& from, const Dat
     if (plan != nullptr && !from.takes_over)
       compare_tape(*plan, tape.header, from.moment->nstep, known >= Known::fields, findings);
   }
-  if (!findings.errors().empty()) return start;
   for (const TapePlan& plan : plans) {
     if (start.tapes.contains(plan.number)) continue;
-    check_span_end(plan);
+    check_span_end(plan, false, findings);
     start.new_tapes.push_back(plan.number);
   }
   for (const auto& [number, tape] : start.tapes) {
-    const auto open = open_history_of(tape.header, settings.output_dir);
-    if (!open) continue;
+    const auto open = progress_in(tape.header, settings.output_dir).open;
+    if (!open || !findings.errors().empty()) continue;
     // A tool only estimates how many points the vectors of some cells have.
     const TapePlan* plan = find_tape(plans, number);
     const bool knows_shapes =

@@ -9,6 +9,7 @@
 #include "core/files.hpp"
 #include "core/text.hpp"
 #include "history/resume/tape_checkpoint.hpp"
+#include "restart/read/matching.hpp"
 #include "restart/seal/seal.hpp"
 #include "tools/next_job.hpp"
 #include "tools/progress.hpp"
@@ -177,15 +178,8 @@ void show_pointer(const std::string& pointer) {
   print_continue(settings);
 }
 
-std::string dimensions_of(const Schema& schema, const Variable& variable) {
-  Lines parts;
-  for (const auto& name : variable.dimensions)
-    parts.push_back(fmt::format("{}={}", name, schema.find_dimension(name)->length));
-  return "(" + joined(parts, ", ") + ")";
-}
-
 void print_variable(const Schema& schema, const Variable& variable) {
-  Lines parts{variable.name + dimensions_of(schema, variable)};
+  Lines parts{variable.name + shape_text(variable.dimensions, schema.shape(variable))};
   for (const char* name : {"units", "cell_methods"}) {
     if (auto text = variable.attributes.text(name); !text.empty()) parts.push_back(text);
   }

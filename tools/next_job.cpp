@@ -3,7 +3,6 @@
 #include "core/calendar.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "history/resume/tape_checkpoint.hpp"
 
 namespace landio {
 namespace {

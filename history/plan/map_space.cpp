@@ -23,8 +23,7 @@ void add_site_list(Dataset& dataset, const TapeGrid& tape_grid) {
        {{"long_name", "site name"}, {"cf_role", "timeseries_id"}, {"_Encoding", "utf-8"}}},
       names, longest);
   const auto add = [&](const char* name, const std::vector<double>& values, Attributes attributes) {
-    dataset.add_whole({name, ValueType::float64, {"site"}, std::move(attributes)},
-                      bytes_of(values.data(), values.size()));
+    dataset.add_reals({name, ValueType::float64, {"site"}, std::move(attributes)}, values);
   };
   add("site_lat", lat, described("latitude of the site itself", "degrees"));
   add("site_lon", lon, described("longitude of the site itself", "degrees"));
@@ -36,21 +35,13 @@ void add_mesh_coordinate(Dataset& dataset, const Mesh& mesh, ValueType type,
                          const std::string& name, Attributes attributes,
                          const std::vector<double>& centres, const std::vector<double>& corners) {
   if (dataset.schema.find_variable(name) != nullptr) return;
-  const auto rows_of = [type](const std::vector<double>& values, std::int64_t width) -> PlaneCopy {
-    return [&values, width, type](std::int64_t plane, const PointList& list, void* packed) {
-      with_value_type(type, [&](auto zero) {
-        auto* out = static_cast<decltype(zero)*>(packed);
-        for (const LocalIndex point : list.points) {
-          *out++ = static_cast<decltype(zero)>(values[point * width + plane]);
-        }
-      });
-    };
-  };
   attributes.set_text("bounds", name + "_bounds");
   dataset.schema.define(Dimension{"cell_corner", mesh.corners});
-  dataset.add({name, type, {"lndgrid"}, std::move(attributes)}, mesh.ids, rows_of(centres, 1));
+  dataset.add({name, type, {"lndgrid"}, std::move(attributes)}, mesh.ids,
+              computed(type, [&centres](LocalIndex p, auto) { return centres[p]; }));
   dataset.add({name + "_bounds", type, {"lndgrid", "cell_corner"}}, mesh.ids,
-              rows_of(corners, mesh.corners), true);
+              computed(type, [&](LocalIndex p, auto k) { return corners[p * mesh.corners + k]; }),
+              true);
 }
 
 // A host's constant serves if it is in m^2.
@@ -61,23 +52,19 @@ std::string measure_of(const Model& model) {
   });
   if (has_own) return "area: area";
   if (!model.hierarchy.grid.area || !model.settings.conventions.has_cf_extras) return "";
-  return std::string("area: ") + measure_name;
+  return area_measure;
 }
 
 void add_map(Dataset& dataset, const Model& model, const TapeGrid& tape_grid, const Space& space) {
   const GridMap& grid = model.hierarchy.grid;
-  const auto add = [&](const char* name, ValueType type, Attributes attributes, PlaneCopy copy) {
-    if (dataset.schema.find_variable(name) != nullptr) return;  // The host's constant stays.
-    dataset.add(placed_in(space, with_fill_value({name, type, {}, std::move(attributes)})),
-                tape_grid.map, std::move(copy));
-    dataset.bindings.back().zero_holes = model.settings.conventions.zero_masks && !is_real(type);
+  const auto at_cells = [&](const std::vector<double>& values) {
+    return [&cells = tape_grid.selection(model.hierarchy)[Level::gridcell]->members,
+            &values](LocalIndex m) { return values[cells[m]]; };
   };
-  const auto add_of_cells = [&](const char* name, ValueType type, Attributes attributes,
-                                const std::vector<double>& values) {
-    const auto value = [&cells = tape_grid.selection(model.hierarchy)[Level::gridcell]->members,
-                        &values](LocalIndex m) { return values[cells[m]]; };
-    add(name, type, std::move(attributes),
-        type == ValueType::float64 ? computed<double>(value) : computed<float>(value));
+  // The host's constant of the same name stays.
+  const auto add = [&](const char* name, ValueType type, Attributes attributes, const auto& value) {
+    add_placed(dataset, space, with_fill_value({name, type, {}, std::move(attributes)}),
+               tape_grid.map, value);
   };
 
   const ValueType type = tape_grid.coordinate_type;
@@ -90,18 +77,18 @@ void add_map(Dataset& dataset, const Model& model, const TapeGrid& tape_grid, co
     add_mesh_coordinate(dataset, mesh, type, "lon", lon, mesh.lon, mesh.corner_lon);
     add_mesh_coordinate(dataset, mesh, type, "lat", lat, mesh.lat, mesh.corner_lat);
   } else {
-    add_of_cells("lon", type, lon, grid.lon);
-    add_of_cells("lat", type, lat, grid.lat);
+    add("lon", type, lon, at_cells(grid.lon));
+    add("lat", type, lat, at_cells(grid.lat));
   }
   if (tape_grid.shape == TapeGrid::Shape::sites) add_site_list(dataset, tape_grid);
   if (grid.area) {
-    add_of_cells("area", tape_grid.precision, described("grid cell areas", "km^2"), *grid.area);
-    add_measure(dataset, space, tape_grid.precision, tape_grid.map,
-                [&cells = tape_grid.selection(model.hierarchy)[Level::gridcell]->members,
-                 &area = *grid.area](LocalIndex m) { return area[cells[m]]; });
+    add("area", tape_grid.precision, described("grid cell areas", "km^2"), at_cells(*grid.area));
+    add_measure(dataset, space, tape_grid.precision, tape_grid.map, at_cells(*grid.area));
   }
+  if (dataset.schema.find_variable("landmask") != nullptr) return;
   add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
-      computed<std::int32_t>([](LocalIndex) { return 1; }));
+      [](LocalIndex) { return 1; });
+  dataset.bindings.back().zero_holes = model.settings.conventions.zero_masks;
 }
 
 }  // namespace

@@ -30,21 +30,28 @@ Variable placed_in(const Space& space, Variable variable) {
   return variable;
 }
 
-void add_measure(Dataset& dataset, const Space& space, ValueType type, DistributionPtr where,
-                 const std::function<double(LocalIndex)>& km2) {
-  if (space.attributes.text("cell_measures") != std::string("area: ") + measure_name ||
-      dataset.schema.find_variable(measure_name) != nullptr) {
-    return;
-  }
-  const auto m2 = [km2, type](std::int64_t /*plane*/, const PointList& list, void* packed) {
-    with_value_type(type, [&](auto zero) {
-      auto* out = static_cast<decltype(zero)*>(packed);
-      for (const LocalIndex point : list.points)
-        *out++ = static_cast<decltype(zero)>(1e6 * km2(point));
+PlaneCopy computed(ValueType type, std::function<double(LocalIndex, std::int64_t)> value) {
+  return [type, value = std::move(value)](std::int64_t plane, const PointList& list, void* packed) {
+    with_one_of<float, double, std::int32_t>(type, [&]<class T>(T) {
+      T* out = static_cast<T*>(packed);
+      for (const LocalIndex point : list.points) *out++ = static_cast<T>(value(point, plane));
     });
   };
-  Variable measure{measure_name, type, {}, described("grid cell areas", "m2")};
-  dataset.add(placed_in(space, with_fill_value(std::move(measure))), std::move(where), m2);
+}
+
+void add_placed(Dataset& dataset, const Space& space, Variable variable, DistributionPtr where,
+                const std::function<double(LocalIndex)>& value) {
+  if (dataset.schema.find_variable(variable.name) != nullptr) return;
+  PlaneCopy copy = computed(variable.type, [value](LocalIndex p, auto) { return value(p); });
+  dataset.add(placed_in(space, std::move(variable)), std::move(where), std::move(copy));
+}
+
+void add_measure(Dataset& dataset, const Space& space, ValueType type, DistributionPtr where,
+                 const std::function<double(LocalIndex)>& km2) {
+  if (space.attributes.text("cell_measures") != area_measure) return;
+  add_placed(dataset, space,
+             with_fill_value({"area_m2", type, {}, described("grid cell areas", "m2")}),
+             std::move(where), [km2](LocalIndex point) { return 1e6 * km2(point); });
 }
 
 }  // namespace landio

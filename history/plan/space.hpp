@@ -41,18 +41,21 @@ Space type_space(const Model& model, const Space& cells, Level level);
 /// One value for all of the tape's grid, which every rank holds. Zones and types are then axes.
 Space reduced_space(const TapeGrid& tape_grid, OverCells how);
 
-/// The dimension of a level's types, and the variables that give their codes and names.
-Dimension type_dimension(const Model& model, Level level);
-void add_types(Dataset& dataset, const Model& model, Level level);
-
 /// For "latitude" or "longitude".
 Attributes coordinate_attributes(std::string_view name);
 /// Gives a variable the space's dimensions and attributes.
 Variable placed_in(const Space& space, Variable variable);
 
+/// Packs `value(point, plane)` as that type.
+PlaneCopy computed(ValueType type, std::function<double(LocalIndex, std::int64_t)> value);
+/// Adds a variable of the space, with a value at each point of `where`, unless the dataset has one
+/// of that name.
+void add_placed(Dataset& dataset, const Space& space, Variable variable, DistributionPtr where,
+                const std::function<double(LocalIndex)>& value);
+
 /// The cell areas that fields name in `cell_measures`. CDO takes those for m^2, whatever their
 /// units.
-inline constexpr const char* measure_name = "area_m2";
+inline constexpr const char* area_measure = "area: area_m2";
 /// If the space's fields name that measure, adds it, from the area of each point of `where`.
 void add_measure(Dataset& dataset, const Space& space, ValueType type, DistributionPtr where,
                  const std::function<double(LocalIndex)>& km2);

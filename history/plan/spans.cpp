@@ -1,10 +1,8 @@
 #include "history/plan/spans.hpp"
 
-#include <optional>
 #include <string>
 
 #include "core/calendar.hpp"
-#include "core/errors.hpp"
 
 namespace landio {
 namespace {
@@ -13,33 +11,27 @@ std::string place_of_span(const TapePlan& plan) {
   return place_of(plan.settings.places, "hist_dates");
 }
 
-// Nothing if the span ends well. People tend to give the last day that they want.
-std::optional<std::string> fault_of_end(const TapePlan& plan) {
+}  // namespace
+
+// People tend to give the last day that they want.
+bool check_span_end(const TapePlan& plan, bool may_be_saved, Findings& findings) {
   const Clock& clock = plan.model.clock;
   const auto& to = plan.settings.dates.to;
-  if (!to || !is_valid(clock.calendar, *to)) return std::nullopt;
+  if (!to || !is_valid(clock.calendar, *to)) return false;
   const auto cut = plan.timetable.interval_around(*to);
-  if (!cut) return std::nullopt;
-  return fmt::format(
+  if (!cut) return false;
+  const std::string fault = fmt::format(
       "hist_dates({0}): {1} lies inside an interval, which the tape would lack; you probably meant "
       "{2}, where that interval ends, or else give {3}",
       plan.number, file_stamp(*to), file_stamp(date_at(clock, cut->end)),
       file_stamp(date_at(clock, cut->begin)));
-}
-
-// Returns whether it has reported anything.
-bool check_end(const TapePlan& plan, Findings& findings) {
-  const auto fault = fault_of_end(plan);
-  if (!fault) return false;
-  if (plan.model.settings.start_type == StartType::continue_run) {
-    findings.warn(place_of_span(plan), *fault + ", in a new tape or a branch run");
+  if (may_be_saved && plan.model.settings.start_type == StartType::continue_run) {
+    findings.warn(place_of_span(plan), fault + ", in a new tape or a branch run");
   } else {
-    findings.error(place_of_span(plan), *fault);
+    findings.error(place_of_span(plan), fault);
   }
   return true;
 }
-
-}  // namespace
 
 void check_dates(const TapePlans& plans, Findings& findings) {
   for (const TapePlan& plan : plans) {
@@ -50,7 +42,7 @@ void check_dates(const TapePlans& plans, Findings& findings) {
                      fmt::format("hist_dates({}): the {} calendar has no {}; give another day",
                                  plan.number, name_of(calendar), to_text(*date)));
     }
-    if (check_end(plan, findings)) continue;
+    if (check_span_end(plan, true, findings)) continue;
     if (plan.timetable.covers(plan.timetable.origin() + 1)) continue;
     findings.warn(place_of_span(plan),
                   fmt::format("hist_dates({}): no whole interval of this case lies in {}, so "
@@ -63,13 +55,8 @@ void check_dates_of_any_case(const TapePlans& plans, Findings& findings) {
   for (const TapePlan& plan : plans) {
     const Period& period = plan.settings.period;
     if (period.unit == Period::Unit::months || period.origin == Period::Origin::midnight)
-      check_end(plan, findings);
+      check_span_end(plan, true, findings);
   }
-}
-
-void check_span_end(const TapePlan& plan) {
-  if (const auto fault = fault_of_end(plan))
-    throw Error(ErrorKind::config, located(place_of_span(plan), *fault));
 }
 
 }  // namespace landio

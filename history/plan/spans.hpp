@@ -10,7 +10,7 @@ namespace landio {
 void check_dates(const TapePlans& plans, Findings& findings);
 /// The part of that which holds for any start: the ends of spans of months and calendar days.
 void check_dates_of_any_case(const TapePlans& plans, Findings& findings);
-/// Throws a config error if the tape's span ends inside an interval.
-void check_span_end(const TapePlan& plan);
+/// Reports a span that ends inside an interval, and returns whether it does.
+bool check_span_end(const TapePlan& plan, bool may_be_saved, Findings& findings);
 
 }  // namespace landio

@@ -211,8 +211,9 @@ Product& TapePlan::add_field(const TapeField& field, std::optional<OverCells> ov
 void TapePlan::add_type_fraction(Level level) {
   const auto over_cells =
       settings.over_cells == OverCells::total ? OverCells::mean : settings.over_cells;
-  const TapeField shares{
-      type_dimension(model, level).name + "_fraction", weight_field_of(model.catalogue, level), {}};
+  const TapeField shares{fmt::format("{}_type_fraction", format_word(level)),
+                         weight_field_of(model.catalogue, level),
+                         {}};
   add_field(shares, over_cells)
       .variable.attributes.set_text(
           "long_name", fmt::format("share of the land that each {} type has", format_word(level)));

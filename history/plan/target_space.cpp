@@ -14,19 +14,6 @@ std::vector<Dimension> dimensions_of(const Regridding& grid) {
   return {{has_axes ? "lat" : "nj", grid.shape.targets / row}, {has_axes ? "lon" : "ni", row}};
 }
 
-// Plane p of a point is `values[point * width + first + p]`.
-PlaneCopy columns_of(const std::vector<double>& values, std::int64_t width, std::int64_t first,
-                     ValueType type) {
-  return [&values, width, first, type](std::int64_t plane, const PointList& list, void* packed) {
-    with_one_of<float, double>(type, [&](auto zero) {
-      auto* out = static_cast<decltype(zero)*>(packed);
-      for (const LocalIndex point : list.points) {
-        *out++ = static_cast<decltype(zero)>(values[point * width + first + plane]);
-      }
-    });
-  };
-}
-
 void add_coordinate(Dataset& dataset, const Regridding& grid, const Space& space,
                     Variable centres) {
   const bool is_lat = centres.name == "lat";
@@ -48,7 +35,9 @@ void add_coordinate(Dataset& dataset, const Regridding& grid, const Space& space
     return dataset.add_reals(std::move(bounds), edges);
   }
   const auto from = [&, type = centres.type](std::int64_t column) {
-    return columns_of(grid.targets, grid.shape.columns(), column, type);
+    return computed(type, [&grid, column](LocalIndex t, std::int64_t plane) {
+      return grid.targets[t * grid.shape.columns() + column + plane];
+    });
   };
   centres = placed_in(space, std::move(centres));
   bounds.dimensions = centres.dimensions;
@@ -68,21 +57,21 @@ void add_target_grid(Dataset& dataset, const TapeGrid& tape_grid, const Space& s
                  {"lon", tape_grid.coordinate_type, {}, coordinate_attributes("longitude")});
   add_coordinate(dataset, grid, space,
                  {"lat", tape_grid.coordinate_type, {}, coordinate_attributes("latitude")});
-  const auto add = [&](const char* name, ValueType type, Attributes attributes, PlaneCopy copy) {
-    dataset.add(placed_in(space, {name, type, {}, std::move(attributes)}), grid.stretch,
-                std::move(copy));
+  const auto add = [&](Variable variable, const auto& value) {
+    add_placed(dataset, space, std::move(variable), grid.stretch, value);
   };
   const ValueType type = tape_grid.precision;
   if (grid.shape.has_area) {
-    add("area", type, described("grid cell areas", "km^2"),
-        columns_of(grid.targets, grid.shape.columns(), MapFile::area, type));
-    add_measure(dataset, space, type, grid.stretch, [&grid](LocalIndex t) {
+    const auto km2 = [&grid](LocalIndex t) {
       return grid.targets[t * grid.shape.columns() + MapFile::area];
-    });
+    };
+    add({"area", type, {}, described("grid cell areas", "km^2")}, km2);
+    add_measure(dataset, space, type, grid.stretch, km2);
   }
-  add("landfrac", type, described("land fraction", "1"), columns_of(grid.landfrac, 1, 0, type));
-  add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
-      computed<std::int32_t>([&grid](LocalIndex t) { return grid.landfrac[t] != 0 ? 1 : 0; }));
+  add({"landfrac", type, {}, described("land fraction", "1")},
+      [&grid](LocalIndex t) { return grid.landfrac[t]; });
+  add({"landmask", ValueType::int32, {}, described("land/ocean mask (1 on land)")},
+      [&grid](LocalIndex t) { return grid.landfrac[t] != 0 ? 1 : 0; });
 }
 
 }  // namespace
@@ -93,8 +82,7 @@ Space target_space(const Model& model, const TapeGrid& tape_grid) {
   space.in_history = {dimensions_of(grid), grid.land};
   if (grid.lat_axis.empty()) {
     space.attributes.set_text("coordinates", "lat lon");
-    if (grid.shape.has_area)
-      space.attributes.set_text("cell_measures", std::string("area: ") + measure_name);
+    if (grid.shape.has_area) space.attributes.set_text("cell_measures", area_measure);
   }
   space.add_coordinates = [&tape_grid, space](Dataset& dataset) {
     add_target_grid(dataset, tape_grid, space);

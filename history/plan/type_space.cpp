@@ -18,14 +18,7 @@ Positions for_each_type(const Positions& cells, const Dimension& types) {
   return placed;
 }
 
-}  // namespace
-
-Dimension type_dimension(const Model& model, Level level) {
-  return {fmt::format("{}_type", format_word(level)), std::ssize(model.catalogue.types[level])};
-}
-
-void add_types(Dataset& dataset, const Model& model, Level level) {
-  const Dimension dimension = type_dimension(model, level);
+void add_types(Dataset& dataset, const Model& model, Level level, const Dimension& dimension) {
   std::vector<std::int32_t> codes;
   std::vector<std::string> names;
   std::int64_t longest = 0;
@@ -51,13 +44,16 @@ void add_types(Dataset& dataset, const Model& model, Level level) {
                     names, longest);
 }
 
+}  // namespace
+
 Space type_space(const Model& model, const Space& cells, Level level) {
-  const Dimension types = type_dimension(model, level);
+  const Dimension types{fmt::format("{}_type", format_word(level)),
+                        std::ssize(model.catalogue.types[level])};
   return {cells.points * types.length,
           for_each_type(cells.in_history, types),
           for_each_type(cells.in_checkpoint, types),
           cells.attributes,
-          [&model, level](Dataset& dataset) { add_types(dataset, model, level); },
+          [&model, level, types](Dataset& dataset) { add_types(dataset, model, level, types); },
           level,
           types.length};
 }

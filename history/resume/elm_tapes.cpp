@@ -3,7 +3,7 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "core/text.hpp"
-#include "history/resume/tape_checkpoint.hpp"
+#include "model/tape_files.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 
 namespace landio {
@@ -56,7 +56,7 @@ std::vector<Schema> read_elm_tapes(const std::string& restart, std::int64_t nste
     const TapePlan* plan = find_tape(plans, static_cast<int>(tapes.size()) + 1);
     const bool is_open =
         last.records > 0 && (plan == nullptr || takes_more(plan->settings, last.records));
-    record_progress(tapes.emplace_back(), nstep, is_open ? std::optional(last) : std::nullopt);
+    record_progress(tapes.emplace_back(), {nstep, is_open ? std::optional(last) : std::nullopt});
     if (integer_in(file, "is_endhist") == 0) unfinished.push_back(std::to_string(tapes.size()));
   }
   if (unfinished.empty()) return tapes;

@@ -16,8 +16,6 @@ namespace {
 
 constexpr const char* fields_attribute = "landio_fields";
 constexpr const char* meanings_attribute = "landio_field_meanings";
-constexpr const char* begin_attribute = "landio_interval_begin_step";
-constexpr const char* no_files_attribute = "landio_no_files_yet";
 constexpr const char* shares_suffix = "@shares";
 constexpr const char* before_type_codes = " with the codes";
 
@@ -44,44 +42,38 @@ std::string map_text(const std::optional<Regridding>& grid) {
 // Whatever shapes the records of a file. Compression does not, so it may change.
 // These texts and the fields' lines are part of the format: a stored set is compared with them.
 std::vector<Fact> facts_of_tape(const TapePlan& plan) {
-  struct Setting {
-    std::string key;
-    std::string value;
-    std::string if_absent{};
-  };
   const Settings& run = plan.model.settings;
   const TapeSettings& tape = plan.settings;
   const auto& box = tape.region;
-  const std::vector<Setting> settings{
-      {"hist_nhtfrq", format_word(in_seconds_or_months(tape.period, plan.model.clock.dt))},
-      {"hist_mfilt",
-       tape.file_period ? format_word(*tape.file_period) : std::to_string(tape.records_per_file)},
-      {"hist_dates", format_word(tape.dates), "none"},
-      {"hist_diurnal", tape.diurnal ? fmt::format("{} bins", plan.timetable.bins()) : "none",
-       "none"},
-      {"hist_split", tape.split ? "true" : "false", "false"},
-      {"hist_ndens", tape.double_precision ? "1" : "2"},
-      {"hist_dov2xy", tape.gridded ? "true" : "false"},
-      {"hist_time_stamp", run.stamp_at_end ? "end" : "middle"},
-      {"conventions", std::string(run.conventions.name), "landio"},
-      {"hist_layers", run.layers_in_place ? "in_place" : "front", "front"},
-      {"hist_keepbits", format_word(tape.keepbits)},
-      {"hist_by_type", types_text(plan), "none"},
-      {"hist_reduce",
-       tape.over_cells ? over_cells_words.at(static_cast<int>(*tape.over_cells)) : "none", "none"},
-      {"hist_sites", sites_text(plan.tape_grid.sites)},
-      {"hist_map", map_text(plan.tape_grid.regridding), "none"},
-      {"hist_region",
-       box ? fmt::format("lat [{}, {}], lon [{}, {}]", box->south, box->north, box->west, box->east)
-           : "none"},
+  const auto fact = [&](const std::string& key, std::string_view value,
+                        const char* if_absent = "") {
+    return Fact{
+        {"landio_" + key, value}, fmt::format("{} of tape {}", key, plan.number), if_absent};
   };
-  std::vector<Fact> facts;
-  facts.reserve(settings.size());
-  for (const auto& [key, value, if_absent] : settings) {
-    facts.push_back(
-        {{"landio_" + key, value}, fmt::format("{} of tape {}", key, plan.number), if_absent});
-  }
-  return facts;
+  return {
+      fact("hist_nhtfrq", format_word(in_seconds_or_months(tape.period, plan.model.clock.dt))),
+      fact("hist_mfilt", tape.file_period ? format_word(*tape.file_period)
+                                          : std::to_string(tape.records_per_file)),
+      fact("hist_dates", format_word(tape.dates), "none"),
+      fact("hist_diurnal", tape.diurnal ? fmt::format("{} bins", plan.timetable.bins()) : "none",
+           "none"),
+      fact("hist_split", tape.split ? "true" : "false", "false"),
+      fact("hist_ndens", tape.double_precision ? "1" : "2"),
+      fact("hist_dov2xy", tape.gridded ? "true" : "false"),
+      fact("hist_time_stamp", run.stamp_at_end ? "end" : "middle"),
+      fact("conventions", run.conventions.name, "landio"),
+      fact("hist_layers", run.layers_in_place ? "in_place" : "front", "front"),
+      fact("hist_keepbits", format_word(tape.keepbits)),
+      fact("hist_by_type", types_text(plan), "none"),
+      fact("hist_reduce",
+           tape.over_cells ? over_cells_words.at(static_cast<int>(*tape.over_cells)) : "none",
+           "none"),
+      fact("hist_sites", sites_text(plan.tape_grid.sites)),
+      fact("hist_map", map_text(plan.tape_grid.regridding), "none"),
+      fact("hist_region", box ? fmt::format("lat [{}, {}], lon [{}, {}]", box->south, box->north,
+                                            box->west, box->east)
+                              : "none"),
+  };
 }
 
 // Such as "TSOI:A on gridcell levgrnd=15".
@@ -129,10 +121,6 @@ bool was_saved(const TapePlan& plan, const Product& product, const Schema& saved
   return std::ranges::all_of(field_attributes, [&](const auto& entry) {
     return lines_in(saved.attributes().text(entry.first)).contains(entry.second(plan, product));
   });
-}
-
-std::int64_t interval_begin_in(const Schema& saved) {
-  return static_cast<std::int64_t>(saved.attributes().number(begin_attribute).value_or(0));
 }
 
 std::string first_few_missing(const std::set<std::string>& lines,
@@ -230,7 +218,7 @@ TapeCheckpoint describe_tape_checkpoint(const TapePlan& plan, const Accumulator&
   }
   for (const auto& [name, line_of] : field_attributes)
     attributes.set_text(name, field_lines(plan, line_of));
-  record_progress(dataset.schema, progress.interval_begin, progress.open);
+  record_progress(dataset.schema, progress);
   dataset.add_scalar(
       "is_endhist", progress.interval_begin == nstep ? 1 : 0,
       described("whether the interval ended with this step, leaving no sums to keep"));
@@ -261,7 +249,8 @@ void compare_tape(const TapePlan& plan, const Schema& saved, std::int64_t nstep,
         fmt::format("{}; a continue run cannot change a tape, so {}", *change, branch_remedy));
   }
   if (!knows_fields) return;
-  const bool is_idle = interval_begin_in(saved) == nstep && !open_history_of(saved, "");
+  const TapeProgress progress = progress_in(saved, "");
+  const bool is_idle = progress.interval_begin == nstep && !progress.open;
   for (const auto& [name, line_of] : field_attributes) {
     const auto before = lines_in(saved.attributes().text(name));
     const auto now = lines_in(field_lines(plan, line_of));
@@ -287,17 +276,6 @@ std::vector<std::string> describe_saved_tape(const Schema& saved) {
   for (const auto& field : lines_in(saved.attributes().text(fields_attribute)))
     lines.push_back("  " + field);
   return lines;
-}
-
-void record_progress(Schema& saved, std::int64_t interval_begin,
-                     const std::optional<OpenHistory>& open) {
-  saved.attributes().set({begin_attribute, static_cast<double>(interval_begin)});
-  name_open_history(saved, open);
-}
-
-TapeProgress progress_in(const Schema& saved, const std::string& directory) {
-  return {interval_begin_in(saved), open_history_of(saved, directory),
-          saved.attributes().find(no_files_attribute) == nullptr};
 }
 
 std::vector<Binding> restore_tape(Tape& tape, const Schema& header, const std::string& path,

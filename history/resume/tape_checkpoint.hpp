@@ -18,10 +18,6 @@ void compare_tape(const TapePlan& plan, const Schema& saved, std::int64_t nstep,
 
 /// For people: a line for each setting that the file records, and then for each field.
 std::vector<std::string> describe_saved_tape(const Schema& saved);
-void record_progress(Schema& saved, std::int64_t interval_begin,
-                     const std::optional<OpenHistory>& open);
-/// Where the tape stood. Its history files are in `directory`.
-TapeProgress progress_in(const Schema& saved, const std::string& directory);
 
 /// For a tape that compare_tape() has passed. Takes up its progress, and returns what fills its
 /// sums from the file at `path`.

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
+#include <map>
 
 #include "core/files.hpp"
 #include "core/text.hpp"
+#include "decomp/point_tree.hpp"
 #include "history/remap/read_map.hpp"
-#include "history/select/nearest_cell.hpp"
 
 namespace landio {
 namespace {
@@ -31,21 +33,44 @@ TapeCells cells_of_region(const Communicator& comm, const Hierarchy& hierarchy,
   return {select_cells(comm, hierarchy, cells, ids)};
 }
 
+// Each site gets the nearest land cell on the sphere. Of cells equally near, to within rounding,
+// the one with the lowest id wins, so that no layout changes the answer.
 TapeCells cells_of_sites(const Communicator& comm, const Hierarchy& hierarchy,
-                         const std::string& path) {
-  TapeCells found;
-  found.sites = parse_sites(comm.from_root([&] { return read_text(path, max_sites_bytes); }), path);
-  std::vector<LocalIndex> cells;
-  Distribution order{std::ssize(found.sites)};
-  for (const NearestCell& nearest : nearest_cells(comm, hierarchy.grid, found.sites)) {
-    if (nearest.cell >= 0) {
-      cells.push_back(nearest.cell);
-      order.positions.push_back(std::ssize(found.distances_km));
-    }
-    found.distances_km.push_back(nearest.distance_km);
+                         const std::vector<Site>& sites) {
+  const GridMap& grid = hierarchy.grid;
+  constexpr double tie_margin = 1e-12;  // In radii: a few micrometres.
+  const auto& ids = grid.ids->positions;
+  std::vector<Spot> spots;
+  spots.reserve(ids.size());
+  for (std::size_t c = 0; c < ids.size(); ++c)
+    spots.push_back({.place = place_at(grid.lat[c], grid.lon[c]), .id = ids[c]});
+  const PointTree tree(std::move(spots));
+  const auto spot_of = [&](std::size_t s) { return Spot{place_at(sites[s].lat, sites[s].lon)}; };
+
+  std::vector<double> least(sites.size(), Nearest().chord);
+  for (std::size_t s = 0; s < sites.size(); ++s)
+    tree.search(spot_of(s), least[s], [&](std::int64_t, double chord) { least[s] = chord; });
+  comm.minimum(least);
+
+  std::vector<std::int64_t> lowest(sites.size(), std::numeric_limits<std::int64_t>::max());
+  for (std::size_t s = 0; s < sites.size(); ++s) {
+    tree.search(spot_of(s), least[s] + tie_margin,
+                [&](std::int64_t id, double) { lowest[s] = std::min(lowest[s], id); });
   }
-  found.subset = select_cells(comm, hierarchy, cells, order);
-  return found;
+  comm.minimum(lowest);
+
+  std::map<std::int64_t, LocalIndex> own;  // By id.
+  for (LocalIndex cell = 0; cell < std::ssize(ids); ++cell) own[ids[cell]] = cell;
+  std::vector<LocalIndex> cells;
+  Distribution order{std::ssize(sites)};
+  std::vector<double> distances_km;
+  for (std::int64_t s = 0; s < std::ssize(sites); ++s) {
+    distances_km.push_back(Nearest{.chord = least[s]}.kilometres());
+    if (!own.contains(lowest[s])) continue;
+    cells.push_back(own.at(lowest[s]));
+    order.positions.push_back(s);
+  }
+  return {select_cells(comm, hierarchy, cells, order), sites, distances_km};
 }
 
 // The width of the grid's largest cell: a site that is farther than this lies in no land cell.
@@ -63,29 +88,8 @@ double cell_width_km(const Communicator& comm, const Model& model) {
   if (grid.area && widest == 0 && !fault_of_areas(model)) {
     for (const double area : *grid.area) widest = std::max(widest, std::sqrt(area));
   }
-  double negated = -widest;
-  comm.minimum({&negated, 1});
-  return negated < 0 ? -negated : without_a_hint;
-}
-
-void report_far_sites(const TapeCells& found, double limit_km, const std::string& where,
-                      Findings& findings) {
-  constexpr std::size_t most_named = 10;
-  std::vector<std::string> named;
-  std::int64_t far = 0;
-  for (std::size_t s = 0; s < found.sites.size(); ++s) {
-    if (found.distances_km[s] <= limit_km) continue;
-    ++far;
-    if (named.size() < most_named) {
-      named.push_back(fmt::format("{} ({:.0f} km)", found.sites[s].name, found.distances_km[s]));
-    }
-  }
-  if (far == 0) return;
-  findings.warn(
-      where, fmt::format(
-                 "hist_sites: {} of the sites lie more than {:.0f} km from any land cell's centre, "
-                 "such as {}; check their lat and lon, and see site_distance in the file",
-                 far, limit_km, joined(named, ", ")));
+  comm.maximum({&widest, 1});
+  return widest > 0 ? widest : without_a_hint;
 }
 
 }  // namespace
@@ -97,9 +101,20 @@ TapeCells find_cells(const HistoryContext& context, const TapeSettings& settings
   if (!settings.map.empty()) return {.regridding = read_map(context, settings, findings)};
   if (settings.region) return cells_of_region(comm, hierarchy, *settings.region);
   if (settings.sites.empty()) return {};
-  TapeCells found = cells_of_sites(comm, hierarchy, settings.sites);
-  report_far_sites(found, cell_width_km(comm, context.model),
-                   place_of(settings.places, "hist_sites"), findings);
+  const auto text = comm.from_root([&] { return read_text(settings.sites, max_sites_bytes); });
+  TapeCells found = cells_of_sites(comm, hierarchy, parse_sites(text, settings.sites));
+  const double limit_km = cell_width_km(comm, context.model);
+  std::vector<std::string> far;
+  for (std::size_t s = 0; s < found.sites.size(); ++s) {
+    if (found.distances_km[s] > limit_km)
+      far.push_back(fmt::format("{} ({:.0f} km)", found.sites[s].name, found.distances_km[s]));
+  }
+  if (far.empty()) return found;
+  findings.warn(place_of(settings.places, "hist_sites"),
+                fmt::format("hist_sites: {} of the sites lie more than {:.0f} km from any land "
+                            "cell's centre: {}; check their lat and lon, and see site_distance in "
+                            "the file",
+                            far.size(), limit_km, first_few(far)));
   return found;
 }
 

@@ -241,29 +241,31 @@ class LevelSearch {
 
 }  // namespace
 
-PerLevel<std::optional<LevelDonors>> find_donors(const Communicator& comm, RestartInput& input,
-                                                 const Hierarchy& hierarchy, const Weights& weights,
-                                                 const LogSink& log) {
+std::map<std::string, Donors> find_donors(const Communicator& comm, RestartInput& input,
+                                          const Hierarchy& hierarchy, const Weights& weights,
+                                          const LogSink& log) {
   std::vector<UnitVector> cells(hierarchy.grid.lat.size());
   std::ranges::transform(hierarchy.grid.lat, hierarchy.grid.lon, cells.begin(), place_at);
   std::vector<Nearest> nearest_cells;
-  PerLevel<std::optional<LevelDonors>> outcomes;
+  std::map<std::string, Donors> donors;
   for (const Level level : subgrid_levels) {
     auto source = hierarchy.has(level) ? read_source(comm, input, hierarchy, level) : std::nullopt;
     if (!source) continue;
+    const std::int64_t size = source->where->size;
     LevelSearch search(comm, hierarchy, weights, level, cells, std::move(*source));
-    LevelDonors& outcome = outcomes[level].emplace();
-    outcome.are_own = search.take_counterparts();
+    const bool are_own = search.take_counterparts();
     search.take_inactive_twins(nearest_cells);
     search.take_like_points();
     search.take_any_glacier();
     search.take_bare_soil();
     search.report(log);
     if (level == Level::gridcell) nearest_cells = search.found();
-    outcome.positions.resize(search.found().size());
-    std::ranges::transform(search.found(), outcome.positions.begin(), &Nearest::id);
+    std::vector<std::int64_t> positions(search.found().size());
+    std::ranges::transform(search.found(), positions.begin(), &Nearest::id);
+    donors.emplace(format_word(level), Donors(comm, size, std::move(positions)))
+        .first->second.are_own = are_own;
   }
-  return outcomes;
+  return donors;
 }
 
 }  // namespace landio

@@ -27,6 +27,8 @@ class Donors {
                                 std::span<const std::int64_t> starts,
                                 std::span<const std::int64_t> counts) const;
 
+  bool are_own = false;  ///< Whether every point of every rank is its own donor.
+
  private:
   std::vector<std::int64_t> of_points_;
   DistributionPtr where_;

@@ -33,30 +33,21 @@ Interpolation::Interpolation(const RestartContext& context, RestartInput& input)
       axes_(input.schema(), input.reader()) {
   context.log(Severity::note, fmt::format("interpolating the state from {}", input.path()));
   weights_.refresh(context.model.hierarchy);
-  auto outcomes = find_donors(context.comm, input, context.model.hierarchy, weights_, context.log);
-  for (const Level level : subgrid_levels) {
-    auto& outcome = outcomes[level];
-    if (!outcome) continue;
-    const Dimension& dimension = *input.schema().find_dimension(format_word(level));
-    donors_.try_emplace(dimension.name, context.comm, dimension.length,
-                        std::move(outcome->positions));
-  }
-  for (const auto& [items, set] : context.host.item_sets) {
-    if (const auto& outcome = outcomes[set.level]) add_fixed_items(items, set, outcome->are_own);
-  }
+  donors_ = find_donors(context.comm, input, context.model.hierarchy, weights_, context.log);
+  for (const auto& [items, set] : context.host.item_sets) add_fixed_items(items, set);
 }
 
 // The file has no counts, so it can only be this run's own, or a block of one size at each point.
-void Interpolation::add_fixed_items(const std::string& items, const ItemSet& set,
-                                    bool donors_are_own) {
+void Interpolation::add_fixed_items(const std::string& items, const ItemSet& set) {
   const Communicator& comm = context_.comm;
+  const auto found = donors_.find(std::string(format_word(set.level)));
   const Dimension* dimension = input_.schema().find_dimension(items);
-  if (dimension == nullptr) return;
-  if (donors_are_own && dimension->length == set.places->size) {
+  if (found == donors_.end() || dimension == nullptr) return;
+  const Donors& points = found->second;
+  if (points.are_own && dimension->length == set.places->size) {
     donors_.try_emplace(items, comm, set.places->size, set.places->positions);
     return;
   }
-  const Donors& points = donors_.at(std::string(format_word(set.level)));
   const std::int64_t block = dimension->length / points.where()->size;
   std::int64_t misfits = std::ssize(set.counts) - std::ranges::count(set.counts, block);
   comm.sum({&misfits, 1});

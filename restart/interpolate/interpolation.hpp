@@ -30,7 +30,7 @@ class Interpolation {
  private:
   [[nodiscard]] const Donors* donors_of(const State& state) const;
   [[nodiscard]] bool is_left_alone(const State& state, const Variable& variable) const;
-  void add_fixed_items(const std::string& items, const ItemSet& set, bool donors_are_own);
+  void add_fixed_items(const std::string& items, const ItemSet& set);
 
   RestartContext context_;
   RestartInput& input_;

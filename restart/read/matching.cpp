@@ -17,15 +17,6 @@ constexpr std::string_view other_grid_remedy =
     "use a restart of this grid and surface data, or interpolate this one in a startup run, as "
     "its finidat_interp_source";
 
-std::string shape_text(const std::vector<std::string>& names,
-                       const std::vector<std::int64_t>& lengths) {
-  std::vector<std::string> parts;
-  parts.reserve(names.size());
-  for (std::size_t d = 0; d < names.size(); ++d)
-    parts.push_back(fmt::format("{}{}{}", names[d], names[d].empty() ? "" : "=", lengths[d]));
-  return fmt::format("({})", joined(parts, ", "));
-}
-
 bool converts_safely(ValueType from, ValueType to, bool exactly) {
   if (is_text(from)) return false;
   if (is_real(from) && !is_real(to)) return false;
@@ -74,6 +65,15 @@ struct Comparison {
 };
 
 }  // namespace
+
+std::string shape_text(const std::vector<std::string>& names,
+                       const std::vector<std::int64_t>& lengths) {
+  std::vector<std::string> parts;
+  parts.reserve(names.size());
+  for (std::size_t d = 0; d < names.size(); ++d)
+    parts.push_back(fmt::format("{}{}{}", names[d], names[d].empty() ? "" : "=", lengths[d]));
+  return fmt::format("({})", joined(parts, ", "));
+}
 
 SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
                              const Hierarchy& hierarchy, const ReadBindings& read) {

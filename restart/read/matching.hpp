@@ -10,6 +10,10 @@
 // Whether a restart file, of which `schema` is the header, suits the model. This needs no MPI.
 namespace landio {
 
+/// Such as "(column=12, levgrnd=15)". A name may be empty.
+std::string shape_text(const std::vector<std::string>& names,
+                       const std::vector<std::int64_t>& lengths);
+
 struct SubgridMatch {
   bool is_described = false;        ///< If not, only the sizes could be compared.
   std::optional<Error> difference;  ///< Among this rank's points.

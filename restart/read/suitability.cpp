@@ -49,7 +49,7 @@ void Suitability::check_layers(std::span<const AxisInfo> own_axes) const {
 }
 
 void Suitability::check(const Model& model, std::span<const State> states, Findings& findings) {
-  const auto compare = [&](std::span<const Fact> facts, const Attributes& saved) {
+  const auto compare = [&](const std::vector<Fact>& facts, const Attributes& saved) {
     for (const Fact& fact : facts) {
       const auto change = change_in(fact, saved);
       if (!change) continue;
@@ -65,8 +65,9 @@ void Suitability::check(const Model& model, std::span<const State> states, Findi
   for (const State& state : states) {
     const Variable* variable = note_wanted(state);
     // Another model spells its units in its own way.
-    if (variable != nullptr && is_sealed(schema_))
-      compare(facts_of_state(state.info), variable->attributes);
+    if (variable == nullptr || !is_sealed(schema_) || state.info.units.empty()) continue;
+    compare({{{"units", state.info.units}, fmt::format("the unit of state '{}'", state.info.name)}},
+            variable->attributes);
   }
   findings.check("", [&] { check_layers(model.catalogue.axes); });
   // If all are optional, the host may yet get others.

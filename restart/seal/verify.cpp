@@ -88,7 +88,7 @@ std::vector<Verified> verify_pointer(const std::string& pointer, const OnProgres
   std::vector<Verified> checked{verify_restart_file(restart, on_progress)};
   for (const SetMember& member : members) {
     checked.push_back(verify_restart_file(member.path, on_progress));
-    if (const auto open = open_history_of(member.header, directory_of(member.path))) {
+    if (const auto open = progress_in(member.header, directory_of(member.path)).open) {
       check_open_history(*open);
       for (const std::string& path : open->paths) {
         check_no_record_is_empty(SerialFile(path, open->records), open->records);
