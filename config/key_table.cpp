@@ -226,6 +226,7 @@ constexpr auto key_table = std::to_array<Key>({
     {"finidat", whole_run, "path", "none", into<&Settings::finidat, as_path>, hosts_own},
     {"use_init_interp", whole_run, "logical", "`false`",
      into<&Settings::use_init_interp, as_logical>, hosts_own},
+    {"single_column", whole_run, "logical", "`false`", into<&Settings::single_column, as_logical>},
     {"finidat_interp_source", whole_run, "path", "none",
      into<&Settings::finidat_interp_source, as_path>, hosts_own},
     {"finidat_interp_dest", whole_run, "path", "none",

@@ -67,6 +67,7 @@ struct TapeSettings {
   std::optional<Period> file_period;  ///< hist_mfilt in words; records are then unbounded.
   std::optional<Period> diurnal;      ///< The width of the daily cycle's bins.
   DateSpan dates;
+  std::int32_t utc_offset = 0;         ///< hist_utc_offset, in seconds.
   bool double_precision = false;       ///< hist_ndens
   bool gridded = true;                 ///< hist_dov2xy
   std::optional<Level> vector_level;   ///< hist_type1d_pertape
@@ -110,6 +111,7 @@ struct Settings {
   StartType start_type = StartType::startup;
   std::string finidat;  ///< Or finidat_interp_source, which also sets `use_init_interp`.
   bool use_init_interp = false;
+  bool single_column = false;
   std::string finidat_interp_source;
   std::string finidat_interp_dest;  ///< Empty unless the run interpolates.
   std::string nrevsn;               ///< With ".nc" added if it was missing.

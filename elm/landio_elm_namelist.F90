@@ -1,7 +1,7 @@
 !> The hist_* variables that ELM reads from lnd_in, and ELM's settings as landio's YAML.
 module landio_elm_namelist
   use elm_varctl, only: caseid, inst_suffix, nsrest, nsrContinue, nsrBranch, &
-    brnch_retain_casename, rpntdir, rpntfil, use_extrasnowlayers
+    brnch_retain_casename, rpntdir, rpntfil, single_column, use_extrasnowlayers
   implicit none
   private
   public :: getname, elm_settings
@@ -50,6 +50,7 @@ contains
                                       nsrest == nsrContinue), nsrest == nsrBranch)))
     call set('finidat', quoted(restart(:merge(0, len(restart), nsrest == nsrBranch))))
     call set('use_init_interp', logicals([interpolates]))
+    call set('single_column', logicals([single_column]))
     call set('finidat_interp_source', quoted(''))
     call set('finidat_interp_dest', quoted(''))
     call set('nrevsn', quoted(restart(:merge(len(restart), 0, nsrest == nsrBranch))))

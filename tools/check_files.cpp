@@ -18,8 +18,8 @@
 namespace landio {
 namespace {
 
-// For global variables, and those of one plane of which this process has all points in order, or
-// none.
+// For global variables, and those of one plane of which this process has a stretch of points in
+// order, or none.
 ReadBindings reader_of(const SerialFile& file) {
   return [&file](std::span<const Binding> bindings) {
     for (const Binding& binding : bindings) {
@@ -27,7 +27,9 @@ ReadBindings reader_of(const SerialFile& file) {
       const std::int64_t points = binding.where ? std::ssize(binding.where->positions) : 1;
       const std::int64_t planes = binding.where ? 1 : file.schema().values(variable);
       std::vector<std::uint64_t> values(points * planes);
-      if (!values.empty()) file.read(variable, 0, std::ssize(values), values.data());
+      if (values.empty()) continue;
+      file.read(variable, binding.where ? binding.where->positions[0] : 0, std::ssize(values),
+                values.data());
       copy_planes(binding.copy, points, planes, size_of(variable.type),
                   reinterpret_cast<char*>(values.data()));
     }
@@ -46,8 +48,10 @@ void check_folders(const Settings& settings, const StartPoint& start, Findings& 
   findings.check("", [&] { check_interp_dest(settings, start); });
 }
 
+// Returns the cell that a run of one cell takes from it, if it does.
 // A catalogue may come from a run on a smaller grid, and then tells nothing of the sizes.
-void check_subgrid(const CheckedRun& run, const SerialFile& file, Findings& findings) {
+std::optional<CellInFile> check_subgrid(const CheckedRun& run, const SerialFile& file,
+                                        Findings& findings) {
   const Dimension* stored = file.schema().find_dimension(format_word(Level::gridcell));
   const std::int64_t cells = run.domain != nullptr ? run.domain->land_cells()
                              : stored != nullptr   ? stored->length
@@ -55,13 +59,18 @@ void check_subgrid(const CheckedRun& run, const SerialFile& file, Findings& find
   PerLevel<std::optional<std::int64_t>> sizes{{cells}};
   if (run.catalogue_cells() == cells) sizes = run.catalogue_sizes;
   const Hierarchy known = known_points(run.model, run.domain, sizes);
+  std::optional<CellInFile> cell;
+  if (run.domain != nullptr && takes_one_cell(run.model.settings, known, file.schema()))
+    cell = find_cell(run.model.settings, known, file, known.grid.lat[0], known.grid.lon[0]);
   if (const auto error =
-          compare_subgrid(file.schema(), file.path(), known, reader_of(file)).difference)
+          compare_subgrid(file.schema(), file.path(), known, cell, reader_of(file)).difference)
     throw Error(*error);
-  if (run.domain != nullptr || run.catalogue_cells().value_or(cells) == cells) return;
-  findings.warn("", fmt::format("{} has {} land cells, and the catalogue {}; give --domain to "
-                                "check the grid",
-                                file.path(), cells, *run.catalogue_cells()));
+  if (run.domain == nullptr && run.catalogue_cells().value_or(cells) != cells) {
+    findings.warn("", fmt::format("{} has {} land cells, and the catalogue {}; give --domain to "
+                                  "check the grid",
+                                  file.path(), cells, *run.catalogue_cells()));
+  }
+  return cell;
 }
 
 // The catalogue does not tell how the host marks its state, so only the file's marks count.
@@ -104,7 +113,8 @@ void check_state(const Model& model, const StartPoint& start, const SerialFile& 
                       goes_on ? " or is optional" : ""));
 }
 
-void check_restart(const CheckedRun& run, const StartPoint& start, Findings& findings) {
+void check_restart(const CheckedRun& run, const StartPoint& start, Lines& lines,
+                   Findings& findings) {
   const Model& model = run.model;
   const SerialFile file(start.restart);
   if (is_sealed(file.schema())) verify_restart_file(file.path(), Progress().reporter());
@@ -113,7 +123,8 @@ void check_restart(const CheckedRun& run, const StartPoint& start, Findings& fin
   if (model.settings.use_init_interp) {
     check_layers(model, file, states, findings);
   } else {
-    check_subgrid(run, file, findings);
+    if (const auto cell = check_subgrid(run, file, findings))
+      lines.push_back(fmt::format("state: from {}, that of {}", file.path(), cell->text()));
     check_state(model, start, file, states, findings);
   }
   suitability.check(model, states, findings);
@@ -134,17 +145,17 @@ Lines check_files(const CheckedRun& run, const StartPoint& start, bool knows_sta
   const auto read_set = [&](const std::function<void()>& read) {
     findings.check("", [&] { with_advice_on_sets(settings, start.restart, read); });
   };
-  check_folders(settings, start, findings);
-  if (!start.restart.empty()) read_set([&] { check_restart(run, start, findings); });
-  const Date now = date_at(run.model.clock, start.moment ? start.moment->nstep : 0);
   Lines lines;
+  check_folders(settings, start, findings);
+  if (!start.restart.empty()) read_set([&] { check_restart(run, start, lines, findings); });
+  const Date now = date_at(run.model.clock, start.moment ? start.moment->nstep : 0);
   const auto error = attempt([&] {
     const StartPlan plan = plan_start(settings, start, now, run.plans, known_of(run), findings);
     for (const auto& entry : plan.tapes) {
       const std::string& path = entry.second.path;
       if (!path.empty()) read_set([&] { verify_restart_file(path, Progress().reporter()); });
     }
-    lines = describe_start(settings, plan);
+    for (auto& line : describe_start(settings, plan)) lines.push_back(std::move(line));
   });
   const bool may_be_later = !knows_start_date && !start.moment;
   if (error)

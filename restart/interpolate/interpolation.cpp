@@ -26,14 +26,28 @@ bool is_lent_subgrid(const Hierarchy& hierarchy, const State& state) {
 
 }  // namespace
 
-Interpolation::Interpolation(const RestartContext& context, RestartInput& input)
+Interpolation::Interpolation(const RestartContext& context, RestartInput& input,
+                             const std::optional<CellInFile>& cell)
     : context_(context),
       input_(input),
+      takes_all_as_it_is_(cell.has_value()),
       weights_(context.model.hierarchy, context.model.settings.conventions.keeps_inactive_weights),
       axes_(input.schema(), input.reader()) {
-  context.log(Severity::note, fmt::format("interpolating the state from {}", input.path()));
-  weights_.refresh(context.model.hierarchy);
-  donors_ = find_donors(context.comm, input, context.model.hierarchy, weights_, context.log);
+  const Hierarchy& hierarchy = context.model.hierarchy;
+  if (cell) {
+    context.log(Severity::note,
+                fmt::format("taking from {} the state of {}", input.path(), cell->text()));
+    for (const Level level : subgrid_levels) {
+      if (!hierarchy.has(level)) continue;
+      const Dimension& points = *input.schema().find_dimension(format_word(level));
+      donors_.try_emplace(points.name, context.comm, points.length,
+                          cell->places(hierarchy, level, points.length)->positions);
+    }
+  } else {
+    context.log(Severity::note, fmt::format("interpolating the state from {}", input.path()));
+    weights_.refresh(hierarchy);
+    donors_ = find_donors(context.comm, input, hierarchy, weights_, context.log);
+  }
   for (const auto& [items, set] : context.host.item_sets) add_fixed_items(items, set);
 }
 
@@ -77,6 +91,7 @@ const Donors* Interpolation::donors_of(const State& state) const {
 
 // The host's word counts before the file's.
 bool Interpolation::is_left_alone(const State& state, const Variable& variable) const {
+  if (takes_all_as_it_is_) return false;
   const Attribute* own = context_.host.mark(state.info.name, interpinic_attribute);
   if (own != nullptr) return says_skip(own);
   return is_subgrid_name(state.info.name) || is_lent_subgrid(context_.model.hierarchy, state) ||
@@ -98,7 +113,8 @@ std::vector<Binding> Interpolation::bind(std::vector<const State*>& states) {
     for (const State* state : std::exchange(states, {})) {
       if (*objection++ > 0) continue;
       states.push_back(state);
-      maps.push_back(layer_maps(layers, *state, *input_.variable_of(*state)));
+      maps.push_back(takes_all_as_it_is_ ? LayerMaps()
+                                         : layer_maps(layers, *state, *input_.variable_of(*state)));
     }
   });
   std::vector<Binding> bindings;

@@ -14,8 +14,10 @@ namespace landio {
 /// Takes a run's state from a restart of another grid, as docs/interpolation.md describes.
 class Interpolation {
  public:
-  /// Collective. Finds the donors, by the host's present types and active flags.
-  Interpolation(const RestartContext& context, RestartInput& input);
+  /// Collective. Finds the donors, by the host's present types and active flags. With a `cell`,
+  /// they are that cell's points, and all state is taken as it is.
+  Interpolation(const RestartContext& context, RestartInput& input,
+                const std::optional<CellInFile>& cell);
 
   /// Collective. What fills these states, which the file has, from their donors. It drops from the
   /// list those that are to be left alone, and fills those on other layers itself.
@@ -34,6 +36,7 @@ class Interpolation {
 
   RestartContext context_;
   RestartInput& input_;
+  bool takes_all_as_it_is_;
   Weights weights_;
   StoredAxes axes_;
   std::map<std::string, Donors> donors_;  ///< By the dimension of a level or ragged set.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <deque>
+#include <map>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -35,6 +36,8 @@ struct Comparison {
   ValueType expected_type;
   ValueType stored_type;
   Scaling scaling;
+  DistributionPtr where;
+  double shift = 0;  // Of an index, by the points that the file has before the run's cell.
   std::optional<std::string> difference{};
 
   void look(const PointList& list, const void* packed) {
@@ -43,7 +46,7 @@ struct Comparison {
     with_value_type(expected_type, [&](auto zero) {
       std::vector<decltype(zero)> wanted(list.points.size());
       expected->copy(0, list, wanted.data());
-      if (stored_type == expected_type && !scaling.is_packed() &&
+      if (stored_type == expected_type && !scaling.is_packed() && shift == 0 &&
           std::memcmp(wanted.data(), packed, wanted.size() * sizeof(zero)) == 0)
         return;
       with_value_type(stored_type, [&](auto stored_zero) {
@@ -51,13 +54,13 @@ struct Comparison {
         for (std::size_t i = 0; i < wanted.size() && !difference; ++i) {
           const auto number = static_cast<double>(stored[i]);
           const double found = scaling.value_of(number).value_or(number);
-          const auto own = static_cast<double>(wanted[i]);
+          const auto own = static_cast<double>(wanted[i]) + shift;
           if (found == own) continue;
           if (is_real(expected_type) &&
               std::abs(std::remainder(found - own, 360)) < tolerance_degrees)
             continue;
           difference = fmt::format("{}({}) is {} there and {} here", expected->variable,
-                                   expected->where->positions[list.points[i]] + 1, found, own);
+                                   where->positions[list.points[i]] + 1, found, own);
         }
       });
     });
@@ -76,18 +79,32 @@ std::string shape_text(const std::vector<std::string>& names,
 }
 
 SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
-                             const Hierarchy& hierarchy, const ReadBindings& read) {
+                             const Hierarchy& hierarchy, const std::optional<CellInFile>& cell,
+                             const ReadBindings& read) {
+  const std::string source =
+      cell ? fmt::format("{}, at lat {:g}, lon {:g},", path, cell->lat, cell->lon) : path;
   Dataset own;
+  Places places;
+  std::map<std::string, std::optional<double>> shifts;  // Nothing for what is not compared.
   for (const Level level : subgrid_levels) {
     if (!hierarchy.has(level)) continue;
     const Dimension wanted{std::string(format_word(level)), hierarchy.all[level]->where->size};
     own.schema.define(wanted);
     const Dimension* found = schema.find_dimension(wanted.name);
     if (found == nullptr && level != Level::gridcell) continue;
-    if (found != nullptr && found->length == wanted.length) continue;
-    fail(ErrorKind::bad_file,
-         "{} is for another grid or subgrid: it has {} points of level {}, and this run has {}; {}",
-         path, found != nullptr ? found->length : 0, wanted.name, wanted.length, other_grid_remedy);
+    const std::int64_t points = cell ? cell->count[level] : found != nullptr ? found->length : 0;
+    if (points != wanted.length) {
+      fail(ErrorKind::bad_file,
+           "{} is for another grid or subgrid: it has {} points of level {}, and this run has {}; "
+           "{}",
+           source, points, wanted.name, wanted.length, other_grid_remedy);
+    }
+    places[wanted.name] =
+        cell ? cell->places(hierarchy, level, found->length) : hierarchy.all[level]->where;
+    if (!cell) continue;
+    for (const char* place : {"lat", "lon", "ixy", "jxy"}) shifts[subgrid_name(level, place)] = {};
+    for (const Level below : subgrid_levels)
+      shifts[subgrid_name(below, wanted.name + "_index")] = static_cast<double>(cell->first[level]);
   }
   add_subgrid_structure(own, hierarchy, hierarchy.all, {});
 
@@ -96,10 +113,12 @@ SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
   for (const Binding& expected : own.bindings) {
     const Variable& wanted = *own.schema.find_variable(expected.variable);
     const Variable* found = schema.find_variable(expected.variable);
-    if (found == nullptr || found->dimensions != wanted.dimensions) continue;
+    const auto shift = shifts.try_emplace(wanted.name, 0).first->second;
+    if (found == nullptr || found->dimensions != wanted.dimensions || !shift) continue;
     Comparison& comparison = comparisons.emplace_back(
-        Comparison{&expected, wanted.type, found->type, scaling_for(wanted.type, schema, *found)});
-    bindings.push_back({expected.variable, expected.where,
+        Comparison{&expected, wanted.type, found->type, scaling_for(wanted.type, schema, *found),
+                   places.at(wanted.dimensions[0]), *shift});
+    bindings.push_back({expected.variable, comparison.where,
                         [&comparison](std::int64_t, const PointList& list, void* packed) {
                           comparison.look(list, packed);
                         }});
@@ -108,11 +127,11 @@ SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
   const auto difference = attempt([&] {
     for (const Comparison& comparison : comparisons) {
       if (!comparison.difference) continue;
-      fail(ErrorKind::bad_file, "{} is for another grid or subgrid: {}; {}", path,
+      fail(ErrorKind::bad_file, "{} is for another grid or subgrid: {}; {}", source,
            *comparison.difference, other_grid_remedy);
     }
   });
-  return {!comparisons.empty(), difference};
+  return {cell || !comparisons.empty(), difference};
 }
 
 const Variable* find_state(const Schema& schema, std::string_view name,

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "landio/error.hpp"
+#include "restart/read/single_cell.hpp"
 #include "restart/state/state.hpp"
 
 // Whether a restart file, of which `schema` is the header, suits the model. This needs no MPI.
@@ -19,9 +20,11 @@ struct SubgridMatch {
   std::optional<Error> difference;  ///< Among this rank's points.
 };
 
-/// Compares the cells, coordinates, parents and types. Throws if the sizes differ.
+/// Compares the cells, coordinates, parents and types. Throws if the sizes differ. With a `cell`,
+/// the run's subgrid is compared with that cell's, wherever it lies.
 SubgridMatch compare_subgrid(const Schema& schema, const std::string& path,
-                             const Hierarchy& hierarchy, const ReadBindings& read);
+                             const Hierarchy& hierarchy, const std::optional<CellInFile>& cell,
+                             const ReadBindings& read);
 
 constexpr bool is_text(ValueType type) {
   return type == ValueType::text || type == ValueType::string;

@@ -1,6 +1,7 @@
 #include "restart/read/state_reader.hpp"
 
-#include <numeric>
+#include <array>
+#include <limits>
 
 #include "core/errors.hpp"
 #include "core/text.hpp"
@@ -8,6 +9,23 @@
 #include "restart/read/matching.hpp"
 
 namespace landio {
+namespace {
+
+std::optional<CellInFile> own_cell_in(const RestartInput& input, const RestartContext& context) {
+  const Model& model = context.model;
+  if (!takes_one_cell(model.settings, model.hierarchy, input.schema())) return std::nullopt;
+  const GridMap& grid = model.hierarchy.grid;
+  constexpr double lowest = std::numeric_limits<double>::lowest();
+  std::array place =
+      grid.lat.empty() ? std::array{lowest, lowest} : std::array{grid.lat[0], grid.lon[0]};
+  context.comm.maximum(place);
+  return context.comm.values_from_root<CellInFile>([&] {
+    return std::vector{
+        find_cell(model.settings, model.hierarchy, SerialFile(input.path()), place[0], place[1])};
+  })[0];
+}
+
+}  // namespace
 
 StateReader::StateReader(const RestartContext& context)
     : input(context.bridge, context.start.restart,
@@ -16,12 +34,14 @@ StateReader::StateReader(const RestartContext& context)
       context_(context),
       places_(places_of(context.model.hierarchy, context.host)) {
   if (context.model.settings.use_init_interp) {
-    interpolation.emplace(context, input);
+    interpolation.emplace(context, input, std::nullopt);
     return;
   }
+  const auto cell = own_cell_in(input, context);
   const SubgridMatch match =
-      compare_subgrid(input.schema(), input.path(), context.model.hierarchy, input.reader());
+      compare_subgrid(input.schema(), input.path(), context.model.hierarchy, cell, input.reader());
   context.comm.agree(match.difference);
+  if (cell) interpolation.emplace(context, input, cell);
   if (match.is_described) return;
   context.log(
       Severity::warning,

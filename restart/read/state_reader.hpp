@@ -14,7 +14,8 @@ namespace landio {
 /// are collective, unless they say otherwise.
 class StateReader {
  public:
-  /// Refuses a file of another grid or subgrid, unless the run interpolates.
+  /// Refuses a file of another grid or subgrid, unless the run interpolates, or has one cell and
+  /// finds it there.
   explicit StateReader(const RestartContext& context);
 
   /// For the declared states. Checks that they suit the file, and that all of it is sound.

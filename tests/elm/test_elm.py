@@ -170,6 +170,17 @@ class Restarts(ElmCase):
         self.run_elm(f"finidat = '../parent/{STEP_5}', restart_steps = 5", ranks=2)
         self.assertEqual(self.read(STEP_5)["steps_taken"], 12)
 
+    def test_a_single_column_starts_from_its_cell_of_a_global_finidat(self):
+        self.run_elm("use_fates = T, restart_steps = 5", "parent")
+        settings = f"use_fates = T, finidat = '../parent/{STEP_5}', restart_steps = 5,"
+        self.run_elm(settings, "global")
+        log = self.run_elm(settings + "single_column = T, lon1d = 1, 121, 241")
+        self.assertRegex(log, "the state of the cell at .* km away")
+        whole, cell = read_variables(self.scratch / "global" / STEP_5), self.read(STEP_5)
+        for name in "memory", "heat", "ages", "frozen", "fates_height":
+            assert_array_equal(cell[name], np.split(whole[name], 4)[2], name)
+        assert_array_equal(cell["albedo"], np.split(whole["albedo"], 4, axis=1)[2])
+
     def test_init_interp_is_replaced(self):
         self.run_elm("use_fates = T, restart_steps = 5, lon1d = 110, 230, 350", "parent")
         source = read_variables(self.scratch / "parent" / STEP_5)

@@ -1,8 +1,8 @@
-!> Deals four land cells to the ranks in turn. As in ELM, a rank's indices follow the last rank's.
+!> Deals the land cells to the ranks in turn. As in ELM, a rank's indices follow the last rank's.
 module decompMod
   use spmdMod, only: iam, npes
   implicit none
-  integer, parameter :: land_cells(4) = [1, 2, 4, 5]
+  integer, allocatable :: land_cells(:)
   integer, parameter :: landunits_in_cell = 3, columns_in_cell = 7, pfts_in_cell = 9, &
     cohorts_in_cell = 2
 
@@ -12,7 +12,7 @@ module decompMod
   end type
 
   type :: decomp_type
-    integer :: gdc2glo(size(land_cells))
+    integer, allocatable :: gdc2glo(:)
   end type
   type(decomp_type) :: ldecomp
 

@@ -11,7 +11,7 @@ program driver
   use restFileMod, only: restFile_getfile, restFile_read_clock, restFile_read, restFile_write, &
     step_that_dies
   use spmdMod
-  use subgrid, only: bounds, make_subgrid
+  use subgrid, only: bounds, land_cells, make_subgrid
   use VegetationDataType, only: allocate_state, advance_state
   use WaterBudgetMod, only: WaterBudget_Accum
   implicit none
@@ -20,7 +20,7 @@ program driver
   character(256) :: restart
   double precision, allocatable :: soil(:, :)
   namelist /elm_inparm/ last_step, restart_steps, instances, step_that_dies, ldomain_is_2d, &
-    lon1d, finidat_interp_dest, &
+    lon1d, finidat_interp_dest, single_column, &
     caseid, nsrest, finidat, finidat_interp_source, nrevsn, use_fates, use_extrasnowlayers, &
     nlevdecomp_full, hist_empty_htapes, hist_nhtfrq, hist_mfilt, hist_ndens, hist_dov2xy, &
     hist_avgflag_pertape, hist_type1d_pertape, hist_fincl1, hist_fincl2, hist_fincl3, &
@@ -37,6 +37,8 @@ program driver
   call mpi_comm_size(mpicom, npes, error)
   masterproc = iam == 0
   ldomain%isgrid2d = ldomain_is_2d
+  land_cells = [1, 2, 4, 5]
+  if (single_column) land_cells = [4]
   call register_early_fields()
   call make_subgrid()
   allocate (soil(bounds%begc:bounds%endc, nlevgrnd), source=0.25d0)

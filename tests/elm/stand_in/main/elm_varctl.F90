@@ -9,5 +9,5 @@ module elm_varctl
   character(256) :: fsurdat = 'inputs/surface.nc', paramfile = 'inputs/parameters.nc'
   character(16) :: inst_suffix = ''
   logical :: brnch_retain_casename = .false., use_fates = .false., use_vertsoilc = .true.
-  logical :: use_extrasnowlayers = .false., use_polygonal_tundra = .false.
+  logical :: use_extrasnowlayers = .false., use_polygonal_tundra = .false., single_column = .false.
 end module

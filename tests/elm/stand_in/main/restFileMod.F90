@@ -5,7 +5,8 @@ module restFileMod
   use ncdio_pio, only: check_dim, check_att, ncd_getatt
   use abortutils, only: endrun
   use elm_time_manager, only: timemgr_restart_io, get_nstep
-  use elm_varctl, only: rpntdir, rpntfil, inst_suffix, fsurdat, nrevsn, nsrest, nsrBranch
+  use elm_varctl, only: rpntdir, rpntfil, inst_suffix, fsurdat, nrevsn, nsrest, nsrBranch, &
+    single_column
   use elm_varpar, only: nlevgrnd, nlevsno, nlevurb, numrad
   use histFileMod, only: hist_restart_ncd
   use spmdMod, only: masterproc
@@ -41,7 +42,7 @@ contains
     character(256) :: surface
     logical :: found
     call ncd_pio_openfile(ncid, trim(file), 0)
-    call check_dim(ncid, 'column', size(land_cells)*columns_in_cell)
+    if (.not. single_column) call check_dim(ncid, 'column', size(land_cells)*columns_in_cell)
     call check_dim(ncid, 'levurb', nlevurb)
     call restart_state(ncid, 'read')
     call WaterBudget_Restart(ncid, 'read')
