@@ -1,6 +1,6 @@
 # A relocatable tree: installed files name each other only by relative paths.
 include(CMakePackageConfigHelpers)
-include(${PROJECT_SOURCE_DIR}/tools/elm_setup/HostLinking.cmake)
+include(${PROJECT_SOURCE_DIR}/tools/model_setup/HostLinking.cmake)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/landio)
 set(module_dir ${CMAKE_INSTALL_LIBDIR}/${module_subdir})

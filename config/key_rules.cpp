@@ -86,12 +86,13 @@ void check_cime_keys(Settings& settings, Findings& findings) {
                 "DOUT_S_SAVE_INTERIM_RESTART_FILES=FALSE to drop the sets within a job",
                 findings);
   }
-  if (settings.restart_dated_pointers) {
+  const bool dated = settings.conventions.dated_pointers;
+  if (settings.restart_dated_pointers != dated) {
     warn_unused(places, "restart_dated_pointers",
-                "under CIME, whose archiver writes a pointer for each date", findings);
+                "under CIME, whose archiver knows only the model's own kind of pointer", findings);
   }
   settings.restart_keep.reset();
-  settings.restart_dated_pointers = false;
+  settings.restart_dated_pointers = dated;
   if (settings.output_dir != "." && places.contains("output_dir")) {
     findings.error(places.at("output_dir"),
                    "output_dir: CIME archives only its run folder; remove this key, and set RUNDIR "

@@ -276,6 +276,8 @@ constexpr auto key_table = std::to_array<Key>({
      into<&Settings::hist_all_fields, as_logical>},
     {"hist_fields_list_file", whole_run, "logical", "`false`",
      into<&Settings::hist_fields_list_file, as_logical>},
+    {"vars_1dwt_w_time", whole_run, "logical", "`false`",
+     into<&Settings::vars_1dwt_w_time, as_logical>},
     {"hist_layers", whole_run, "word", "`front`; ELM's is `in_place`", read_layers},
     {"hist_time_stamp", whole_run, "word", "`middle`; ELM's is `end`", read_time_stamp},
     {"hist_nonfinite", whole_run, "word", "`warn`", read_nonfinite},

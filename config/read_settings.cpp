@@ -40,13 +40,20 @@ class SettingsReader {
       apply(entry);
       given_.insert(entry.name.key->name);
     }
+    if (source_.empty()) hosts_conventions_ = settings_.conventions;
   }
 
   Settings finish() {
     const Conventions& conventions = settings_.conventions;
     if (!given_.contains("hist_time_stamp")) settings_.stamp_at_end = conventions.stamps_the_end;
     if (!given_.contains("hist_layers")) settings_.layers_in_place = conventions.layers_in_place;
-    if (settings_.under_cime) find_inputs_beside_source();
+    if (!given_.contains("component")) settings_.component = conventions.component;
+    if (!given_.contains("restart_dated_pointers"))
+      settings_.restart_dated_pointers = conventions.dated_pointers;
+    if (settings_.under_cime) {
+      find_inputs_beside_source();
+      check_archiver_knows_names();
+    }
     apply_key_rules(settings_, restart_n_, failed_, findings_);
     return std::move(settings_);
   }
@@ -58,6 +65,15 @@ class SettingsReader {
     std::string where;
     const Yaml* value;
   };
+
+  void check_archiver_knows_names() {
+    if (!hosts_conventions_ ||
+        hosts_conventions_->splits_instants == settings_.conventions.splits_instants)
+      return;
+    findings_.error(place_of(settings_.places, "conventions"),
+                    "conventions: CIME would not archive this model's files under those names; "
+                    "remove this key");
+  }
 
   // The user keeps them in the case's folder, since CIME's run folder is scratch.
   void find_inputs_beside_source() {
@@ -92,7 +108,7 @@ class SettingsReader {
     }
     if (given_.contains(name.key->name) && name.key->is_hosts_to_decide) {
       fail(ErrorKind::config, "the host model sets this key; remove it here, and {}",
-           advice(settings_, "set it there", "use ./xmlchange or user_nl_elm"));
+           advice(settings_, "set it there", "use ./xmlchange or the model's user_nl file"));
     }
     const auto [first, is_new] = lines_.emplace(std::pair(name.key, name.tape), key.line);
     if (!is_new) {
@@ -148,6 +164,7 @@ class SettingsReader {
   std::string source_;
   Findings& findings_;
   Settings settings_;
+  std::optional<Conventions> hosts_conventions_;
   std::int64_t restart_n_ = 0;
   std::map<std::pair<const Key*, int>, int> lines_;
   std::set<std::string_view> given_;

@@ -149,6 +149,7 @@ struct Settings {
   bool hist_empty_htapes = false;
   bool hist_all_fields = false;
   bool hist_fields_list_file = false;
+  bool vars_1dwt_w_time = false;
   bool stamp_at_end = false;        ///< hist_time_stamp
   bool layers_in_place = false;     ///< hist_layers
   bool abort_on_nonfinite = false;  ///< hist_nonfinite

@@ -14,9 +14,9 @@ namespace {
 // It takes any name with `.r.`, `.rh.` or `.rhN.` for a restart, and knows N only as one digit.
 void check_cime_can_archive(const TapePlan& plan) {
   constexpr int most_tapes = 10;
-  if (plan.number > most_tapes) {
+  if (plan.name.number > most_tapes) {
     fail(ErrorKind::config, "CIME would not archive the sums of tape {}; use a number up to {}",
-         plan.number, most_tapes);
+         plan.name.number, most_tapes);
   }
   if (!plan.settings.split) return;
   for (const Product& product : plan.products) {
@@ -24,11 +24,13 @@ void check_cime_can_archive(const TapePlan& plan) {
     const auto matches = [dotted = "." + name + "."](const char* pattern) {
       return fnmatch(pattern, dotted.c_str(), 0) == 0;
     };
-    if (!matches("*.r.*") && !matches("*.rh.*") && !matches("*.rh[0-9].*")) continue;
+    if (!matches("*.r.*") && !matches("*.rh.*") && !matches("*.rh[0-9].*") &&
+        !matches("*.rh[0-9][ai].*"))
+      continue;
     fail(ErrorKind::config,
          "CIME would take the files of {} on the split tape {} for restarts; give the field "
          "another name in hist_define",
-         name, plan.number);
+         name, plan.name);
   }
 }
 
@@ -42,7 +44,7 @@ void check_writable(const TapePlan& plan, const Accumulator& accumulator, const 
   check_fits(describe_tape_checkpoint(plan, accumulator, days, {nstep}, nstep + 1).buffers.schema,
              settings.format);
   const Date now = date_at(plan.model.clock, nstep);
-  check_parallel_path(temporary_name(CaseFiles(settings).history_restart(plan.number, now)));
+  check_parallel_path(temporary_name(CaseFiles(settings).history_restart(plan.name, now)));
   constexpr std::size_t longest_name = 255;
   for (const std::string& path : plan.files_at(nstep + 1)) {
     if (base_name(temporary_name(path)).size() <= longest_name) continue;

@@ -107,7 +107,7 @@ void History::log_unfinished(std::int64_t nstep) const {
                  fmt::format("tape {} has no record of {} to {}, since its interval is unfinished, "
                              "and no restart holds all of it; run to the interval's end, shorten "
                              "hist_nhtfrq, or end with a restart",
-                             tape.plan.number, to_text(date_at(clock, begin)),
+                             tape.plan.name, to_text(date_at(clock, begin)),
                              to_text(date_at(clock, nstep))));
   }
 }

@@ -32,10 +32,12 @@ std::optional<CaseFile> parse_ending(std::string_view text) {
     file.kind = CaseFile::Kind::restart;
   } else {
     if (take_prefix(text, "r")) file.kind = CaseFile::Kind::history_restart;
-    if (!take_prefix(text, "h") || !take_digits(text, file.tape) || !take_prefix(text, ".")) {
-      return std::nullopt;
+    if (!take_prefix(text, "h") || !take_digits(text, file.tape.number)) return std::nullopt;
+    ++file.tape.number;
+    for (const char suffix : {accumulated_suffix, instant_suffix}) {
+      if (file.tape.suffix == 0 && take_prefix(text, {&suffix, 1})) file.tape.suffix = suffix;
     }
-    ++file.tape;
+    if (!take_prefix(text, ".")) return std::nullopt;
   }
   // A field's name may hold dots, but a date does not.
   const std::size_t dot = text.substr(0, text.rfind(".nc")).rfind('.');
@@ -57,6 +59,16 @@ std::optional<CaseFile> parse_ending(std::string_view text) {
 }
 
 }  // namespace
+
+TapeName tape_of(const std::string& path) {
+  const std::string name = base_name(path);
+  // From the right, since a caseid may hold anything.
+  for (std::size_t dot = name.size(); dot-- > 1;) {
+    if (name[dot] != '.') continue;
+    if (const auto file = parse_ending(std::string_view(name).substr(dot + 1))) return file->tape;
+  }
+  return {};
+}
 
 std::string case_of(const std::string& restart) {
   const std::string name = base_name(restart);
@@ -91,13 +103,14 @@ std::string CaseFiles::restart(const Date& date) const {
   return path(fmt::format("r.{}.nc", file_stamp(date)));
 }
 
-std::string CaseFiles::history_restart(int tape, const Date& date) const {
-  return path(fmt::format("rh{}.{}.nc", tape - 1, file_stamp(date)));
+std::string CaseFiles::history_restart(TapeName tape, const Date& date) const {
+  return path(fmt::format("r{}.{}.nc", tape.in_files(), file_stamp(date)));
 }
 
-std::string CaseFiles::history(int tape, const TapeSettings& settings, const Date& date,
+std::string CaseFiles::history(TapeName tape, const TapeSettings& settings, const Date& date,
                                const std::string& field) const {
-  const std::string series = fmt::format("h{}{}{}", tape - 1, field.empty() ? "" : ".", field);
+  const std::string series =
+      fmt::format("{}{}{}", tape.in_files(), field.empty() ? "" : ".", field);
   if (settings.period == Period{Period::Unit::months, 1} && settings.records_per_file == 1) {
     const Date finished = add_months(Calendar::noleap, date, -1);
     return path(fmt::format("{}.{:04}-{:02}.nc", series, finished.year, finished.month));

@@ -7,6 +7,7 @@
 
 #include "config/settings.hpp"
 #include "core/calendar.hpp"
+#include "model/tape_name.hpp"
 
 namespace landio {
 
@@ -15,13 +16,13 @@ struct CaseFile {
   enum class Kind { history, restart, history_restart };
   std::string path;
   Kind kind = Kind::history;
-  int tape = 0;  ///< From 1; 0 for a restart.
-  Date date{};   ///< From the name. A monthly name stands for the end of that month.
+  TapeName tape{};  ///< Numbered 0 for a restart.
+  Date date{};      ///< From the name. A monthly name stands for the end of that month.
   bool temporary = false;
   std::string field{};  ///< In a name of a split tape's kind, which users give their files too.
 };
 
-/// ELM's file names for one case. Tapes are numbered from 1.
+/// The file names of one case, which are those of ELM and CTSM.
 class CaseFiles {
  public:
   explicit CaseFiles(const Settings& settings);
@@ -32,9 +33,9 @@ class CaseFiles {
   [[nodiscard]] std::string lock() const { return path("lock"); }
   [[nodiscard]] const std::string& pointer() const { return pointer_; }
   [[nodiscard]] std::string restart(const Date& date) const;
-  [[nodiscard]] std::string history_restart(int tape, const Date& date) const;
+  [[nodiscard]] std::string history_restart(TapeName tape, const Date& date) const;
   /// `date` is the end of the file's first record. `field` is for a split tape.
-  [[nodiscard]] std::string history(int tape, const TapeSettings& settings, const Date& date,
+  [[nodiscard]] std::string history(TapeName tape, const TapeSettings& settings, const Date& date,
                                     const std::string& field = "") const;
   /// What `hist_fields_list_file` writes.
   [[nodiscard]] std::string field_list() const { return path("fields.yaml"); }
@@ -54,6 +55,8 @@ class CaseFiles {
   std::string pointer_;
 };
 
+/// The tape that has this file, of whatever case. Numbered 0 if it is not named like one.
+TapeName tape_of(const std::string& path);
 /// The name() of the case that has this `.r.` file, or "" if it is not named like one.
 std::string case_of(const std::string& restart);
 /// The name() of each case that has files in the directory.

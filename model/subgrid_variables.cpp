@@ -58,15 +58,19 @@ class LevelVariables {
 
   template <class T, class Value>
   void add(std::string_view suffix, std::string_view meaning, std::string_view units,
-           const Value& value) {
+           const Value& value, bool with_time = false) {
     const std::string name = subgrid_name(level_, suffix);
     if (dataset_.schema.find_variable(name) != nullptr) return;
     if (naming_.few && !is_among_few(level_, suffix)) return;
     const Attributes attributes =
         described(fmt::format("{} {}", format_word(level_), meaning), units);
-    dataset_.add(
-        with_fill_value({name, value_type_of<T>(), {std::string(format_word(level_))}, attributes}),
-        points_.where, computed<T>(value));
+    std::vector dimensions{std::string(format_word(level_))};
+    if (with_time) {
+      dataset_.schema.define(Dimension{"time", 0, true});
+      dimensions.insert(dimensions.begin(), "time");
+    }
+    dataset_.add(with_fill_value({name, value_type_of<T>(), dimensions, attributes}), points_.where,
+                 computed<T>(value));
   }
 
   // Indices in files count from 1, and are 32-bit integers wherever those suffice.
@@ -197,11 +201,13 @@ void add_subgrid_weights(Dataset& dataset, const Hierarchy& hierarchy, const Sel
         [&active = weights.active[level], &members](LocalIndex m) { return active[members[m]]; });
     for (const Level upper : subgrid_levels) {
       if (upper >= level || !selection[upper]) continue;
-      variables.add<double>(level_names[upper].weight.in(naming),
-                            fmt::format("weight in its {}", format_word(upper)), "",
-                            [&hierarchy, &weights, &members, level, upper](LocalIndex m) {
-                              return weights.share(hierarchy, level, members[m], upper);
-                            });
+      variables.add<double>(
+          level_names[upper].weight.in(naming), fmt::format("weight in its {}", format_word(upper)),
+          "",
+          [&hierarchy, &weights, &members, level, upper](LocalIndex m) {
+            return weights.share(hierarchy, level, members[m], upper);
+          },
+          naming.weights_with_time);
     }
   }
 }

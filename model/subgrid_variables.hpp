@@ -10,6 +10,7 @@ struct Naming {
   enum class File { history, restart };
   File file = File::restart;
   bool few = false;  ///< See Conventions::few_subgrid_variables.
+  bool weights_with_time = false;
 };
 
 /// Such as `cols1d_lat`.

@@ -12,7 +12,7 @@ namespace landio {
 
 /// What one tape adds to a restart set.
 struct TapeCheckpoint {
-  int tape = 1;
+  TapeName tape;
   Dataset buffers;
   std::vector<std::string> history_files;  ///< For each series, its part-filled file or "".
 };

@@ -61,10 +61,10 @@ void open_reader(Job& job) {
     job.writer.expected.resume(job.reader->input.schema(), job.nstep);
 }
 
-// Only rank 0 has the plan. ELM's own set has no sums to read.
+// Only rank 0 has the plan. A model's own set has no sums to read.
 void restore_tapes(Job& job, StartPlan& plan) {
   for (Tape& tape : job.history->tapes()) {
-    const SetMember& saved = plan.tapes[tape.plan.number];
+    const SetMember& saved = plan.tapes[tape.plan.name];
     if (job.start.takes_over) {
       const Schema header = decode_classic_header(job.comm.from_root([&] {
                               return ClassicEncoder(saved.header, FileFormat::cdf5).header();
@@ -89,10 +89,10 @@ void change_files(Job& job, StartPlan& plan) {
     if (settings.hist_fields_list_file)
       write_field_list(job.model, job.description.host.states, job.description.host);
   });
-  for (const int number : plan.new_tapes)
-    job.log(Severity::note, fmt::format("tape {} is new, and starts now", number));
+  for (const TapeName& name : plan.new_tapes)
+    job.log(Severity::note, fmt::format("tape {} is new, and starts now", name));
   if (job.start.takes_over)
-    job.log(Severity::note, "this run takes over from ELM's own " + job.start.restart);
+    job.log(Severity::note, "this run takes over from the model's own " + job.start.restart);
   std::erase_if(plan.found.files, [&](const CaseFile& file) {
     return file.temporary || is_before(plan.now, file.date);
   });

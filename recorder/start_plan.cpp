@@ -5,7 +5,7 @@
 
 #include "core/files.hpp"
 #include "history/plan/spans.hpp"
-#include "history/resume/elm_tapes.hpp"
+#include "history/resume/models_tapes.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 
@@ -42,7 +42,7 @@ FoundFiles find_files(const Settings& settings, const StartPoint& from, const Da
     if (from.moment || !plan.timetable.ends_record(0)) continue;
     for (const auto& path : plan.files_at(0)) of_step_zero.insert(path);
   }
-  std::map<std::pair<int, std::string>, CaseFile> last_begun;  // By tape and field.
+  std::map<std::pair<TapeName, std::string>, CaseFile> last_begun;  // By tape and field.
   for (const CaseFile& file : found.files) {
     if (file.temporary) continue;
     const bool is_history = file.kind == CaseFile::Kind::history;
@@ -66,8 +66,8 @@ FoundFiles find_files(const Settings& settings, const StartPoint& from, const Da
 std::vector<SetMember> saved_tapes(const StartPoint& from, const TapePlans& plans) {
   if (!from.takes_over) return read_members(from.restart);
   std::vector<SetMember> tapes;
-  for (Schema& header : read_elm_tapes(from.restart, from.moment->nstep, plans))
-    tapes.push_back({static_cast<int>(tapes.size()) + 1, "", "", std::move(header)});
+  for (auto& [name, header] : read_models_tapes(from.restart, from.moment->nstep, plans))
+    tapes.push_back({name, "", "", std::move(header)});
   return tapes;
 }
 
@@ -92,15 +92,17 @@ StartPlan plan_start(const Settings& settings, const StartPoint& from, const Dat
       compare_tape(*plan, tape.header, from.moment->nstep, known >= Known::fields, findings);
   }
   for (const TapePlan& plan : plans) {
-    if (start.tapes.contains(plan.number)) continue;
+    // Without the fields, it is not known which parts a tape has.
+    if (start.tapes.contains(plan.name) || (known < Known::fields && plan.name.suffix != 0))
+      continue;
     check_span_end(plan, false, findings);
-    start.new_tapes.push_back(plan.number);
+    start.new_tapes.push_back(plan.name);
   }
-  for (const auto& [number, tape] : start.tapes) {
+  for (const auto& [name, tape] : start.tapes) {
     const auto open = progress_in(tape.header, settings.output_dir).open;
     if (!open || !findings.errors().empty()) continue;
     // A tool only estimates how many points the vectors of some cells have.
-    const TapePlan* plan = find_tape(plans, number);
+    const TapePlan* plan = find_tape(plans, name);
     const bool knows_shapes =
         known == Known::everything ||
         (known == Known::grid && (plan->settings.gridded || !plan->tape_grid.subset));

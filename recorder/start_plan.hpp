@@ -14,9 +14,9 @@ struct StartPlan {
   StartPoint from;
   Date now;
   FoundFiles found{};
-  /// The tapes that a continue run takes up, by number. Those of ELM's own set have no path.
-  std::map<int, SetMember> tapes{};
-  std::vector<int> new_tapes{};  ///< Its others.
+  /// The tapes that a continue run takes up. Those of a model's own set have no path.
+  std::map<TapeName, SetMember> tapes{};
+  std::vector<TapeName> new_tapes{};  ///< Its others.
 };
 
 /// How much the tapes' plans tell of the job. Each also has all before it.

@@ -45,7 +45,7 @@ Lines describe_plan(const CheckedRun& run, bool has_fields) {
   }
   if (!has_fields) return lines;
   for (const TapePlan& tape : run.plans) {
-    lines.push_back(fmt::format("{}: {}, {}", tape_title(tape.number),
+    lines.push_back(fmt::format("{}: {}, {}", tape_title(tape.name),
                                 counted(std::ssize(tape.fields()), "field"),
                                 describe_tape(tape.settings)));
   }

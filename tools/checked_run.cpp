@@ -25,39 +25,40 @@ CheckedRun::CheckedRun(const Settings& settings, const std::string& fields, cons
       catalogue_sizes(model.catalogue.sizes) {
   populate(model, domain);
   const auto cells = [&](const TapeSettings& tape) { return estimate_cells(model, domain, tape); };
-  int last_tape = 0;
+  TapeName last_tape;
   if (!fields.empty()) {
     plans = plan_tapes(model, cells, findings);
     for (const TapePlan& plan : plans) {
       findings.check(place_of(plan.settings.places, "hist_fincl"), [&] { header_of(plan, true); });
     }
-    if (!plans.empty()) last_tape = plans.back().number;
+    if (!plans.empty()) last_tape = plans.back().name;
   } else {
     check_periods(model.settings, clock.dt, findings);
     for (const auto& entry : model.settings.tapes) {
       if (!asks_for_fields(model.settings, entry.first)) continue;
-      last_tape = entry.first;
+      last_tape = {entry.first};
       TapeCells covered;
       findings.check(place_of(entry.second.places, cells_key(entry.second)),
                      [&] { covered = cells(entry.second); });
       if (!findings.errors().empty()) continue;
-      plans.emplace_back(model, TapeFields{entry.first, entry.second, {}}, std::move(covered),
-                         std::make_shared<const Formulas>());
+      for (const TapeFields& part : parts_of({entry.first, entry.second, {}}, settings.conventions))
+        plans.emplace_back(model, part, covered, std::make_shared<const Formulas>());
     }
   }
   constexpr int most_archived_tapes = 10;
-  if (last_tape > most_archived_tapes) {
-    findings.warn(place_of(model.settings.tapes.at(last_tape).places, "hist_fincl"),
+  if (last_tape.number > most_archived_tapes) {
+    findings.warn(place_of(model.settings.tapes.at(last_tape.number).places, "hist_fincl"),
                   fmt::format("tape {} restarts from .rh{}. files, but CIME archives only .rh0. to "
                               ".rh9.; under CIME, use tapes 1 to {}",
-                              last_tape, last_tape - 1, most_archived_tapes));
+                              last_tape.number, last_tape.number - 1, most_archived_tapes));
   }
   // All years up to 9999 give names of one length.
   const CaseFiles names(model.settings);
   const auto error = attempt([&] {
     check_parallel_path(temporary_name(names.restart({})));
     check_parallel_path(temporary_name(names.own_name_for(model.settings.finidat_interp_dest)));
-    if (last_tape > 0) check_parallel_path(temporary_name(names.history_restart(last_tape, {})));
+    if (last_tape.number > 0)
+      check_parallel_path(temporary_name(names.history_restart(last_tape, {})));
   });
   if (error) findings.error("", error->what());
 }

@@ -22,8 +22,8 @@ int convert_file(const std::string& path) {
   // The note is advice, and must not fail a conversion whose YAML is too large to read back.
   attempt([&] {
     fmt::print(stderr, "{}",
-               differences_from_elm(read_settings(yaml, path, "", reported_already),
-                                    parse_namelist(text, path, reported_already)));
+               differences_from_model(read_settings(yaml, path, "", reported_already), path,
+                                      parse_namelist(text, path, reported_already)));
   });
   return 0;
 }

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <functional>
 
+#include "config/text/characters.hpp"
 #include "config/values.hpp"
+#include "core/files.hpp"
 #include "core/text.hpp"
 
 namespace landio {
@@ -13,7 +15,7 @@ namespace {
 
 using TapeTest = std::function<bool(const TapeSettings&)>;
 
-// For ELM's keys that are not landio's. Empty if it is not set.
+// For the model's keys that are not landio's. Empty if it is not set.
 std::string last_value_of(const Namelist& namelist, std::string_view key) {
   std::string text;
   for (const Assignment& assignment : namelist.assignments) {
@@ -60,36 +62,56 @@ std::string difference(const Settings& settings, const TapeTest& applies, std::s
                      what);
 }
 
-std::string removable_differences(const Settings& settings, const Namelist& namelist) {
+std::string title_of(const Conventions& model) {
+  std::string title(model.name);
+  for (char& letter : title) letter = static_cast<char>(std::toupper(letter));
+  return title;
+}
+
+// CTSM names its user_nl file and its component after CLM. Any other is taken to be ELM's.
+const Conventions& model_of(const std::string& path, const Namelist& namelist) {
+  const bool is_clms = base_name(path).find("_clm") != std::string::npos ||
+                       last_value_of(namelist, "compname").starts_with("clm");
+  return *std::ranges::find(all_conventions, is_clms ? "ctsm" : "elm", &Conventions::name);
+}
+
+std::string removable_differences(const Settings& settings, const Namelist& namelist,
+                                  const Conventions& model) {
   if (settings.conventions.name != all_conventions.front().name) return "";
   const std::string extra_layers = last_value_of(namelist, "use_extrasnowlayers");
-  const bool elm_moves_snow = extra_layers.starts_with('t') || extra_layers.starts_with(".t");
+  const bool moves_snow = extra_layers.starts_with('t') || extra_layers.starts_with(".t");
+  const auto every_tape = [](const TapeSettings&) { return true; };
   std::string lines;
-  const auto add = [&](const TapeTest& applies, std::string_view what) {
-    lines += difference(settings, applies, what);
+  const auto add = [&](bool of_the_model, const TapeTest& applies, const std::string& what) {
+    if (of_the_model)
+      lines += difference(settings, applies, replaced(what, "MODEL", title_of(model)));
   };
-  add(is_monthly, "ELM samples step 0, so its first month has one more sample");
-  add(std::not_fn(is_monthly), "ELM writes step 0 as a record, which also names the first file");
-  add([&](const TapeSettings&) { return !settings.stamp_at_end; },
-      "ELM's time is the interval's end, not its middle");
-  add([](const TapeSettings& tape) { return !tape.double_precision; },
-      "ELM's time is a float, not a double");
-  add([&](const TapeSettings&) { return !elm_moves_snow && !settings.layers_in_place; },
-      "ELM leaves snow layers at the end of their axis, not at its front");
-  add([](const TapeSettings&) { return true; },
-      "ELM's integer masks are 0 over the ocean, not -9999");
-  add(averages_columns, "urban scaling rounds differently in the last bit");
-  add([](const TapeSettings& tape) { return !tape.gridded; },
-      "ELM keeps the weights of inactive points, and has other *1d_* variables");
+  add(model.splits_instants, every_tape, "MODEL has the files hNa and, for the flag I, hNi");
+  add(model.samples_step_zero, is_monthly,
+      "MODEL samples step 0, so its first month has one more sample");
+  add(model.samples_step_zero, std::not_fn(is_monthly),
+      "MODEL writes step 0 as a record, which also names the first file");
+  add(model.stamps_the_end && !settings.stamp_at_end, every_tape,
+      "MODEL's time is the interval's end, not its middle");
+  add(
+      model.narrow_coordinates, [](const TapeSettings& tape) { return !tape.double_precision; },
+      "MODEL's time is a float, not a double");
+  add(model.layers_in_place && !moves_snow && !settings.layers_in_place, every_tape,
+      "MODEL leaves snow layers at the end of their axis, not at its front");
+  add(model.zero_masks, every_tape, "MODEL's integer masks are 0 over the ocean, not -9999");
+  add(model.scales_first, averages_columns, "urban scaling rounds differently in the last bit");
+  add(
+      model.keeps_inactive_weights, [](const TapeSettings& tape) { return !tape.gridded; },
+      "MODEL keeps the weights of inactive points, and has other *1d_* variables");
   return lines;
 }
 
 std::string lasting_differences(const Settings& settings, const Namelist& namelist) {
-  // Without dtime, all that is known of ELM's step is that it divides a day.
+  // Without dtime, all that is known of the model's step is that it divides a day.
   const auto dtime = whole_number_in(last_value_of(namelist, "dtime")).value_or(0);
   const std::chrono::seconds step(dtime > 0 ? dtime : 86400);
   return difference(settings, asks_for_extremes,
-                    "X and M skip missing samples, where ELM's result is missing") +
+                    "X and M skip missing samples, where the model's result is missing") +
          difference(settings, names_a_field_with_two_flags,
                     "a field named with two flags is written twice") +
          difference(
@@ -99,14 +121,18 @@ std::string lasting_differences(const Settings& settings, const Namelist& nameli
 
 }  // namespace
 
-std::string differences_from_elm(const Settings& settings, const Namelist& namelist) {
+std::string differences_from_model(const Settings& settings, const std::string& path,
+                                   const Namelist& namelist) {
+  const Conventions& model = model_of(path, namelist);
   std::string note;
-  if (const auto lines = removable_differences(settings, namelist); !lines.empty()) {
-    note +=
-        "note: the output will differ from ELM's; add `conventions: elm` to get ELM's:\n" + lines;
+  if (const auto lines = removable_differences(settings, namelist, model); !lines.empty()) {
+    note += fmt::format(
+        "note: the output will differ from {0}'s; add `conventions: {1}` to get {0}'s:\n{2}",
+        title_of(model), model.name, lines);
   }
   if (const auto lines = lasting_differences(settings, namelist); !lines.empty()) {
-    note += "note: these differences remain with `conventions: elm`:\n" + lines;
+    note += fmt::format("note: these differences remain with `conventions: {}`:\n{}", model.name,
+                        lines);
   }
   return note;
 }

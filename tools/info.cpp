@@ -35,7 +35,8 @@ bool has_cells(const Schema& schema) {
   return schema.find_dimension(format_word(Level::gridcell)) != nullptr;
 }
 
-// Those of a continue run of the case with that name(), which is also willing to take over ELM's.
+// Those of a continue run of the case with that name(), which is also willing to take over a
+// model's.
 Settings settings_of(const std::string& folder, const std::string& name) {
   Settings settings;
   const std::size_t dot = name.rfind('.');
@@ -82,7 +83,7 @@ bool is_land_case(const std::vector<CaseFile>& files) {
 }
 
 // The series of a split tape share a line as long as they cover the same time.
-void print_tape(int number, const std::map<std::string, RecordLog>& series) {
+void print_tape(TapeName name, const std::map<std::string, RecordLog>& series) {
   std::map<std::pair<std::string, Lines>, std::vector<std::string>> alike;
   for (const auto& [field, log] : series) alike[{log.summary(), log.remarks()}].push_back(field);
   for (const auto& [told, fields] : alike) {
@@ -90,7 +91,7 @@ void print_tape(int number, const std::map<std::string, RecordLog>& series) {
     for (const auto& field : fields) bytes += static_cast<double>(series.at(field).bytes());
     const std::string what = fields.back().empty() ? counted(series.at("").fields(), "field")
                                                    : "split, each of " + first_few(fields);
-    fmt::print("{}: {}, {}, {}\n", tape_title(number), what, told.first, size_text(bytes));
+    fmt::print("{}: {}, {}, {}\n", tape_title(name), what, told.first, size_text(bytes));
     print_some(told.second);
   }
 }
@@ -103,12 +104,13 @@ std::string state_of_set(const std::string& restart) {
 }
 
 // Without the configuration, rpntfil is not known. So this is the shortest name of a file that
-// points into the case, which is the undated pointer, or else the case's own copy of it.
+// points into the case, which is the undated pointer, or else the newest dated one or the case's
+// own copy.
 std::string find_pointer(const CaseFiles& files) {
   std::string best;
   for (const std::string& name : list_directory(files.directory())) {
     const std::string path = path_in(files.directory(), name);
-    if (!best.empty() && name.size() >= best.size()) continue;
+    if (!best.empty() && std::pair(name.size(), best) >= std::pair(best.size(), name)) continue;
     attempt([&] {
       if (!std::filesystem::is_regular_file(path)) return;  // Reading a pipe would wait.
       if (is_pointer(path) && case_of(read_pointer(path)) == files.name()) best = name;
@@ -118,7 +120,7 @@ std::string find_pointer(const CaseFiles& files) {
 }
 
 void print_case(Settings settings, const std::vector<CaseFile>& files) {
-  std::map<int, std::map<std::string, RecordLog>> tapes;  // By number and field.
+  std::map<TapeName, std::map<std::string, RecordLog>> tapes;  // And then by field.
   Lines sets;
   std::int64_t temporaries = 0;
   Progress progress;
@@ -135,7 +137,7 @@ void print_case(Settings settings, const std::vector<CaseFile>& files) {
     }
   }
   progress.clear();
-  for (const auto& [number, series] : tapes) print_tape(number, series);
+  for (const auto& [name, series] : tapes) print_tape(name, series);
   fmt::print("{}\n", counted(std::ssize(sets), "restart set"));
   print_some(sets);
   if (temporaries > 0) {

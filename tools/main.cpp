@@ -10,8 +10,8 @@
 #include "tools/check.hpp"
 #include "tools/convert.hpp"
 #include "tools/diff.hpp"
-#include "tools/elm_setup/command.hpp"
 #include "tools/info.hpp"
+#include "tools/model_setup/command.hpp"
 #include "tools/plan.hpp"
 #include "tools/verify.hpp"
 
@@ -61,7 +61,7 @@ class Commands {
     app_.set_version_flag("--version", version_line());
     app_.footer("Example:\n  landio check land.yaml --fields case.elm.fields.yaml");
     app_.require_subcommand(0, 1);
-    add_elm_setup();
+    for (const auto& model : landio::model_setup::land_models()) add_model_setup(model);
     add_convert();
     add_check();
     add_plan();
@@ -101,18 +101,21 @@ class Commands {
         ->capture_default_str();
   }
 
-  void add_elm_setup() {
-    CLI::App& command = add("elm-setup", "Make an ELM case write its files through landio",
-                            "mycase", [this] { return landio::elm_setup::set_up(elm_setup_); });
+  void add_model_setup(const landio::model_setup::LandModel& model) {
+    CLI::App& command = add(
+        model.key + "-setup", "Make a case of " + model.name + " write its files through landio",
+        "mycase", [&] { return landio::model_setup::set_up(model, model_setup_); });
     const CLI::Validator not_empty(
         [](const std::string& path) { return path.empty() ? "expected a folder" : ""; }, "");
-    command.add_option("CASE", elm_setup_.folder, "A CIME case or, with DEST, ELM's source")
+    command
+        .add_option("CASE", model_setup_.folder,
+                    "A CIME case or, with DEST, " + model.name + "'s source")
         ->required()
         ->check(not_empty);
-    command.add_option("DEST", elm_setup_.destination, "A folder for the modules alone")
+    command.add_option("DEST", model_setup_.destination, "A folder for the modules alone")
         ->check(not_empty);
-    command.add_flag("--undo", elm_setup_.undo, "Take landio out again");
-    command.add_flag("--force", elm_setup_.force,
+    command.add_flag("--undo", model_setup_.undo, "Take landio out again");
+    command.add_flag("--force", model_setup_.force,
                      "Replace your own versions of landio's modules, and keep them beside");
   }
 
@@ -207,7 +210,7 @@ class Commands {
   std::string path_;
   std::string other_path_;
   std::optional<landio::Tolerance> tolerance_;
-  landio::elm_setup::Options elm_setup_;
+  landio::model_setup::Options model_setup_;
   landio::CheckOptions check_;
   landio::PlanOptions plan_;
   std::string start_ = "2000-01-01";

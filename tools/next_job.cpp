@@ -11,7 +11,7 @@ std::string describe_source(const Settings& settings, const StartPoint& start) {
   if (!start.moment)
     return start.restart.empty() ? "starts cold" : "starts up from " + start.restart;
   const char* verb = settings.start_type == StartType::branch ? "branches" : "continues";
-  return fmt::format("{} from {}{} at {}", verb, start.takes_over ? "ELM's own " : "",
+  return fmt::format("{} from {}{} at {}", verb, start.takes_over ? "the model's own " : "",
                      start.restart, describe_moment(*start.moment));
 }
 
@@ -60,8 +60,8 @@ Lines describe_start(const Settings& settings, const StartPlan& plan) {
     lines.push_back(fmt::format("  it {} {}: {}", fate, counted(std::ssize(names), "later file"),
                                 first_few(names)));
   }
-  for (const int number : plan.new_tapes)
-    lines.push_back(fmt::format("  {}: is new", tape_title(number)));
+  for (const TapeName& name : plan.new_tapes)
+    lines.push_back(fmt::format("  {}: is new", tape_title(name)));
   return lines;
 }
 

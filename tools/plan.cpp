@@ -146,7 +146,7 @@ class Planner {
       return bytes;
     };
     sizes_with(0);  // A header that the format cannot hold is an error even without records.
-    std::vector<std::int64_t>& ends = file_ends_[plan.number] = {times.origin()};
+    std::vector<std::int64_t>& ends = file_ends_[plan.name] = {times.origin()};
     const std::int64_t last = times.nth(tape.records, times.origin(), last_step_);
     while (ends.back() < last) {
       count_files(static_cast<std::int64_t>(plan.series()));
@@ -165,7 +165,7 @@ class Planner {
   [[nodiscard]] TapeProgress progress_at(const TapePlan& plan, std::int64_t step) const {
     const Timetable& times = plan.timetable;
     if (!times.covers(step)) return {step};
-    const std::int64_t begin = *--std::ranges::upper_bound(file_ends_.at(plan.number), step);
+    const std::int64_t begin = *--std::ranges::upper_bound(file_ends_.at(plan.name), step);
     const std::int64_t in_file = times.count(begin, step);
     TapeProgress progress{times.nth(in_file, begin, step)};
     if (in_file > 0) progress.open = {plan.files_at(step)};
@@ -183,15 +183,15 @@ class Planner {
     for (const TapePlan& plan : plans_) {
       const TapeProgress progress = progress_at(plan, step);
       auto& bytes =
-          member_bytes_[{plan.number, progress.interval_begin != step, progress.open.has_value()}];
+          member_bytes_[{plan.name, progress.interval_begin != step, progress.open.has_value()}];
       if (bytes == 0) {
         const Accumulator empty(plan, plan.products);
         bytes = sealed_bytes(
             describe_tape_checkpoint(plan, empty, new_days(plan), progress, step).buffers);
       }
-      files.push_back({names.history_restart(plan.number, date), bytes});
-      parts.push_back({plan.number, {}, std::vector<std::string>(plan.series())});
-      members.push_back({plan.number, files.back().path, std::string(16, '0')});
+      files.push_back({names.history_restart(plan.name, date), bytes});
+      parts.push_back({plan.name, {}, std::vector<std::string>(plan.series())});
+      members.push_back({plan.name, files.back().path, std::string(16, '0')});
     }
     if (head_bytes_ > 0) return;
     const Weights weights(model_.hierarchy);
@@ -220,9 +220,10 @@ class Planner {
   std::int64_t last_step_;
   int ranks_;
   std::int64_t files_ = 0;
-  std::map<int, std::vector<std::int64_t>> file_ends_;  // By tape: its origin, then each file's.
+  std::map<TapeName, std::vector<std::int64_t>>
+      file_ends_;  // By tape: its origin, then each file's.
   std::int64_t head_bytes_ = 0;
-  std::map<std::tuple<int, bool, bool>, std::int64_t>
+  std::map<std::tuple<TapeName, bool, bool>, std::int64_t>
       member_bytes_;  // By tape, mid-interval, mid-file.
 };
 
@@ -245,10 +246,10 @@ std::vector<std::string> assumptions_of(const CheckedRun& run, const Forecast& p
   for (const TapePlan& tape : run.plans) {
     if (!tape.settings.gridded && (tape.settings.region || !tape.settings.sites.empty())) {
       notes.push_back(fmt::format(
-          "The cells of tape {} are taken to have the mean number of points.", tape.number));
+          "The cells of tape {} are taken to have the mean number of points.", tape.name));
     }
     if (tape.settings.deflate > 0) {
-      notes.push_back(fmt::format("The sizes of tape {} are before compression.", tape.number));
+      notes.push_back(fmt::format("The sizes of tape {} are before compression.", tape.name));
     }
   }
   return notes;

@@ -79,7 +79,8 @@ void add_files(JsonWriter& json, const std::vector<PlannedFile>& files) {
 
 void add_tape(JsonWriter& json, const TapeForecast& tape) {
   json << YAML::BeginMap;
-  json.member("tape", tape.plan->number);
+  json.member("tape", tape.plan->name.number);
+  json.member("name", tape.plan->name.in_files());
   json.member("description", describe_tape(tape.plan->settings));
   json << "fields" << YAML::BeginSeq;
   for (const Product& field : tape.plan->products) {
@@ -102,7 +103,7 @@ void print_plan(const Forecast& plan) {
   fmt::print("From {} to {}; steps: {}, land cells: {}, ranks: {}\n", to_text(plan.start),
              to_text(plan.end), plan.steps, plan.land_cells, plan.ranks);
   for (const TapeForecast& tape : plan.tapes) {
-    fmt::print("\nTape {} (h{}): {}\n", tape.plan->number, tape.plan->number - 1,
+    fmt::print("\nTape {} ({}): {}\n", tape.plan->name.number, tape.plan->name.in_files(),
                describe_tape(tape.plan->settings));
     print_field_names(tape.plan->products);
     fmt::print("  records: {}, files: {}, size: {}, buffers per rank: {}\n", tape.records,

@@ -57,7 +57,8 @@ void RecordLog::add_records(const SerialFile& file) {
           .value_or(Calendar::gregorian);
   const auto dates = read("mcdate");
   const auto seconds = read("mcsec");
-  const auto bounds = read("time_bounds", 2);
+  const bool has_bounds = schema.find_variable("time_bounds") != nullptr;
+  const auto bounds = has_bounds ? read("time_bounds", 2) : std::vector<double>(2 * records);
   const auto whole = [](double x) { return x >= 0 && x < 0x1p31 ? static_cast<int>(x) : 0; };
   std::int64_t empty = 0;
   for (std::int64_t r = 0; r < records; ++r) {
@@ -68,7 +69,9 @@ void RecordLog::add_records(const SerialFile& file) {
       continue;
     }
     const std::int64_t begin = to_seconds(calendar, end) - std::llround(length);
-    add_interval(to_date(calendar, std::max<std::int64_t>(begin, 0)), end);
+    // Instants have no gaps between them.
+    const bool follows = !has_bounds && begin_ && is_before(end_, end);
+    add_interval(follows ? end_ : to_date(calendar, std::max<std::int64_t>(begin, 0)), end);
   }
   if (empty > 0)
     remarks_.push_back(fmt::format("{} has {}", file.path(), counted(empty, "empty record")));

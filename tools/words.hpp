@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "model/tape_name.hpp"
+
 namespace landio {
 
 using Lines = std::vector<std::string>;
@@ -15,8 +17,8 @@ inline std::string counted(std::int64_t count, std::string_view thing) {
   return fmt::format("{} {}{}", count, thing, count == 1 ? "" : "s");
 }
 
-inline std::string tape_title(int number) {
-  return fmt::format("tape {} (h{})", number, number - 1);
+inline std::string tape_title(const TapeName& name) {
+  return fmt::format("tape {} ({})", name.number, name.in_files());
 }
 
 inline std::string size_text(double bytes) {

@@ -86,7 +86,8 @@ void add_products(Dataset& dataset, const TapePlan& plan, std::span<const Produc
 Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wall_clock,
                        const OnNonfinite& on_nonfinite) {
   const Model& model = plan.model;
-  const Naming naming{Naming::File::history, model.settings.conventions.few_subgrid_variables};
+  const Naming naming{Naming::File::history, model.settings.conventions.few_subgrid_variables,
+                      model.settings.vars_1dwt_w_time};
   Dataset dataset = start_dataset(model, plan.selection(), "Land model history");
   for (const Space* space : plan.shown) {
     const auto& dimensions = space->in_history.dimensions;

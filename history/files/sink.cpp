@@ -13,11 +13,11 @@ namespace landio {
 
 Sink::Sink(const HistoryContext& context, const TapePlans& plans, bool in_background)
     : context_(context), queue_(in_background) {
-  for (const TapePlan& plan : plans) writers_.try_emplace(plan.number, context.bridge, plan);
+  for (const TapePlan& plan : plans) writers_.try_emplace(plan.name, context.bridge, plan);
 }
 
 void Sink::resume(const TapePlan& plan, const OpenHistory& open) {
-  writers_.at(plan.number).resume(open);
+  writers_.at(plan.name).resume(open);
   unsynced.insert(open.paths.begin(), open.paths.end());
 }
 
@@ -37,7 +37,7 @@ void Sink::compress(const TapePlan& plan, const std::vector<std::string>& paths)
 void Sink::compress_leftovers(const TapePlan& plan, const std::optional<OpenHistory>& open,
                               std::vector<CaseFile> files) {
   std::erase_if(files, [&](const CaseFile& file) {
-    return file.kind != CaseFile::Kind::history || file.tape != plan.number ||
+    return file.kind != CaseFile::Kind::history || file.tape != plan.name ||
            (open && std::ranges::count(open->paths, file.path) > 0);
   });
   std::ranges::sort(files, is_before, &CaseFile::date);
@@ -61,7 +61,7 @@ void Sink::compress_leftovers(const TapePlan& plan, const std::optional<OpenHist
 std::vector<std::string> Sink::write(const TapePlan& plan, Frame& frame) {
   std::optional<Frame> on_target;
   if (plan.tape_grid.regridding) on_target = remapped(context_.bridge, plan, frame);
-  auto warnings = writers_.at(plan.number).write(on_target ? *on_target : frame);
+  auto warnings = writers_.at(plan.name).write(on_target ? *on_target : frame);
   if (!warnings.empty() && context_.model.settings.abort_on_nonfinite) {
     throw Error(ErrorKind::nonfinite, joined(warnings, "\n"));
   }
@@ -98,7 +98,7 @@ void Sink::flush() {
 }
 
 void Sink::close(const TapePlan& plan, const std::optional<OpenHistory>& open) {
-  writers_.at(plan.number).close();
+  writers_.at(plan.name).close();
   if (open) compress(plan, open->paths);
 }
 

@@ -44,8 +44,8 @@ class Sink {
                                                     const std::vector<std::string>& paths) const;
 
   HistoryContext context_;
-  std::map<int, TapeWriter> writers_;  ///< By the tape's number.
-  WorkQueue queue_;                    ///< Last, so that its jobs end before what they use.
+  std::map<TapeName, TapeWriter> writers_;
+  WorkQueue queue_;  ///< Last, so that its jobs end before what they use.
 };
 
 }  // namespace landio

@@ -62,28 +62,34 @@ void add_hours(Dataset& dataset, const TapePlan& plan, bool begins_file) {
   const ValueType type = plan.tape_grid.coordinate_type;
   Attributes attributes = described("time of day in UTC", "h");
   attributes.set_text("bounds", "hour_bounds");
-  dataset.schema.define(Dimension{"hist_interval", 2});
+  const std::string two_ends(plan.model.settings.conventions.bounds_dimension);
+  dataset.schema.define(Dimension{two_ends, 2});
   dataset.add_reals({hour_axis, type, {hour_axis}, std::move(attributes)}, middles);
-  dataset.add_reals({"hour_bounds", type, {hour_axis, "hist_interval"}}, edges);
+  dataset.add_reals({"hour_bounds", type, {hour_axis, two_ends}}, edges);
 }
 
 void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
   const Clock& clock = plan.model.clock;
   dataset.schema.attributes().set_text("short_first_interval", shortfall_of(plan, interval));
-  dataset.schema.define(Dimension{"string_date_len", 8});
-  dataset.schema.define(Dimension{"hist_interval", 2});
+  const Conventions& conventions = plan.model.settings.conventions;
+  const std::string stamp(conventions.stamp_dimension);
+  const std::string two_ends(conventions.bounds_dimension);
+  dataset.schema.define(Dimension{stamp, conventions.stamp_length});
+  dataset.schema.define(Dimension{two_ends, 2});
   dataset.schema.define(Dimension{"time", 0, true});
 
   Attributes time = time_attributes("time", clock);
   // xarray finds the units of ordinary bounds by itself, but not those of a climatology's.
   const bool is_cycle = plan.settings.diurnal.has_value();
-  time.set_text(is_cycle ? "climatology" : "bounds", "time_bounds");
+  if (plan.has_bounds()) time.set_text(is_cycle ? "climatology" : "bounds", "time_bounds");
   constexpr const char* of_bounds = "history time interval endpoints";
   dataset.define({"time", plan.tape_grid.coordinate_type, {"time"}, time});
-  dataset.define({"time_bounds",
-                  ValueType::float64,
-                  {"time", "hist_interval"},
-                  is_cycle ? time_attributes(of_bounds, clock) : described(of_bounds)});
+  if (plan.has_bounds()) {
+    dataset.define({"time_bounds",
+                    ValueType::float64,
+                    {"time", two_ends},
+                    is_cycle ? time_attributes(of_bounds, clock) : described(of_bounds)});
+  }
   if (plan.has_instant_time) {
     // CDO warns of any coordinate that varies in time, so only the file as a whole names this one,
     // for xarray. It also warns of a second variable whose units begin with "days", and xarray
@@ -104,16 +110,16 @@ void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
   define_count("nstep", "time step");
   const Attributes hidden_from_cdo{{"cdi", "ignore"}};  // It would warn of text.
   for (const char* name : {"date_written", "time_written"})
-    dataset.define({name, ValueType::text, {"time", "string_date_len"}, hidden_from_cdo});
+    dataset.define({name, ValueType::text, {"time", stamp}, hidden_from_cdo});
 }
 
 std::vector<Binding> times_of(const TapePlan& plan, Interval interval, std::int64_t wall_clock) {
   const Clock& clock = plan.model.clock;
   const std::int64_t begin = seconds_since_reference(clock, interval.begin);
   const std::int64_t end = seconds_since_reference(clock, interval.end);
+  const Conventions& conventions = plan.model.settings.conventions;
   const auto days = [&](std::int64_t seconds) {
-    const std::int64_t whole =
-        plan.model.settings.conventions.adds_day_fraction ? seconds / seconds_per_day : 0;
+    const std::int64_t whole = conventions.adds_day_fraction ? seconds / seconds_per_day : 0;
     return static_cast<double>(whole) +
            static_cast<double>(seconds - whole * seconds_per_day) / seconds_per_day;
   };
@@ -126,7 +132,9 @@ std::vector<Binding> times_of(const TapePlan& plan, Interval interval, std::int6
     const bool is_double = plan.tape_grid.coordinate_type == ValueType::float64;
     return add("time", is_double ? bytes_of(value) : bytes_of(static_cast<float>(value)));
   };
-  add_time(plan.stamps_the_end ? days(end) : days(begin + end) / 2);
+  const double middle =
+      (conventions.halves_bounds ? days(begin) + days(end) : days(begin + end)) / 2;
+  add_time(plan.stamps_the_end ? days(end) : middle);
   if (plan.settings.split && plan.has_instant_time) {
     // The files that hold an instant are stamped at it.
     const auto holds_instant = [&plan](std::size_t file) {
@@ -135,7 +143,7 @@ std::vector<Binding> times_of(const TapePlan& plan, Interval interval, std::int6
     times.back().is_for_file = std::not_fn(holds_instant);
     add_time(days(end)).is_for_file = holds_instant;
   }
-  add("time_bounds", bytes_of(std::array{days(begin), days(end)}));
+  if (plan.has_bounds()) add("time_bounds", bytes_of(std::array{days(begin), days(end)}));
   if (plan.has_instant_time) add("time_instant", bytes_of(days(end)));
   const Date now = date_at(clock, interval.end);
   const std::int64_t second = (end % seconds_per_day + seconds_per_day) % seconds_per_day;
@@ -147,8 +155,10 @@ std::vector<Binding> times_of(const TapePlan& plan, Interval interval, std::int6
   add_count("mdcur", (end - second) / seconds_per_day);
   add_count("mscur", second);
   add_count("nstep", interval.end);
-  add("date_written", wall_clock_text(wall_clock, "%m/%d/%y"));
-  add("time_written", wall_clock_text(wall_clock, "%H:%M:%S"));
+  add("date_written", wall_clock_text(wall_clock, "%m/%d/%y"))
+      .whole.resize(conventions.stamp_length);
+  add("time_written", wall_clock_text(wall_clock, "%H:%M:%S"))
+      .whole.resize(conventions.stamp_length);
   return times;
 }
 

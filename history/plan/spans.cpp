@@ -23,7 +23,7 @@ bool check_span_end(const TapePlan& plan, bool may_be_saved, Findings& findings)
   const std::string fault = fmt::format(
       "hist_dates({0}): {1} lies inside an interval, which the tape would lack; you probably meant "
       "{2}, where that interval ends, or else give {3}",
-      plan.number, file_stamp(*to), file_stamp(date_at(clock, cut->end)),
+      plan.name.number, file_stamp(*to), file_stamp(date_at(clock, cut->end)),
       file_stamp(date_at(clock, cut->begin)));
   if (may_be_saved && plan.model.settings.start_type == StartType::continue_run) {
     findings.warn(place_of_span(plan), fault + ", in a new tape or a branch run");
@@ -40,14 +40,14 @@ void check_dates(const TapePlans& plans, Findings& findings) {
       if (!date || is_valid(calendar, *date)) continue;
       findings.error(place_of_span(plan),
                      fmt::format("hist_dates({}): the {} calendar has no {}; give another day",
-                                 plan.number, name_of(calendar), to_text(*date)));
+                                 plan.name.number, name_of(calendar), to_text(*date)));
     }
     if (check_span_end(plan, true, findings)) continue;
     if (plan.timetable.covers(plan.timetable.origin() + 1)) continue;
     findings.warn(place_of_span(plan),
                   fmt::format("hist_dates({}): no whole interval of this case lies in {}, so "
                               "the tape stays empty",
-                              plan.number, format_word(plan.settings.dates)));
+                              plan.name.number, format_word(plan.settings.dates)));
   }
 }
 

@@ -22,6 +22,11 @@ bool is_pattern(const FieldRequest& request) {
   return request.name.find_first_of("*?") != std::string::npos;
 }
 
+bool is_of_one_time(const Reduction& reduction) {
+  return reduction.kind == Reduction::Kind::instant ||
+         reduction.kind == Reduction::Kind::local_time;
+}
+
 class FieldChooser {
  public:
   FieldChooser(const Settings& settings, const Catalogue& catalogue, Findings& findings)
@@ -92,13 +97,18 @@ class FieldChooser {
 
   void add(std::size_t field, const std::optional<Reduction>& asked, const TapeSettings& tape) {
     const FieldInfo& info = fields_[field];
-    const Reduction reduction = asked.value_or(
+    Reduction reduction = asked.value_or(
         info.keeps_reduction ? info.reduction : tape.reduction.value_or(info.reduction));
+    const bool asked_for_instant = reduction.kind == Reduction::Kind::instant;
+    if (settings_.conventions.tape_flag_wins && tape.reduction && is_of_one_time(*tape.reduction) &&
+        !info.keeps_reduction)
+      reduction = *tape.reduction;
     auto& flags = flags_[field];
     if (!flags.insert(flag_of(reduction)).second) return;
     chosen_.push_back({flags.size() == 1 ? info.name : info.name + suffix_of(reduction), field,
                        reduction, tape.gridded ? Level::gridcell : info.level,
-                       tape.gridded || (info.on_grid && !tape.vector_level)});
+                       tape.gridded || (info.on_grid && !tape.vector_level), std::nullopt,
+                       asked_for_instant});
   }
 
   void add_defaults(const TapeSettings& tape) {
@@ -235,8 +245,7 @@ void check_cycle_periods(int number, const TapeSettings& tape, std::chrono::seco
 void check_cycle_flags(const TapeFields& tape, Findings& findings) {
   std::vector<std::string> of_one_time;
   for (const TapeField& field : tape.fields) {
-    const Reduction::Kind kind = field.reduction.kind;
-    if (kind == Reduction::Kind::instant || kind == Reduction::Kind::local_time)
+    if (is_of_one_time(field.reduction))
       of_one_time.push_back(field.name + ":" + flag_of(field.reduction));
   }
   if (!tape.settings.diurnal || of_one_time.empty()) return;
@@ -281,6 +290,16 @@ std::string weight_field_name(Level level) {
 }
 
 }  // namespace
+
+std::vector<TapeFields> parts_of(TapeFields tape, const Conventions& conventions) {
+  if (!conventions.splits_instants) return {std::move(tape)};
+  std::vector<TapeFields> parts{{tape.number, tape.settings, {}, accumulated_suffix},
+                                {tape.number, tape.settings, {}, instant_suffix}};
+  for (const TapeField& field : tape.fields)
+    parts[field.asked_for_instant ? 1 : 0].fields.push_back(field);
+  parts[1].is_first_part = parts[0].fields.empty();
+  return parts;
+}
 
 void add_weight_fields(Catalogue& catalogue) {
   for (const Level level : subgrid_levels) {
@@ -336,7 +355,9 @@ std::vector<TapeFields> resolve_tapes(const Settings& settings, const Catalogue&
     check_local_times(tape, dt, findings);
     check_cycle_flags(tape, findings);
     apply_keepbits(tape, catalogue, findings);
-    if (!tape.fields.empty()) tapes.push_back(std::move(tape));
+    for (TapeFields& part : parts_of(std::move(tape), settings.conventions)) {
+      if (!part.fields.empty()) tapes.push_back(std::move(part));
+    }
   }
   for (const auto& [setting, numbers] : idle) {
     findings.warn(setting.first, fmt::format("{} has no effect on tapes without fields: {}",

@@ -7,6 +7,7 @@
 #include "config/catalogue/catalogue.hpp"
 #include "config/settings.hpp"
 #include "core/findings.hpp"
+#include "model/tape_name.hpp"
 
 namespace landio {
 
@@ -17,6 +18,7 @@ struct TapeField {
   Level level = Level::gridcell;  ///< What it is averaged to.
   bool gridded = true;            ///< Whether it is on the tape's map, or else a vector.
   std::optional<int> keepbits{};
+  bool asked_for_instant = false;  ///< Though its tape may have given it another flag.
 };
 
 /// The axis of a daily cycle.
@@ -24,10 +26,15 @@ inline constexpr const char* hour_axis = "hour";
 
 /// A tape that has fields.
 struct TapeFields {
-  int number = 1;  ///< Its files are named h(number - 1).
+  int number = 1;
   TapeSettings settings;
   std::vector<TapeField> fields;  ///< Sorted by name.
+  char suffix = 0;                ///< See TapeName.
+  bool is_first_part = true;      ///< Of those with this number that have fields.
 };
+
+/// The tape itself, or the two that the conventions make of it.
+std::vector<TapeFields> parts_of(TapeFields tape, const Conventions& conventions);
 
 /// Adds, for each level below the gridcell in `catalogue.sizes`, the field that holds its weights
 /// in the cell. Its name begins with landio_ if the catalogue has a field of the usual one.

@@ -99,7 +99,7 @@ void place(Product& product) {
 TapePlan::TapePlan(const Model& its_model, const TapeFields& chosen, TapeCells covered,
                    std::shared_ptr<const Formulas> its_formulas)
     : model(its_model),
-      number(chosen.number),
+      name{chosen.number, chosen.suffix},
       settings(chosen.settings),
       tape_grid(std::move(covered), model.hierarchy, model.settings, settings),
       formulas(std::move(its_formulas)),
@@ -115,14 +115,16 @@ TapePlan::TapePlan(const Model& its_model, const TapeFields& chosen, TapeCells c
                                            [](const TapeField& f) { return f.reduction.kind; });
   const bool all_instant = instants == std::ssize(chosen.fields);
   const Settings& run = model.settings;
-  has_instant_time =
-      instants > 0 && !all_instant && !(run.conventions.stamps_the_end && run.stamp_at_end);
-  stamps_the_end = run.stamp_at_end || all_instant;
+  has_instant_time = instants > 0 && !all_instant && name.suffix == 0 &&
+                     !(run.conventions.stamps_the_end && run.stamp_at_end);
+  stamps_the_end =
+      run.stamp_at_end || (name.suffix != 0 ? name.suffix == instant_suffix : all_instant);
   for (const TapeField& field : chosen.fields) add_field(field, settings.over_cells);
   if (settings.by_type) add_type_fraction(*settings.by_type);
   if (!settings.gridded && !run.conventions.last_weights)
     add_weights(chosen, {all_instant ? Reduction::Kind::instant : Reduction::Kind::mean});
-  for (std::size_t c = 0; c < model.catalogue.constants.size(); ++c) add_constant(c);
+  for (std::size_t c = 0; c < model.catalogue.constants.size(); ++c)
+    add_constant(c, chosen.is_first_part);
   derivations = derivations_of(products, *formulas);
 }
 
@@ -140,7 +142,7 @@ Product TapePlan::product_of(const FieldInfo& field, std::size_t source, Level l
       {Reduction::Kind::instant}};
   product.variable.attributes.set_text("standard_name", field.standard_name);
   product.sampled = &vectors_.at(level);
-  for (const auto& name : field.axes) product.axes.push_back({name, axis(name).size});
+  for (const auto& its_axis : field.axes) product.axes.push_back({its_axis, axis(its_axis).size});
   return product;
 }
 
@@ -224,30 +226,34 @@ void TapePlan::add_weights(const TapeFields& chosen, Reduction reduction) {
   for (const Level level : std::span(subgrid_levels).subspan(1)) {
     const std::size_t source = weight_field_of(model.catalogue, level);
     if (source == model.catalogue.fields.size()) continue;
-    const std::string& name = model.catalogue.fields[source].name;
+    const std::string& weight = model.catalogue.fields[source].name;
     if (std::ranges::count(chosen.fields, level, &TapeField::level) == 0 ||
-        std::ranges::count(chosen.fields, name, &TapeField::name) > 0) {
+        std::ranges::count(chosen.fields, weight, &TapeField::name) > 0) {
       continue;
     }
-    add_field({name, source, reduction, level, false}, std::nullopt);
+    add_field({weight, source, reduction, level, false}, std::nullopt);
     ++unasked_weights_;
   }
 }
 
 // On a vector tape, the large constants that are written once stay on their level.
-void TapePlan::add_constant(std::size_t source) {
+void TapePlan::add_constant(std::size_t source, bool is_first_part) {
   const FieldInfo& field = model.catalogue.constants[source];
   const bool is_large = field.level != Level::global && field.level != Level::gridcell;
-  const bool once = is_large && model.settings.conventions.large_constants_once;
-  if ((once && number != 1) || (settings.over_cells && field.level != Level::global)) return;
+  const Conventions& conventions = model.settings.conventions;
+  const bool stays = is_large && field.axes.empty() && conventions.flat_constants_stay;
+  const bool once = is_large && !stays && conventions.large_constants_once;
+  if ((once && (name.number != 1 || !is_first_part)) || (stays && settings.gridded)) return;
+  if (settings.over_cells && field.level != Level::global) return;
   if (tape_grid.regridding && !suits_target_grid(field)) return;
   // Each file of a split tape would repeat them, so it keeps only what weighs its cells.
   if (settings.split && (is_large || (field.name != "area" && field.name != "landfrac"))) return;
-  const Level level = is_large && (!once || settings.gridded) ? Level::gridcell : field.level;
+  const Level level =
+      is_large && (!(once || stays) || settings.gridded) ? Level::gridcell : field.level;
   Product& product =
       constants.emplace_back(product_of(field, source, level, level == Level::gridcell));
   product.is_in_first_file_only = once;
-  if (level == field.level && !is_real(field.type)) product.variable.type = field.type;
+  if (stays || (level == field.level && !is_real(field.type))) product.variable.type = field.type;
   if (level != Level::global) product.variable = with_fill_value(std::move(product.variable));
   place(product);
 }
@@ -257,8 +263,8 @@ LocalIndex TapePlan::cell_of(const Product& product, LocalIndex point) const {
   return model.hierarchy.levels[product.level]->cell[member];
 }
 
-const AxisInfo& TapePlan::axis(const std::string& name) const {
-  return formulas->axis(model.catalogue, name);
+const AxisInfo& TapePlan::axis(const std::string& axis_name) const {
+  return formulas->axis(model.catalogue, axis_name);
 }
 
 std::vector<std::string> TapePlan::files_at(std::int64_t nstep) const {
@@ -266,14 +272,13 @@ std::vector<std::string> TapePlan::files_at(std::int64_t nstep) const {
   const Date date = date_at(model.clock, nstep);
   std::vector<std::string> paths(series());
   for (std::size_t s = 0; s < paths.size(); ++s) {
-    paths[s] =
-        names.history(number, settings, date, settings.split ? products[s].variable.name : "");
+    paths[s] = names.history(name, settings, date, settings.split ? products[s].variable.name : "");
   }
   return paths;
 }
 
-const TapePlan* find_tape(const TapePlans& plans, int number) {
-  const auto found = std::ranges::find(plans, number, &TapePlan::number);
+const TapePlan* find_tape(const TapePlans& plans, TapeName name) {
+  const auto found = std::ranges::find(plans, name, &TapePlan::name);
   return found != plans.end() ? &*found : nullptr;
 }
 

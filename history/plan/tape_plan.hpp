@@ -28,7 +28,7 @@ class TapePlan {
   /// The local cell that holds a point of a product.
   [[nodiscard]] LocalIndex cell_of(const Product& product, LocalIndex point) const;
   /// One of the host's, or a range of it.
-  [[nodiscard]] const AxisInfo& axis(const std::string& name) const;
+  [[nodiscard]] const AxisInfo& axis(const std::string& axis_name) const;
 
   /// The products that the settings ask for, and after them the weights that a vector tape gets
   /// unasked. Those are in each file of a split tape, and a restart or a part-filled file may lack
@@ -40,13 +40,15 @@ class TapePlan {
     return std::span(products).last(unasked_weights_);
   }
 
+  [[nodiscard]] bool has_bounds() const { return name.suffix != instant_suffix; }
+
   /// How many files get each record: one, or on a split tape one for each field.
   [[nodiscard]] std::size_t series() const { return settings.split ? fields().size() : 1; }
   /// The file of each series whose first record ends with that step.
   [[nodiscard]] std::vector<std::string> files_at(std::int64_t nstep) const;
 
   const Model& model;
-  int number;  ///< Its files are named h(number - 1).
+  TapeName name;
   TapeSettings settings;
   Timetable timetable{settings, model.clock, model.settings.conventions.samples_step_zero};
   TapeGrid tape_grid;
@@ -65,7 +67,7 @@ class TapePlan {
   Product& add_field(const TapeField& field, std::optional<OverCells> over_cells);
   void add_type_fraction(Level level);
   void add_weights(const TapeFields& chosen, Reduction reduction);
-  void add_constant(std::size_t source);
+  void add_constant(std::size_t source, bool is_first_part);
 
   std::map<Level, Space> vectors_;
   Space by_type_;
@@ -77,7 +79,7 @@ class TapePlan {
 using TapePlans = std::deque<TapePlan>;
 
 /// Null if that tape has no fields.
-const TapePlan* find_tape(const TapePlans& plans, int number);
+const TapePlan* find_tape(const TapePlans& plans, TapeName name);
 
 /// `find_cells` may throw. That and all else which does not suit the model goes to `findings`.
 TapePlans plan_tapes(const Model& model,

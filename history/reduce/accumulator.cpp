@@ -10,12 +10,17 @@
 namespace landio {
 namespace {
 
-// The weights of the last sample and of this one. They are 0 unless this step passed the target.
+// The weights of the last sample and of this one. Both count in the step that passes the target,
+// unless `samples_stay`.
 std::pair<std::int32_t, std::int32_t> local_time_weights(double lon, int second_of_day, int target,
-                                                         std::int64_t dt) {
+                                                         std::int64_t dt, bool samples_stay) {
   const double east = lon - 360 * std::floor(lon / 360);
-  const auto local = static_cast<std::int64_t>(second_of_day + 240 * east);
+  constexpr double degrees_per_second = 15.0 / 3600;
+  const auto local = static_cast<std::int64_t>(
+      second_of_day + (samples_stay ? east / degrees_per_second : 240 * east));
   const std::int64_t since = (local - target + seconds_per_day) % seconds_per_day;
+  if (samples_stay)
+    return {0, std::max<std::int64_t>(dt - std::min(since, seconds_per_day - since), 0)};
   if (since >= dt) return {0, 0};
   return {since, dt - since};
 }
@@ -143,7 +148,8 @@ void Accumulator::begin_step(std::int64_t nstep, bool opens, bool closes) {
     for (LocalIndex p = 0; p < std::ssize(weights.now); ++p) {
       const double lon = model.hierarchy.grid.lon[plan_.cell_of(*weights.product, p)];
       std::tie(weights.last[p], weights.now[p]) =
-          local_time_weights(lon, second, key.second, model.clock.dt.count());
+          local_time_weights(lon, second, key.second, model.clock.dt.count(),
+                             model.settings.conventions.local_samples_stay);
     }
   }
 }

@@ -47,8 +47,7 @@ std::vector<Fact> facts_of_tape(const TapePlan& plan) {
   const auto& box = tape.region;
   const auto fact = [&](const std::string& key, std::string_view value,
                         const char* if_absent = "") {
-    return Fact{
-        {"landio_" + key, value}, fmt::format("{} of tape {}", key, plan.number), if_absent};
+    return Fact{{"landio_" + key, value}, fmt::format("{} of tape {}", key, plan.name), if_absent};
   };
   return {
       fact("hist_nhtfrq", format_word(in_seconds_or_months(tape.period, plan.model.clock.dt))),
@@ -228,7 +227,7 @@ TapeCheckpoint describe_tape_checkpoint(const TapePlan& plan, const Accumulator&
                       dataset.schema.define(dimension);
                     dataset.add(std::move(variable), positions.where, packing(array));
                   });
-  return {plan.number, std::move(dataset),
+  return {plan.name, std::move(dataset),
           progress.open ? progress.open->paths : std::vector<std::string>(plan.series())};
 }
 
@@ -257,7 +256,7 @@ void compare_tape(const TapePlan& plan, const Schema& saved, std::int64_t nstep,
     if (before == now || before.empty()) continue;
     const std::string where = place_of(plan.settings.places, "hist_fincl");
     const std::string change =
-        fmt::format("the fields of tape {} changed (only before: {}; only now: {})", plan.number,
+        fmt::format("the fields of tape {} changed (only before: {}; only now: {})", plan.name,
                     first_few_missing(before, now), first_few_missing(now, before));
     if (is_idle) return findings.warn(where, change + "; its next file has the new ones");
     return findings.error(where, fmt::format("{}; a continue run can change them only where the "

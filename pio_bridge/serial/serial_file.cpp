@@ -105,7 +105,8 @@ SerialFile::SerialFile(std::string path, std::int64_t records_needed) : path_(st
     if (is_classic(path_)) {
       layout_.add_file(path_, read_classic_header(path_));
       store_.emplace(layout_).open(Store::Access::read);
-      check_length(path_, *classic(), std::min(schema().records(), records_needed));
+      if (records_needed != any_length)
+        check_length(path_, *classic(), std::min(schema().records(), records_needed));
       return;
     }
     // NetCDF-C would take a path that looks like a URL for one.

@@ -14,6 +14,9 @@ namespace landio {
 /// store, and NetCDF-4 through NetCDF-C. Ranges are of the flattened variable, records included.
 class SerialFile {
  public:
+  /// As `records_needed`: the file may end anywhere, and only a read past its end fails.
+  static constexpr std::int64_t any_length = -1;
+
   /// Throws `io` if the file cannot be opened, and `bad_file` if it is not NetCDF or is shorter
   /// than its header says.
   /// Records beyond `records_needed` may be missing.

@@ -32,8 +32,8 @@ void check_case_name(const Settings& settings, const SerialFile& file) {
   }
 }
 
-// A file of landio's has several such attributes, so damage cannot make it pass for ELM's.
-bool is_elms_own(const Schema& schema) {
+// A file of landio's has several such attributes, so damage cannot make it pass for a model's.
+bool is_models_own(const Schema& schema) {
   return schema.find_variable("locfnhr") != nullptr &&
          std::ranges::none_of(schema.attributes(), [](const Attribute& attribute) {
            return attribute.name.starts_with("landio_");
@@ -74,7 +74,7 @@ StartPoint find_start_point(const Settings& settings) {
     const SerialFile file(start.restart);
     check_is_restart(file.schema(), file.path());
     start.takes_over =
-        continues(settings) && settings.conventions.takes_over && is_elms_own(file.schema());
+        continues(settings) && settings.conventions.takes_over && is_models_own(file.schema());
     if (start.takes_over) {
       start.origin = base_name(file.path());
     } else if (continues(settings)) {

@@ -65,7 +65,7 @@ bool is_sealed(const Schema& schema) {
 bool is_history_file(const Schema& schema) {
   const Variable* dates = schema.find_variable("mcdate");
   return dates != nullptr && schema.has_records(*dates) &&
-         schema.find_variable("time_bounds") != nullptr;
+         schema.find_variable("time") != nullptr && schema.find_variable("mcsec") != nullptr;
 }
 
 void check_format_version(const Schema& schema, const std::string& path) {
@@ -85,13 +85,13 @@ void check_sealed_header(const Schema& schema, const std::string& path) {
            path);
     }
     // A damaged file of landio's would still have its variables' checksums.
-    const bool is_elms = (schema.find_variable("timemgr_rst_curr_ymd") != nullptr ||
-                          schema.find_variable("is_endhist") != nullptr) &&
-                         schema.variables().back().attributes.find(checksum_attribute) == nullptr;
+    const bool is_models = (schema.find_variable("timemgr_rst_curr_ymd") != nullptr ||
+                            schema.find_variable("is_endhist") != nullptr) &&
+                           schema.variables().back().attributes.find(checksum_attribute) == nullptr;
     fail(ErrorKind::bad_file,
          "{} {} no checksums; another model's .r. file can serve as finidat or nrevsn", path,
-         is_elms ? "is a restart of ELM's own, and those have"
-                 : "is damaged, or is no restart that landio wrote, since it has");
+         is_models ? "is a restart of the model's own, and those have"
+                   : "is damaged, or is no restart that landio wrote, since it has");
   }
   check_format_version(schema, path);
   if (schema.attributes().text(header_checksum_attribute) != header_checksum(schema)) {

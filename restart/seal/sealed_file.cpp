@@ -65,7 +65,7 @@ std::string SealedFile::finish(bool verify) {
   const Stopwatch watch(bridge_.meters.verify);
   const auto error = attempt([&] {
     RestartInput written(bridge_, temporary_name(path_), true);
-    check_member({0, written.path(), checksum}, written.schema());
+    check_member({{}, written.path(), checksum}, written.schema());
     if (verify) written.verify_the_rest();
   });
   if (error && error->kind() != ErrorKind::bad_file) {

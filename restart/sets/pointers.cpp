@@ -76,18 +76,25 @@ void Pointers::rename_old_copies() const {
 }
 
 std::string Pointers::set_to_resume() const {
-  const std::string of_the_date = own(dated(settings_.resume_date));
-  const bool is_dated = !settings_.resume_date.empty() && file_exists(of_the_date);
+  std::string stamp = settings_.resume_date;
+  if (stamp.empty() && only_dated()) {
+    for (const CaseFile& file : files_.list()) {
+      if (file.kind == CaseFile::Kind::restart && name(file.path)) stamp = file_stamp(file.date);
+    }
+  }
+  const std::string of_the_date = own(dated(stamp));
+  const bool is_dated = !stamp.empty() && file_exists(of_the_date);
   return read_pointer(is_dated ? of_the_date : own(files_.pointer()));
 }
 
 bool Pointers::name(const std::string& restart) const {
-  return same_file(restart, target_of(own(files_.pointer())));
+  const std::string stamp = std::filesystem::path(restart).stem().extension();
+  return same_file(restart, target_of(own(files_.pointer() + (only_dated() ? stamp : ""))));
 }
 
 void Pointers::move_to(const std::string& restart, const Date& date, const LogSink& log) const {
   if (settings_.restart_dated_pointers) take(dated(file_stamp(date)), restart, log);
-  take(files_.pointer(), restart, log);
+  if (!only_dated()) take(files_.pointer(), restart, log);
 }
 
 void Pointers::retire(const Date& date) const {

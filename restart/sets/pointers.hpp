@@ -16,7 +16,7 @@ class Pointers {
   void prepare() const;
   /// The `.r.` file that a continue run starts from. Throws if its pointer is missing or empty.
   [[nodiscard]] std::string set_to_resume() const;
-  /// Whether the undated one names this file.
+  /// Whether the undated one names this file or, in a case without that, the one of its date.
   [[nodiscard]] bool name(const std::string& restart) const;
   void move_to(const std::string& restart, const Date& date, const LogSink& log) const;
   /// Removes those that name this case's set of that date.
@@ -25,6 +25,10 @@ class Pointers {
   void retire_undated() const;
 
  private:
+  /// CIME would archive an undated one with each date.
+  [[nodiscard]] bool only_dated() const {
+    return settings_.under_cime && settings_.restart_dated_pointers;
+  }
   [[nodiscard]] std::string dated(const std::string& stamp) const;
   [[nodiscard]] std::string temporary() const;
   /// `pointer`, or this case's copy if it has lost that.

@@ -27,7 +27,7 @@ void check_is_restart(const Schema& schema, const std::string& path) {
 
 bool is_host_state(const std::string& name) {
   return !is_subgrid_name(name) && name != "locfnh" && name != "locfnhr" &&
-         !is_clock_variable(name);
+         name != "history_tape_in_use" && !is_clock_variable(name);
 }
 
 std::set<std::string> host_state_of(const Schema& restart) {
@@ -63,7 +63,9 @@ void check_set_head(const Schema& restart, const std::string& path) {
 std::vector<SetMember> members_of(const Schema& restart, const std::string& path) {
   std::vector<SetMember> members;
   auto lines = stream_of(restart.attributes().text(members_attribute));
-  for (SetMember member; lines >> member.tape >> member.header_checksum;) {
+  for (SetMember member; lines >> member.tape.number;) {
+    member.tape.suffix = lines.peek() == ' ' ? '\0' : static_cast<char>(lines.get());
+    if (!(lines >> member.header_checksum)) break;
     std::getline(lines.ignore(), member.path);
     member.path = path_in(directory_of(path), base_name(member.path));
     members.push_back(member);

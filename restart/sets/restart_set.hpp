@@ -25,7 +25,7 @@ std::set<std::string> host_state_of(const Schema& restart);
 
 /// One tape's `.rhN.` file.
 struct SetMember {
-  int tape = 1;
+  TapeName tape;
   std::string path;
   std::string header_checksum;
   Schema header{};  ///< Once it has been read.

@@ -76,19 +76,36 @@ void add_members(Dataset& restart, const std::vector<TapeCheckpoint>& tapes,
                  const std::vector<SetMember>& members) {
   list_members(restart.schema, members);
   if (tapes.empty()) return;
-  std::vector<std::string> history(tapes.back().tape);
-  std::vector<std::string> buffers(tapes.back().tape);
+  const bool has_parts = tapes.back().tape.suffix != 0;
+  const std::size_t parts = has_parts ? 2 : 1;
+  const auto row_of = [&](const TapeName& tape) {
+    return parts * (tape.number - 1) + (tape.suffix == instant_suffix ? 1 : 0);
+  };
+  std::vector<std::string> history(parts * tapes.back().tape.number);
   // CIME's archiver spares the files in this table, so a split tape's get further rows.
   for (const auto& tape : tapes) {
     for (const auto& path : tape.history_files) {
       const bool is_first = &path == tape.history_files.data();
-      (is_first ? history[tape.tape - 1] : history.emplace_back()) = base_name(path);
+      (is_first ? history[row_of(tape.tape)] : history.emplace_back()) = base_name(path);
     }
   }
-  buffers.resize(history.size());
-  for (const auto& member : members) buffers[member.tape - 1] = base_name(member.path);
+  std::vector<std::string> buffers(history.size());
+  std::vector<std::int32_t> in_use(history.size());
+  for (const auto& member : members) {
+    buffers[row_of(member.tape)] = base_name(member.path);
+    in_use[row_of(member.tape)] = 1;
+  }
   constexpr std::int64_t max_chars = 256;
-  const std::vector<std::string> dimensions{"ntapes", "max_chars"};
+  const std::vector<std::string> dimensions{
+      has_parts ? "ntapes_multiply_by_max_split_files" : "ntapes", "max_chars"};
+  if (has_parts) {
+    restart.schema.define(Dimension{dimensions[0], std::ssize(in_use)});
+    restart.add_whole({"history_tape_in_use",
+                       ValueType::int32,
+                       {dimensions[0]},
+                       described("whether the tape has fields")},
+                      bytes_of(in_use.data(), in_use.size()));
+  }
   restart.add_texts({"locfnh", ValueType::text, dimensions, described("history file name")},
                     history, max_chars);
   restart.add_texts(

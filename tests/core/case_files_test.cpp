@@ -20,26 +20,26 @@ TEST(CaseFiles, HaveElmsNames) {
   const CaseFiles files(settings);
   const Date date{1850, 3, 4, 1800};
   EXPECT_EQ(files.restart(date), "out/spinup.elm_0002.r.1850-03-04-01800.nc");
-  EXPECT_EQ(files.history_restart(1, date), "out/spinup.elm_0002.rh0.1850-03-04-01800.nc");
+  EXPECT_EQ(files.history_restart({1}, date), "out/spinup.elm_0002.rh0.1850-03-04-01800.nc");
   EXPECT_EQ(files.pointer(), "out/rpointer.lnd_0002");
 }
 
 TEST(CaseFiles, OnlyOneMonthPerFileIsNamedForTheMonthJustFinished) {
   const CaseFiles files(case_named("c", "."));
   TapeSettings tape;
-  EXPECT_EQ(files.history(1, tape, {2001, 1, 1}), "c.elm.h0.2000-12.nc");
+  EXPECT_EQ(files.history({1}, tape, {2001, 1, 1}), "c.elm.h0.2000-12.nc");
   tape.records_per_file = 12;
-  EXPECT_EQ(files.history(1, tape, {2001, 1, 1}), "c.elm.h0.2001-01-01-00000.nc");
+  EXPECT_EQ(files.history({1}, tape, {2001, 1, 1}), "c.elm.h0.2001-01-01-00000.nc");
   tape.records_per_file = 1;
   tape.period = {Period::Unit::seconds, 86400};
-  EXPECT_EQ(files.history(12, tape, {1, 1, 2}), "c.elm.h11.0001-01-02-00000.nc");
+  EXPECT_EQ(files.history({12}, tape, {1, 1, 2}), "c.elm.h11.0001-01-02-00000.nc");
 }
 
 TEST(CaseFiles, ASplitTapesNamesGiveTheirFieldBack) {
   const Scratch scratch;
   const CaseFiles files(case_named("c", scratch.path()));
   for (const char* field : {"TSA", "2000-01", "a.nc.b"}) {
-    write_file(files.history(2, {}, {2001, 1, 1}, field), "");
+    write_file(files.history({2}, {}, {2001, 1, 1}, field), "");
   }
   std::vector<std::string> fields;
   for (const CaseFile& file : files.list()) {
@@ -61,7 +61,7 @@ TEST(CaseFiles, ListOnlyThisCaseOldestFirst) {
   const auto files = CaseFiles(case_named("a+b", scratch.path())).list();
   ASSERT_EQ(files.size(), 3U);
   EXPECT_EQ(files[0].kind, CaseFile::Kind::history_restart);
-  EXPECT_EQ(files[0].tape, 2);
+  EXPECT_EQ(files[0].tape.number, 2);
   EXPECT_TRUE(files[0].temporary);
   EXPECT_EQ(files[1].kind, CaseFile::Kind::history);
   EXPECT_EQ(files[1].date, (Date{2000, 2, 1}));

@@ -228,7 +228,7 @@ TEST_F(SharedFolder, AFileOfAnotherKindIsCalledWhatItIs) {
         nc_check(nc_del_att(file.id(), file.id(name), "checksum"));
     }
     EXPECT_TRUE(throws([&] { verify_restart_file(restart); }, ErrorKind::bad_file,
-                       {"is a restart of ELM's own"}));
+                       {"is a restart of the model's own"}));
   });
 }
 

@@ -138,7 +138,7 @@ link_small_libraries_strictly() {
 
 only_fortran() {
   targets=(landio_tool landio-demo landio-coupled "${compared[@]}")
-  tests='^(embed\.(fortran|coupled)|elm.*|install|tools\.elm_setup)$'
+  tests='^(embed\.(fortran|coupled)|elm.*|ctsm|install|tools\.elm_setup)$'
 }
 
 # compile FOLDER TARGETS...: a folder that is already configured keeps the user's options.
@@ -160,7 +160,7 @@ esac
 
 # Open MPI needs leave to run as root and on too few cores.
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1
-export PYTHONPATH=$root/tests/support:$root/tests/install:$root/tests/elm
+export PYTHONPATH=$root/tests/support:$root/tests/install:$root/tests/drop_in
 
 if [[ -z ${LANDIO_IN_NAMESPACE:-} ]]; then
   apt_install "${build_packages[@]}" "${test_packages[@]}"

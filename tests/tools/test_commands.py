@@ -7,7 +7,7 @@ import unittest
 from demo_case import BIN, SOURCE, TIME_LIMIT, demo_command, write_domain
 from tool_case import ToolCase
 
-COMMANDS = ["elm-setup", "convert", "check", "plan", "info", "diff", "verify", "seal"]
+COMMANDS = ["elm-setup", "ctsm-setup", "convert", "check", "plan", "info", "diff", "verify", "seal"]
 
 
 def findings_in(text):
@@ -29,7 +29,7 @@ class Commands(ToolCase):
             text = self.landio(command, "--help").stdout
             self.assertRegex(text, rf"Example:\n *landio {command} ")
             self.assertRegex(self.landio(command, "--version").stdout, r"^landio \d")
-            self.assertIn(f"## landio {command}\n", manual)
+            self.assertRegex(manual, rf"(?m)^## landio (\S+ and )?{command}( |$)")
             for flag in re.findall(r"--\w+", text):
                 self.assertIn(flag, manual)
 

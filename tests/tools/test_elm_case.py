@@ -1,12 +1,16 @@
-"""landio elm-setup CASE, on a small stand-in for a CIME case."""
+"""landio elm-setup CASE and ctsm-setup CASE, on a small stand-in for a CIME case."""
 
 import os
 import re
 import shutil
+import sys
 import unittest
 
 from demo_case import SOURCE
 from tool_case import ToolCase
+
+sys.path.append(str(SOURCE / "tests/drop_in"))
+import stand_in  # noqa: E402
 
 COMPILER = dict(GNU="gnu", IntelLLVM="oneapi-ifx").get(os.getenv("FORTRAN_COMPILER_ID"), "own")
 XMLQUERY = """#!/bin/sh
@@ -38,7 +42,7 @@ class Case(ToolCase):
     def setUp(self):
         super().setUp()
         self.root = self.scratch / "E3SM"
-        self.elm = shutil.copytree(SOURCE / "tests/elm/stand_in", self.root / "components/elm/src")
+        self.elm = stand_in.write_source("elm", self.root / "components/elm/src")
         self.case = self.root / "cime/scripts/it's $mine"
         self.mods = self.case / "SourceMods/src.elm"
         for folder in self.mods, self.case / "LockedFiles", self.root / "macros":
@@ -162,6 +166,34 @@ class Case(ToolCase):
             path.write_text(re.sub(r", (use_polygonal_tundra|max_non_poly_lunit) = [.\w]+", "",
                                    path.read_text()))
         self.landio("elm-setup", self.case)
+
+    def test_cesm_tells_make_of_landio_and_keeps_its_machine_s_macros(self):
+        stand_in.write_source("ctsm", self.root / "src")
+        (self.root / "box").mkdir()
+        (self.root / "box/box.cmake").write_text("")
+        (self.root / "macros/Macros.cmake").write_text(
+            'if (CONVERT_TO_MAKE)\nendif()\n'
+            'if (CONVERT_TO_MAKE)\nmessage("${FFLAGS};${SLIBS}")\nendif()')
+        mods = self.mods.rename(self.mods.with_name("src.clm"))
+        self.describe(COMP_LND="clm", MACH="box")
+        self.case_setup(self.case)
+        before = contents(self.root)
+        self.assert_refused("land model of .* is clm")
+        self.landio("ctsm-setup", self.case)
+        self.assertTrue((mods / "landio_macros/../box/box.cmake").exists())
+
+        def told(component, compiler=COMPILER, status=0):
+            return self.run_command(
+                [os.environ["CMAKE"], f"-DCASEROOT={self.case}", "-DCONVERT_TO_MAKE=ON",
+                 f"-DCOMP_NAME={component}", f"-DCOMPILER={compiler}", "-DMPILIB=sitempi", "-P",
+                 self.case / "Macros.cmake"], status=status).stderr
+
+        for component in "clm", "driver":
+            self.assertRegex(told(component), "-I.*;.* -llandio_fortran")
+        self.assertNotIn("landio", told("datm"))
+        self.assertIn("ctsm-setup", told("clm", "another", status=1))
+        self.assertIn("--clean-all", self.landio("ctsm-setup", self.case, "--undo").stdout)
+        self.assertEqual(contents(self.root), before)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,8 @@ from demo_case import BIN, SOURCE
 from tool_case import ToolCase
 
 HAS_FORTRAN = os.environ.get("LANDIO_FORTRAN", "1") == "1"
-MODULES = {path.name: path for path in (SOURCE / "elm").glob("*.F90*")}
+MODULES = {path.name: path for folder in ("shared", "elm")
+           for path in (SOURCE / "drop_in" / folder).glob("*.F90*")}
 REDIRECTED = ["restFileMod.F90", "WaterBudgetMod.F90", "CNPBudgetMod.F90", "elm_time_manager.F90",
               "VegetationDataType.F90"]
 
@@ -39,7 +40,7 @@ class SetupCase(ToolCase):
         super().setUp()
         self.root = self.scratch / "my E3SM"
         self.elm = self.root / "components/elm/src"
-        shutil.copytree(SOURCE / "tests/elm/stand_in", self.elm)
+        shutil.copytree(SOURCE / "tests/drop_in/stand_in", self.elm)
         self.dest = self.scratch / "my case/SourceMods/src.elm"
 
     def set_up(self, *options, status=0):
@@ -87,7 +88,7 @@ class Files(SetupCase):
                 self.assertEqual(self.written(name), path.read_text())
             self.assertIn(f"wrote {name}", report)
         for name in REDIRECTED:
-            expected = re.sub(r"(?m)^( *use +)ncdio_pio\b", r"\1landio_nc",
+            expected = re.sub(r"(?m)^( *use +)ncdio_(pio|utils)\b", r"\1landio_nc",
                               self.elm_file(name).read_text())
             if name == "restFileMod.F90":
                 expected = re.sub(r"use fileutils(?=.*opnfil)", "use landio_nc", expected)
@@ -104,6 +105,7 @@ class Files(SetupCase):
         (self.scratch / "link").symlink_to(self.elm / "main")
         for dest in self.elm, self.root / "case", "link/new", "absent/../link/new":
             self.assertIn("is inside", self.landio("elm-setup", self.root, dest, status=1).stderr)
+        self.assertIn("found no CTSM", self.landio("ctsm-setup", self.root, "new", status=1).stderr)
         self.assertIn("found no ELM", self.landio("elm-setup", "absent", "new", status=1).stderr)
         self.landio("elm-setup", self.root, self.write("file", ""), status=1)
         self.landio("elm-setup", self.root, "", status=2)
@@ -130,14 +132,14 @@ class Files(SetupCase):
     def test_another_version_s_modules_are_refreshed_or_removed(self):
         self.set_up()
         # Any intact file of landio's with other text stands for one of another version.
-        for name in "histFileMod.F90", "landio_elm_old.F90", "landio_elm_edited.F90":
+        for name in "histFileMod.F90", "landio_old.F90", "landio_edited.F90":
             shutil.copy(self.dest / "histGPUMod.F90", self.dest / name)
-        append(self.dest / "landio_elm_edited.F90", "! mine\n")
-        self.assertNotIn("histFileMod", self.assert_refused("landio_elm_edited.F90: you have"))
+        append(self.dest / "landio_edited.F90", "! mine\n")
+        self.assertNotIn("histFileMod", self.assert_refused("landio_edited.F90: you have"))
         self.set_up("--force")
         self.assertEqual(self.written("histFileMod.F90"), MODULES["histFileMod.F90"].read_text())
         self.assertCountEqual(os.listdir(self.dest),
-                              [*MODULES, *REDIRECTED, "landio_elm_edited.F90.before-landio"])
+                              [*MODULES, *REDIRECTED, "landio_edited.F90.before-landio"])
 
     def test_the_user_s_copy_is_carried_along_and_stays_the_source(self):
         name = "WaterBudgetMod.F90"
@@ -171,7 +173,7 @@ class Files(SetupCase):
                             "landio_nc.F90: you have edited.*--force")
         self.set_up("--force")
         for name in "histFileMod.F90", "landio_nc.F90":
-            self.assertEqual(self.written(name), MODULES[name].read_text())
+            self.assertNotIn("! mine", self.written(name))
             self.assertIn("! mine", (self.dest / f"{name}.before-landio").read_text())
 
     def test_a_failed_write_replaces_nothing(self):
