@@ -123,7 +123,8 @@ class Converter {
     const std::string& name = assignment.name;
     if (!left_out_.insert(name).second) return;
     const std::string nearest = left_out_.size() < 10 * max_suggestions ? nearest_key(name) : "";
-    if (nearest.empty()) return foreign_.push_back(name);
+    // Of all the keys of ELM and CTSM, only this one looks like a slip for one of landio's.
+    if (nearest.empty() || name == "nlevsno") return foreign_.push_back(name);
     findings_.error(place(assignment.line),
                     fmt::format("{} is not one of landio's keys; did you mean {}? Correct it, or "
                                 "remove the line",

@@ -187,10 +187,10 @@ class Commands(CtsmCase):
         self.run_model("hist_nhtfrq = 2, hist_mfilt = 3, hist_fields_list_file = T,"
                        "restart_steps = 5, 9")
         (self.scratch / "run/user_nl_clm").write_text(
-            "hist_nhtfrq = 2\nhist_mfilt = 3\nvars_1dwt_w_time = .false.\n")
+            "hist_nhtfrq = 2\nhist_mfilt = 3\nvars_1dwt_w_time = .false.\nnlevsno = 12\n")
         converted = self.landio("convert", "user_nl_clm")
         self.assertRegex(converted, "(?s)vars_1dwt_w_time: false.*add `conventions: ctsm`.*hNi")
-        keys = converted[:converted.index("note:")] + "conventions: ctsm\nworkflow: cime\n"
+        keys = converted[:converted.index("warning:")] + "conventions: ctsm\nworkflow: cime\n"
         (self.scratch / "run/next.yaml").write_text(keys + "start_type: continue\n")
         fields = ["--fields", "case.clm2.fields.yaml"]
         for options in fields, []:
