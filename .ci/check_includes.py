@@ -28,7 +28,7 @@ OUTSIDE_LIBRARIES: dict[str, set[str]] = {
     "pnetcdf": {"pio_bridge"},
     "libdeflate": {"pio_bridge"},
     "yaml-cpp/": {"config", "examples"},
-    "mpi.h": set(USES) - {"core", "config"},
+    "mpi.h": {"core", "decomp", "examples"},
     "fmt/core.h": set(),  # Deprecated in fmt 12, where it lacks fmt::format.
     "CLI/": {"examples"},
     "gtest/": set(),

@@ -13,9 +13,9 @@ function(landio_add_library name)
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/core/include>
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/api/include>)
   target_link_libraries(${name}
-    PUBLIC MPI::MPI_CXX
-    PRIVATE fmt::fmt yaml-cpp::yaml-cpp PnetCDF::PnetCDF NetCDF::NetCDF Deflate::Deflate
-            Threads::Threads $<$<BOOL:${LANDIO_OPENMP}>:OpenMP::OpenMP_CXX>)
+    PUBLIC ${landio_mpi}
+    PRIVATE ${landio_libraries} Threads::Threads $<$<BOOL:${LANDIO_OPENMP}>:OpenMP::OpenMP_CXX>)
+  target_compile_definitions(${name} INTERFACE ${landio_definitions})
   landio_set_flags(${name})
   set_target_properties(${name} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

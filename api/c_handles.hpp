@@ -43,7 +43,8 @@ landio_status reported(const std::optional<Error>& failure, landio_error** error
 landio_recorder& existing(landio_recorder* io);
 
 template <class Action>
-landio_status status_of(MPI_Comm comm, landio_error** error, Action action) noexcept {
+landio_status status_of(std::optional<MPI_Comm> comm, landio_error** error,
+                        Action action) noexcept {
   return or_abort(comm, {}, [&] { return reported(attempt(std::ref(action)), error); });
 }
 
@@ -65,7 +66,8 @@ Result asked(landio_recorder* io, Result otherwise, Action action) noexcept {
 /// Runs `action(recorder)` and reports what it throws.
 template <class Action>
 landio_status collectively(landio_recorder* io, landio_error** error, Action action) noexcept {
-  MPI_Comm comm = io != nullptr ? CAccess::session_of(*io).comm().handle() : MPI_COMM_SELF;
+  std::optional<MPI_Comm> comm;
+  if (io != nullptr) comm = CAccess::session_of(*io).comm().handle();
   return status_of(comm, error, [&] { action(existing(io).recorder); });
 }
 

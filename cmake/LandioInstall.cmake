@@ -31,7 +31,9 @@ foreach(program landio_tool landio-demo)
 endforeach()
 
 # The CMake package.
-cmake_path(GET PnetCDF_INCLUDE_DIR PARENT_PATH pnetcdf_prefix)
+if(landio_pnetcdf)
+  cmake_path(GET PnetCDF_INCLUDE_DIR PARENT_PATH pnetcdf_prefix)
+endif()
 cmake_path(GET NetCDF_INCLUDE_DIR PARENT_PATH netcdf_prefix)
 cmake_path(GET Deflate_INCLUDE_DIR PARENT_PATH deflate_prefix)
 configure_file(cmake/landio-config.cmake.in ${staging}/landio-config.cmake @ONLY)
@@ -46,6 +48,8 @@ install(FILES ${staging}/landio-config.cmake ${staging}/landio-config-version.cm
 # pkg-config. MPI comes from the host's compiler wrapper.
 set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_to_include ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+list(TRANSFORM landio_definitions PREPEND -D OUTPUT_VARIABLE pc_definitions)
+list(JOIN pc_definitions " " pc_definitions)
 list(JOIN host_libraries " " pc_libs)
 set(pc_files landio.pc)
 if(LANDIO_FORTRAN)

@@ -95,6 +95,8 @@ void read_restart_keep(Value value, Target to) {
 void read_store(Value value, Target to) {
   to.run.pio_typename =
       as_choice<StoreKind>(value, {{"pnetcdf", StoreKind::pnetcdf}, {"plain", StoreKind::plain}});
+  if (!has_pnetcdf && to.run.pio_typename == StoreKind::pnetcdf)
+    reject(value, "plain, since this landio was built without PnetCDF");
 }
 
 void read_format(Value value, Target to) {

@@ -1,1 +1,1 @@
-landio_add_layer(decomp USES landio_core MPI::MPI_CXX)
+landio_add_layer(decomp USES landio_core ${landio_mpi})

@@ -2,123 +2,93 @@
 
 #include <algorithm>
 #include <array>
-#include <thread>
+#include <cstdlib>
 #include <utility>
 
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "decomp/mpi_calls.hpp"
 
 namespace landio {
-namespace {
 
-constexpr int mail_tag = 1;
-
-MPI_Comm duplicate_of(MPI_Comm comm) {
-  int initialized = 0;
-  int finalized = 0;
-  MPI_Initialized(&initialized);
-  MPI_Finalized(&finalized);
-  if (initialized == 0 || finalized != 0) {
-    fail(ErrorKind::usage, "MPI is not running; use landio between MPI_Init and MPI_Finalize");
+// A rank that is alone sends nothing. In a serial build, `call` is not even linked.
+template <class Call>
+void Communicator::with_others(const Call& call) const {
+  if constexpr (mpi::is_built) {
+    if (size_ > 1) call();
   }
-  if (comm == MPI_COMM_NULL) {
-    fail(ErrorKind::usage, "the communicator is null; call landio on the land ranks only");
+}
+
+template <class Make>
+Communicator::Communicator(Adopt /*unused*/, const Make& make) {
+  if constexpr (mpi::is_built) {
+    comm_ = make();
+    rank_ = mpi::rank_in(comm_);
+    size_ = mpi::size_of(comm_);
+    owns_ = true;
   }
-  MPI_Comm copy = MPI_COMM_NULL;
-  MPI_Comm_dup(comm, &copy);
-  // A failed message cannot be agreed on, so the host's choice to ignore errors must not apply.
-  MPI_Comm_set_errhandler(copy, MPI_ERRORS_ARE_FATAL);
-  return copy;
 }
 
-bool is_done(MPI_Request& request) {
-  int done = 0;
-  MPI_Test(&request, &done, MPI_STATUS_IGNORE);
-  return done != 0;
-}
-
-void wait_or_abort(MPI_Request& request, const Error& error, const ErrorTimeout& timeout,
-                   MPI_Comm comm) {
-  const auto done_within = [&](std::chrono::seconds limit) {
-    const auto deadline = std::chrono::steady_clock::now() + limit;
-    while (!is_done(request)) {
-      if (std::chrono::steady_clock::now() > deadline) return false;
-      std::this_thread::sleep_for(std::chrono::milliseconds(1));
-    }
-    return true;
-  };
-  // The cause is told early, in case the job is killed while this rank waits.
-  const auto quiet = std::min(timeout.limit, std::chrono::seconds(5));
-  if (done_within(quiet)) return;
-  if (timeout.log) {
-    timeout.log(Severity::error,
-                fmt::format("{}\nOther ranks are still inside MPI-IO. If they stay there for {} s "
-                            "(pio_error_timeout), the job is aborted.",
-                            error.what(), timeout.limit.count()));
-  }
-  if (!done_within(timeout.limit - quiet)) MPI_Abort(comm, 1);
-}
-
-template <class T>
-void reduce_in_place(std::span<T> values, MPI_Datatype type, MPI_Op operation, MPI_Comm comm) {
-  if (values.empty()) return;
-  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), type, operation,
-                comm);
-}
-
-}  // namespace
-
-Communicator::Communicator(MPI_Comm comm) : Communicator(Adopt{}, duplicate_of(comm)) {}
-
-Communicator::Communicator(Adopt /*unused*/, MPI_Comm comm) : comm_(comm) {
-  MPI_Comm_rank(comm_, &rank_);
-  MPI_Comm_size(comm_, &size_);
-}
+Communicator::Communicator(MPI_Comm comm)
+    : Communicator(Adopt{}, [comm] { return mpi::duplicate(comm); }) {}
 
 Communicator::Communicator(Communicator&& other) noexcept
-    : comm_(std::exchange(other.comm_, MPI_COMM_NULL)), rank_(other.rank_), size_(other.size_) {}
+    : comm_(other.comm_),
+      owns_(std::exchange(other.owns_, false)),
+      rank_(other.rank_),
+      size_(other.size_) {}
 
 Communicator::~Communicator() {
-  int finalized = 0;
-  MPI_Finalized(&finalized);
-  if (comm_ != MPI_COMM_NULL && finalized == 0) MPI_Comm_free(&comm_);
+  if constexpr (mpi::is_built) {
+    if (owns_) mpi::release(comm_);
+  }
+}
+
+bool Communicator::mpi_has_ended() {
+  if constexpr (mpi::is_built) return mpi::has_ended();
+  return false;
+}
+
+bool Communicator::allows_threads() {
+  if constexpr (mpi::is_built) return mpi::allows_threads();
+  return true;
+}
+
+void Communicator::abort([[maybe_unused]] std::optional<MPI_Comm> comm) {
+  if constexpr (mpi::is_built) mpi::abort(comm);
+  std::_Exit(1);
 }
 
 std::optional<Communicator> Communicator::subset(bool member) const {
-  MPI_Comm part = MPI_COMM_NULL;
-  MPI_Comm_split(comm_, member ? 0 : MPI_UNDEFINED, rank_, &part);
+  Communicator part = split(member ? 0 : 1);
   if (!member) return std::nullopt;
-  return Communicator(Adopt{}, part);
+  return part;
 }
 
 Communicator Communicator::split(int group) const {
-  MPI_Comm part = MPI_COMM_NULL;
-  MPI_Comm_split(comm_, group, rank_, &part);
-  return {Adopt{}, part};
+  return {Adopt{}, [&] { return mpi::split(comm_, group); }};
 }
 
 Communicator Communicator::node() const {
-  MPI_Comm part = MPI_COMM_NULL;
-  MPI_Comm_split_type(comm_, MPI_COMM_TYPE_SHARED, rank_, MPI_INFO_NULL, &part);
-  return {Adopt{}, part};
+  return {Adopt{}, [&] { return mpi::split_by_node(comm_); }};
+}
+
+template <class T>
+void Communicator::reduce(std::span<T> values, Operation operation) const {
+  if (!values.empty()) with_others([&] { mpi::reduce(comm_, values, operation); });
 }
 
 void Communicator::agree(const std::optional<Error>& error, const ErrorTimeout* timeout) const {
-  int first_failed = error ? rank_ : size_;
-  if (timeout == nullptr) {
-    reduce_in_place<int>({&first_failed, 1}, MPI_INT, MPI_MIN, comm_);
-  } else {
-    MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Iallreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, comm_, &request);
-    if (error) wait_or_abort(request, *error, *timeout, comm_);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
-  }
+  std::int64_t first_failed = error ? rank_ : size_;
+  if (timeout == nullptr) minimum({&first_failed, 1});
+  if (timeout != nullptr)
+    with_others([&] { mpi::least_in_time(comm_, first_failed, error, *timeout); });
   if (first_failed == size_) return;
 
   std::string report;
   if (first_failed == rank_) report = static_cast<char>(error->kind()) + std::string(error->what());
-  broadcast(report, first_failed);
+  broadcast(report, static_cast<int>(first_failed));
   throw Error(static_cast<ErrorKind>(report.front()), report.substr(1));
 }
 
@@ -142,15 +112,12 @@ void Communicator::broadcast(std::string& bytes, int root) const {
   std::int64_t length = rank_ == root ? std::ssize(bytes) : 0;
   sum({&length, 1});
   bytes.resize(length);
-  constexpr std::int64_t most = 1 << 30;
-  for (std::int64_t sent = 0; sent < length; sent += most) {
-    MPI_Bcast(&bytes[sent], static_cast<int>(std::min(most, length - sent)), MPI_BYTE, root, comm_);
-  }
+  with_others([&] { mpi::broadcast(comm_, bytes, root); });
 }
 
 bool Communicator::all_same(std::uint64_t value) const {
   std::array<std::uint64_t, 2> bits{value, ~value};
-  reduce_in_place<std::uint64_t>(bits, MPI_UINT64_T, MPI_BOR, comm_);
+  reduce<std::uint64_t>(bits, Operation::bit_or);
   return bits[0] == ~bits[1];
 }
 
@@ -187,64 +154,46 @@ void Communicator::require_same(const std::vector<std::string>& lines) const {
 }
 
 void Communicator::sum(std::span<std::uint64_t> values) const {
-  reduce_in_place(values, MPI_UINT64_T, MPI_SUM, comm_);
+  reduce(values, Operation::sum);
 }
 
 void Communicator::sum(std::span<std::int64_t> values) const {
-  reduce_in_place(values, MPI_INT64_T, MPI_SUM, comm_);
+  reduce(values, Operation::sum);
 }
 
 void Communicator::minimum(std::span<std::int64_t> values) const {
-  reduce_in_place(values, MPI_INT64_T, MPI_MIN, comm_);
+  reduce(values, Operation::minimum);
 }
 
 void Communicator::minimum(std::span<double> values) const {
-  reduce_in_place(values, MPI_DOUBLE, MPI_MIN, comm_);
+  reduce(values, Operation::minimum);
 }
 
 void Communicator::maximum(std::span<double> values) const {
-  reduce_in_place(values, MPI_DOUBLE, MPI_MAX, comm_);
+  reduce(values, Operation::maximum);
 }
 
 void Communicator::sum_over_lower_ranks(std::span<std::int64_t> values) const {
-  MPI_Exscan(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_INT64_T, MPI_SUM,
-             comm_);
+  with_others([&] { mpi::sum_over_lower_ranks(comm_, values); });
   if (is_root()) std::fill(values.begin(), values.end(), 0);
 }
 
 std::vector<std::int64_t> Communicator::gather_to_all(std::int64_t value) const {
-  std::vector<std::int64_t> values(size_);
-  MPI_Allgather(&value, 1, MPI_INT64_T, values.data(), 1, MPI_INT64_T, comm_);
+  std::vector<std::int64_t> values(size_, value);
+  with_others([&] { mpi::gather_to_all(comm_, value, values); });
   return values;
 }
 
-// Synchronous sends end only once received, so a barrier entered after them ends the exchange.
 Communicator::ListsByRank Communicator::deliver(const ListsByRank& outgoing) const {
-  MPI_Barrier(comm_);  // No rank may still be listening for the previous delivery.
-  std::vector<MPI_Request> sends;
-  sends.reserve(outgoing.size());
-  for (const auto& [to, list] : outgoing) {
-    MPI_Issend(list.data(), static_cast<int>(list.size()), MPI_INT64_T, to, mail_tag, comm_,
-               &sends.emplace_back());
-  }
-  ListsByRank incoming;
-  std::optional<MPI_Request> barrier;
-  while (!barrier || !is_done(*barrier)) {
-    int waiting = 0;
-    MPI_Status status;
-    MPI_Iprobe(MPI_ANY_SOURCE, mail_tag, comm_, &waiting, &status);
-    if (waiting != 0) {
-      int length = 0;
-      MPI_Get_count(&status, MPI_INT64_T, &length);
-      auto& list = incoming[status.MPI_SOURCE];
-      list.resize(length);
-      MPI_Recv(list.data(), length, MPI_INT64_T, status.MPI_SOURCE, mail_tag, comm_,
-               MPI_STATUS_IGNORE);
-    }
-    while (!sends.empty() && is_done(sends.back())) sends.pop_back();
-    if (sends.empty() && !barrier) MPI_Ibarrier(comm_, &barrier.emplace());
-  }
+  ListsByRank incoming = size_ == 1 ? outgoing : ListsByRank();
+  with_others([&] { incoming = mpi::deliver(comm_, outgoing); });
   return incoming;
+}
+
+void Communicator::exchange(std::span<const Message> sends,
+                            std::span<const Message> receives) const {
+  if (size_ == 1 && !sends.empty()) std::copy_n(sends[0].data, sends[0].bytes, receives[0].data);
+  with_others([&] { mpi::exchange(comm_, sends, receives); });
 }
 
 }  // namespace landio

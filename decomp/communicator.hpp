@@ -1,7 +1,5 @@
 #pragma once
 
-#include <mpi.h>
-
 #include <algorithm>
 #include <chrono>
 #include <cstdint>
@@ -13,6 +11,7 @@
 #include <vector>
 
 #include "core/errors.hpp"
+#include "landio/mpi_comm.h"
 #include "landio/options.hpp"
 
 namespace landio {
@@ -23,9 +22,24 @@ struct ErrorTimeout {
   LogSink log{};
 };
 
-/// Owns an MPI communicator. Every method but rank, size and handle is collective.
+struct Message {
+  int rank = 0;
+  char* data = nullptr;
+  int bytes = 0;
+};
+
+/// Owns an MPI communicator. Every method but rank, size, handle and the static ones is collective.
+/// With one rank it sends nothing, and in a serial build it calls no MPI at all.
 class Communicator {
  public:
+  enum class Operation { sum, minimum, maximum, bit_or };
+
+  static bool mpi_has_ended();
+  /// Whether a second thread may use a communicator.
+  static bool allows_threads();
+  /// Ends the job of `comm`, or else this process.
+  [[noreturn]] static void abort(std::optional<MPI_Comm> comm);
+
   /// Duplicates `comm`.
   explicit Communicator(MPI_Comm comm);
   Communicator(Communicator&& other) noexcept;
@@ -90,12 +104,21 @@ class Communicator {
   /// Delivers each list to the rank that is its key, and returns the lists sent here, by sender.
   /// No rank needs to know who will write to it, nor holds anything per rank of the job.
   [[nodiscard]] ListsByRank deliver(const ListsByRank& outgoing) const;
+  /// Sends and receives all of these, at most one each way per pair of ranks. In a large job a
+  /// sender waits until its receiver asks, so that few messages are in flight to a rank.
+  void exchange(std::span<const Message> sends, std::span<const Message> receives) const;
 
  private:
   struct Adopt {};
-  Communicator(Adopt, MPI_Comm comm);
+  template <class Make>
+  Communicator(Adopt, const Make& make);
+  template <class Call>
+  void with_others(const Call& call) const;
+  template <class T>
+  void reduce(std::span<T> values, Operation operation) const;
 
-  MPI_Comm comm_ = MPI_COMM_NULL;
+  MPI_Comm comm_{};
+  bool owns_ = false;
   int rank_ = 0;
   int size_ = 1;
 };

@@ -1,20 +1,16 @@
 #pragma once
 
-#include <mpi.h>
-
 #include <cstdio>
-#include <cstdlib>
 #include <new>
 
-#include "core/errors.hpp"
-#include "landio/options.hpp"
+#include "decomp/communicator.hpp"
 
 namespace landio {
 
 /// Runs a whole call of the host's. A rank that runs out of memory outside
 /// Communicator::together cannot know where the others wait, so it tells the cause and aborts.
 template <class Action>
-auto or_abort(MPI_Comm comm, const LogSink& log, const Action& action) {
+auto or_abort(std::optional<MPI_Comm> comm, const LogSink& log, const Action& action) {
   try {
     return action();
   } catch (const std::bad_alloc&) {
@@ -23,8 +19,7 @@ auto or_abort(MPI_Comm comm, const LogSink& log, const Action& action) {
       if (log) log(Severity::error, out_of_memory);
     } catch (...) {  // NOLINT(bugprone-empty-catch): the sink may need memory too.
     }
-    MPI_Abort(comm, 1);
-    std::abort();
+    Communicator::abort(comm);
   }
 }
 

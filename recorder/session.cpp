@@ -76,11 +76,10 @@ Session::Session(MPI_Comm host_comm, const Config& config, const Clock& clock, L
 }
 
 Session::~Session() {
-  int finalized = 0;
-  MPI_Finalized(&finalized);
-  if (finalized != 0 || std::uncaught_exceptions() > exceptions_at_birth_) {
+  const bool finalized = Communicator::mpi_has_ended();
+  if (finalized || std::uncaught_exceptions() > exceptions_at_birth_) {
     bridge_.stranded.abandon();
-    if (is_running() && finalized != 0)
+    if (is_running() && finalized)
       root_log_(Severity::error,
                 "MPI was finalized before close, so files may be unfinished; call close first");
   } else if (is_running()) {

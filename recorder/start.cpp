@@ -40,15 +40,13 @@ void find_start(Job& job) {
 
 bool writes_in_background(const Job& job) {
   if (!job.model.settings.pio_async) return false;
-  int provided = 0;
-  MPI_Query_thread(&provided);
-  std::int64_t least = provided;
+  std::int64_t least = Communicator::allows_threads() ? 1 : 0;
   job.comm.minimum({&least, 1});
-  if (least < MPI_THREAD_MULTIPLE) {
+  if (least == 0) {
     job.log(Severity::warning,
             "pio_async has no effect, because MPI was not started with MPI_THREAD_MULTIPLE");
   }
-  return least >= MPI_THREAD_MULTIPLE;
+  return least == 1;
 }
 
 void open_reader(Job& job) {

@@ -4,8 +4,8 @@
 # shellcheck disable=SC2034  # The scripts that source this one use the lists.
 {
   small_packages=(libyaml-cpp-dev libfmt-dev libxxhash-dev libcli11-dev libdeflate-dev)
-  build_packages=(g++ gfortran cmake ninja-build pkg-config openmpi-bin libopenmpi-dev
-    libpnetcdf-dev libnetcdf-dev "${small_packages[@]}")
+  build_packages=(g++ gfortran cmake ninja-build pkg-config libnetcdf-dev "${small_packages[@]}")
+  [[ ${MPILIB:-} == mpi-serial ]] || build_packages+=(openmpi-bin libopenmpi-dev libpnetcdf-dev)
   gtest_packages=(libgtest-dev libgmock-dev)
   test_packages=("${gtest_packages[@]}" netcdf-bin hdf5-tools cdo nco python3-xarray
     python3-netcdf4 python3-cftime python3-matplotlib python3-yaml)

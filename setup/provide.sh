@@ -14,6 +14,8 @@ has() {
 mpi_wrappers() {
   if [[ -n ${CRAYPE_VERSION:-} ]]; then
     echo cc CC ftn
+  elif [[ ${MPILIB:-} == mpi-serial ]]; then
+    return
   elif has mpiicpx && has icpx; then
     echo mpiicx mpiicpx mpiifx
   elif has mpicxx; then
@@ -59,6 +61,11 @@ provide_cmake() {
 
 # provide_stack FOLDER: what a site's modules would give. The MPI is the one that CI tests.
 provide_stack() {
+  if [[ ${MPILIB:-} == mpi-serial ]]; then
+    conda_create "$1" gcc=13 gxx=13 gfortran=13 'libnetcdf=*=nompi*' cmake ninja pkg-config
+    export PATH=$1/bin:$PATH CC=$1/bin/gcc CXX=$1/bin/g++ FC=$1/bin/gfortran NETCDF_C_PATH=$1
+    return
+  fi
   conda_create "$1" gcc=13 gxx=13 gfortran=13 openmpi=4.1 'libpnetcdf=*=mpi_openmpi*' \
     'libnetcdf=*=nompi*' cmake ninja pkg-config
   PATH=$1/bin:$PATH

@@ -13,10 +13,10 @@ foreach(part method_procedures method_bindings place_procedures place_interfaces
   file(CONFIGURE OUTPUT ${part}.inc CONTENT "@${part}@" @ONLY)
 endforeach()
 
-if(MPI_Fortran_HAVE_F08_MODULE)
+if(MPI_Fortran_HAVE_F08_MODULE AND NOT LANDIO_SERIAL)
   set(mpi_source landio_mpi_with_f08.f90)
 else()
-  message(STATUS "MPI has no mpi_f08, so landio's Fortran module takes integer communicators only")
+  message(STATUS "There is no mpi_f08, so landio's Fortran module takes integer communicators only")
   set(mpi_source landio_mpi_without_f08.f90)
 endif()
 
@@ -32,7 +32,7 @@ set_target_properties(landio_fortran PROPERTIES
 target_include_directories(landio_fortran
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_BINARY_DIR}/modules>
   PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(landio_fortran PUBLIC landio MPI::MPI_Fortran)
+target_link_libraries(landio_fortran PUBLIC landio ${landio_fortran_mpi})
 landio_set_flags(landio_fortran)
 # flang does not tell CMake what it includes.
 set_source_files_properties(landio_places.F90 PROPERTIES

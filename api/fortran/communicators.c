@@ -3,11 +3,15 @@
 
 /* MPI_Comm_f2c aborts unless MPI is running, which landio reports as an error instead. */
 static MPI_Comm communicator(int handle) {
+#ifdef LANDIO_SERIAL
+  return handle;
+#else
   int initialized = 0;
   int finalized = 0;
   MPI_Initialized(&initialized);
   MPI_Finalized(&finalized);
   return initialized && !finalized ? MPI_Comm_f2c(handle) : MPI_COMM_NULL;
+#endif
 }
 
 landio_status landio_fortran_resume_point(int comm, const landio_config* config, bool* found,

@@ -1,4 +1,4 @@
-if(NOT TARGET landio::fortran)
+if(NOT TARGET landio::fortran OR LANDIO_SERIAL)
   return()
 endif()
 

@@ -7,7 +7,6 @@
 
 #include "core/stopwatch.hpp"
 #include "core/vectorised.hpp"
-#include "decomp/messages.hpp"
 
 namespace landio {
 namespace {
@@ -95,7 +94,7 @@ class Remapper {
     const std::int64_t size = layers_per_group(with_shares);
     for_each_group(layers, width_ / lanes * size, [&](std::span<const Layer> batch, std::int64_t) {
       for_each_group(batch, size, [&](auto group, std::int64_t g) { pack(group, g * lanes); });
-      exchange_messages(bridge_.comm(), sends_, receives_);
+      bridge_.comm().exchange(sends_, receives_);
       if (incoming_.empty()) return;
       for_each_group(batch, size, [&](std::span<const Layer> group, std::int64_t g) {
         const double* values = &incoming_[g * lanes];

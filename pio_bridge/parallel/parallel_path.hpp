@@ -1,10 +1,9 @@
 #pragma once
 
-#include <mpi.h>
-
 #include <string>
 
 #include "core/errors.hpp"
+#include "landio/mpi_comm.h"
 
 namespace landio {
 

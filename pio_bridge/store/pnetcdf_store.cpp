@@ -1,5 +1,7 @@
 #include "pio_bridge/store/pnetcdf_store.hpp"
 
+#ifndef LANDIO_WITHOUT_PNETCDF
+
 #include <pnetcdf.h>
 
 #include <cerrno>
@@ -46,7 +48,8 @@ class PnetcdfStore final : public Store {
   PnetcdfStore(const FileLayout& layout, PnetcdfTeam team)
       : layout_(layout), path_(layout.files.front().path), team_(std::move(team)) {}
   ~PnetcdfStore() override {
-    if (id_) team_.stranded.give_up(*id_);
+    // Unlike closing, aborting reports nothing, and drops what is still posted.
+    if (id_) team_.stranded.give_up([id = *id_] { ncmpi_abort(id); });
   }
 
   // Stripes are chosen by whoever creates a file, and only MPI-IO knows how to ask for them. If it
@@ -222,21 +225,10 @@ class PnetcdfStore final : public Store {
 
 }  // namespace
 
-void StrandedFiles::give_up(int id) {
-  if (abandoned_) return;
-  if (std::uncaught_exceptions() > 0) return ids_.push_back(id);
-  // Unlike closing, aborting reports nothing, and drops what is still posted.
-  ncmpi_abort(id);
-}
-
-void StrandedFiles::close() {
-  if (abandoned_) return;
-  for (const int id : ids_) ncmpi_abort(id);
-  ids_.clear();
-}
-
 std::unique_ptr<Store> make_pnetcdf_store(const FileLayout& layout, PnetcdfTeam team) {
   return std::make_unique<PnetcdfStore>(layout, std::move(team));
 }
 
 }  // namespace landio
+
+#endif

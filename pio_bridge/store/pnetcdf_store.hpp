@@ -4,6 +4,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "decomp/communicator.hpp"
@@ -18,13 +19,20 @@ class StrandedFiles {
   ~StrandedFiles() { close(); }
 
   /// Closes the file now if that is safe, or else later, or never after abandon().
-  void give_up(int id);
-  void close();
+  void give_up(std::function<void()> close_file) {
+    waiting_.push_back(std::move(close_file));
+    if (std::uncaught_exceptions() == 0) close();
+  }
+  void close() {
+    for (const auto& close_file : std::exchange(waiting_, {})) {
+      if (!abandoned_) close_file();
+    }
+  }
   /// From now on files are left open, since the other ranks may be gone.
   void abandon() { abandoned_ = true; }
 
  private:
-  std::vector<int> ids_;
+  std::vector<std::function<void()>> waiting_;
   std::atomic<bool> abandoned_ = false;
 };
 

@@ -190,8 +190,7 @@ const char* Round::send(Bridge& bridge, Buffer& parts) const {
   char* owner_side = bridge.owner_side.reserve(owner_bytes_);
   char* writer_side = parts.reserve(writer_bytes_);
   copy_own_points(owner_side, writer_side);
-  exchange_messages(bridge.comm(), messages(to_writers_, owner_side),
-                    messages(from_owners_, writer_side));
+  bridge.comm().exchange(messages(to_writers_, owner_side), messages(from_owners_, writer_side));
   return writer_side;
 }
 
@@ -217,8 +216,7 @@ void Round::fetch(Bridge& bridge) const {
     pass_parts(*plan_, piece, parts);
     image += aligned(image_bytes(piece));
   }
-  exchange_messages(bridge.comm(), messages(from_owners_, writer_side),
-                    messages(to_writers_, owner_side));
+  bridge.comm().exchange(messages(from_owners_, writer_side), messages(to_writers_, owner_side));
   copy_own_points(owner_side, writer_side);
 }
 

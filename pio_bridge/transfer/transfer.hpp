@@ -3,7 +3,6 @@
 #include <span>
 #include <vector>
 
-#include "decomp/messages.hpp"
 #include "pio_bridge/transfer/batches.hpp"
 #include "pio_bridge/transfer/bridge.hpp"
 

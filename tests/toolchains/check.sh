@@ -17,6 +17,7 @@ Usage: tests/toolchains/check.sh TOOLCHAIN [CTEST ARGUMENTS]
   gcc11   GCC 11.2 and CMake 3.20, as on a site: the small libraries come from environment.yml,
           and the system's are hidden
   mpich   MPICH, PnetCDF, NetCDF and GCC from conda-forge
+  serial  The system's GCC without MPI and PnetCDF; only the tests of that build
   routes  add_subdirectory, FetchContent, an install from git and the .deb, on the committed
           sources; the arguments go to unittest
 
@@ -153,7 +154,7 @@ compile() {
 }
 
 case $toolchain in
-  ifx | flang | intel | gcc11 | mpich | routes) shift ;;
+  ifx | flang | intel | gcc11 | mpich | serial | routes) shift ;;
   help | --help | -h) usage && exit ;;
   *) usage >&2 && exit 2 ;;
 esac
@@ -179,6 +180,13 @@ case $toolchain in
   ifx) use_ifx; only_fortran ;;
   flang) use_flang; only_fortran ;;
   intel) use_ifx; use_icpx ;;
+  serial)
+    # Unoptimised, since that is soonest built, and must give the same bytes all the same.
+    options+=(-DLANDIO_SERIAL=ON "-DLANDIO_PARALLEL_BUILD=$reference"
+      -DCMAKE_{CXX,Fortran}_FLAGS_RELEASE=-O0)
+    compile "$build" all
+    exec ctest --test-dir "$build" --output-on-failure --no-tests=error "$@"
+    ;;
   mpich) use_mpich; use_small_libraries_of_conda ;;
   gcc11)
     use_gcc11

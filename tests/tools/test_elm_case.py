@@ -145,7 +145,8 @@ class Case(ToolCase):
         for changes, pattern in [
                 (dict(COMPILER="nvidiagpu"), "COMPILER is nvidiagpu, but this landio was built"),
                 (dict(MPILIB="mvapich2"), "MPILIB is mvapich2, but this landio was built"),
-                (dict(MPILIB="mpi-serial"), "--mpilib"), (dict(COMP_LND="slnd"), "with ELM"),
+                (dict(MPILIB="mpi-serial"), "MPILIB=mpi-serial ./run install"),
+                (dict(COMP_LND="slnd"), "with ELM"),
                 (dict(CMAKE_MACROS_DIR="absent"), "no folder with a Macros.cmake")]:
             self.describe(**changes)
             self.assert_refused(pattern)

@@ -1,18 +1,19 @@
 #include "tools/model_setup/toolchain.hpp"
 
-#include <mpi.h>
-
 #include <algorithm>
 #include <vector>
 
 #include "core/errors.hpp"
+#include "landio/mpi_comm.h"
 #include "tools/model_setup/build_flags.hpp"
 
 namespace landio::model_setup {
 namespace {
 
-// These three are MPICH underneath, and say so too.
-#if defined(I_MPI_VERSION)
+// Intel MPI and MVAPICH are MPICH underneath, and say so too.
+#if defined(LANDIO_SERIAL)
+constexpr std::string_view own_mpi = "no MPI";
+#elif defined(I_MPI_VERSION)
 constexpr std::string_view own_mpi = "Intel MPI";
 #elif defined(MVAPICH2_VERSION) || defined(MVAPICH_VERSION)
 constexpr std::string_view own_mpi = "MVAPICH";
@@ -55,10 +56,12 @@ void check_toolchain(const CimeCase& cime) {
                                {"mvapich", {"MVAPICH"}},
                                {"mpich", {"MPICH", "MVAPICH", "Intel MPI"}},
                                {"mpt", {"MPICH", "another MPI"}}};
-  if (cime.mpi == "mpi-serial") {
+  if ((cime.mpi == "mpi-serial") != (own_mpi == "no MPI")) {
     fail(ErrorKind::usage,
-         "the case's MPILIB is mpi-serial, and landio needs a real MPI; create the case with "
-         "--mpilib and one of your machine's");
+         "the case's MPILIB is {0}, but this landio was built with {1}; load the case's modules "
+         "with `source .env_mach_specific.sh` in its folder, install another landio with "
+         "`MPILIB={0} ./run install PREFIX`, and run that one",
+         cime.mpi, own_mpi);
   }
   if (!may_be(cime.compiler, compilers, fortran_compiler())) {
     fail(ErrorKind::usage,

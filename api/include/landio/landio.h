@@ -12,10 +12,11 @@
 #ifndef LANDIO_LANDIO_H
 #define LANDIO_LANDIO_H
 
-#include <mpi.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "landio/mpi_comm.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <mpi.h>
-
 #include <concepts>
 #include <cstdint>
 #include <functional>
@@ -17,6 +15,7 @@
 #include "landio/config.hpp"
 #include "landio/domain.hpp"
 #include "landio/error.hpp"
+#include "landio/mpi_comm.h"
 #include "landio/options.hpp"
 
 namespace landio {
