@@ -18,5 +18,7 @@ void measure_interpolate(const Bench& bench, Report& report);
 void measure_memory(const Bench& bench, Report& report);
 void measure_map(const Bench& bench, Report& report);
 void measure_sites(const Bench& bench, Report& report);
+void measure_tower(const Bench& bench, Report& report);
+void measure_towers(const Bench& bench, Report& report);
 
 }  // namespace landio::bench

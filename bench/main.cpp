@@ -39,13 +39,16 @@ std::vector<Command> all_commands() {
       {"async", "The host's wait with pio_async; leave a core free per rank", measure_async},
       {"scale", "Set up and write ten times the cells, and the fields", measure_scale},
       {"sites", "Set up and write site tapes", measure_sites},
+      {"tower", "A record at every step of one cell, beside NetCDF-C; on one rank", measure_tower},
+      {"towers", "What a record at 170 towers adds to each step of a global run", measure_towers},
       {"map", "Write a remapped record, beside NCO's ncremap", measure_map},
       {"compress", "Size and time of compressed tapes", measure_compress}};
 }
 
 void add_command(CLI::App& app, const Command& command, Options& options) {
   CLI::App& sub = *app.add_subcommand(command.name, command.summary);
-  sub.footer("Example:\n  mpirun -n " + std::string(command.name == "async" ? "1" : "2") +
+  sub.footer("Example:\n  mpirun -n " +
+             std::string(command.name == "async" || command.name == "tower" ? "1" : "2") +
              " landio-bench " + command.name + " --grid 48x72 --json");
   CLI::Option* domain =
       sub.add_option("--domain", options.domain, "Domain file to take the land from")

@@ -76,6 +76,7 @@ void add_products(Dataset& dataset, const TapePlan& plan, std::span<const Produc
                 [&sums, p, finishing](std::int64_t plane, const PointList& list, void* packed) {
                   finishing.pack(sums[p], plane, list, packed);
                 });
+    dataset.bindings.back().packs_many_planes = true;
     dataset.bindings.back().zero_holes =
         plan.model.settings.conventions.zero_masks && !is_real(type) && product.space == &plan.map;
   }

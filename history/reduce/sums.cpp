@@ -63,7 +63,8 @@ void round_bits(std::span<T> values, int keepbits) {
 template <class T>
 void pack_as(const Finishing& how, const Sums& sums, std::int64_t plane, const PointList& list,
              T* out) {
-  const std::int64_t n = std::ssize(list.points);
+  const std::int64_t points = std::ssize(list.points);
+  const std::int64_t n = points * list.planes;
   if (list.consecutive) {
     finish(
         sums, plane, n, [first = list.points.front()](std::int64_t i) { return first + i; }, out);
@@ -77,7 +78,7 @@ void pack_as(const Finishing& how, const Sums& sums, std::int64_t plane, const P
     for (std::int64_t i = 0; i < n; ++i) {
       // A NaN's sign and payload depend on the order of operands, which instruction sets choose.
       if (std::isnan(out[i])) out[i] = std::numeric_limits<T>::quiet_NaN();
-      if (!std::isfinite(out[i]) && how.on_nonfinite) how.on_nonfinite(list.points[i]);
+      if (!std::isfinite(out[i]) && how.on_nonfinite) how.on_nonfinite(list.points[i % points]);
     }
   }
 }
@@ -116,6 +117,14 @@ std::int64_t bytes_per_value(Reduction::Kind kind, int copies, bool has_shares) 
 
 void Finishing::pack(const Sums& sums, std::int64_t plane, const PointList& list,
                      void* packed) const {
+  // Planes that are packed whole lie end to end, and count as one.
+  if (list.planes > 1 && !(list.consecutive && std::ssize(list.points) == sums.points)) {
+    const std::int64_t bytes = std::ssize(list.points) * size_of(type);
+    for (std::int64_t p = 0; p < list.planes; ++p)
+      pack(sums, plane + p, {list.points, list.consecutive},
+           static_cast<char*>(packed) + p * bytes);
+    return;
+  }
   if (type == ValueType::float32)
     return pack_as(*this, sums, plane, list, static_cast<float*>(packed));
   if (type == ValueType::float64)
@@ -123,7 +132,9 @@ void Finishing::pack(const Sums& sums, std::int64_t plane, const PointList& list
   if (type != ValueType::int64)
     return pack_as(*this, sums, plane, list, static_cast<std::int32_t*>(packed));
   auto* out = static_cast<std::int64_t*>(packed);
-  for (const LocalIndex point : list.points) *out++ = sums.integers[plane * sums.points + point];
+  for (std::int64_t p = plane; p < plane + list.planes; ++p) {
+    for (const LocalIndex point : list.points) *out++ = sums.integers[p * sums.points + point];
+  }
 }
 
 }  // namespace landio

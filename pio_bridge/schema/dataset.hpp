@@ -16,6 +16,7 @@ namespace landio {
 struct PointList {
   std::span<const LocalIndex> points;
   bool consecutive = false;  ///< Whether they rise in steps of one.
+  std::int64_t planes = 1;   ///< More only for a binding that `packs_many_planes`.
 };
 
 /// Copies one plane's values at these points to (when writing) or from (when reading) a packed
@@ -30,6 +31,7 @@ struct Binding {
   bool point_major = false;  ///< Whether the file has (point, axes) rather than (axes, point).
   std::string whole{};       ///< The values to write, if `where` is null.
   bool zero_holes = false;   ///< Whether holes get 0 rather than the fill value.
+  bool packs_many_planes = false;  ///< Which saves most of the time on a few points.
   /// For whole values in split files: which of the files that have the variable get them. All, if
   /// empty.
   std::function<bool(std::size_t)> is_for_file{};

@@ -105,17 +105,18 @@ bool has_holes(const ExchangePlan& plan, const Piece& piece) {
 
 Round::Round(const Bridge& bridge, const ExchangePlan& plan, BatchCutter& cutter)
     : plan_(&plan), rank_(bridge.comm().rank()) {
+  std::vector<Batch> batches;
   for (int turn = 0; turn < plan.writers_per_band && !cutter.done(); ++turn)
-    batches_.push_back(cutter.next());
-  if (bridge.writers()) plan_as_writer(bridge.writers()->rank());
-  plan_as_owner(bridge);
+    batches.push_back(cutter.next());
+  if (bridge.writers()) plan_as_writer(bridge.writers()->rank(), batches);
+  plan_as_owner(bridge, batches);
 }
 
-void Round::plan_as_writer(int writer) {
+void Round::plan_as_writer(int writer, const std::vector<Batch>& batches) {
   const std::size_t turn = writer % plan_->writers_per_band;
-  if (turn >= batches_.size()) return;
+  if (turn >= batches.size()) return;
   origin_ = writer / plan_->writers_per_band * plan_->band_length;
-  for (Piece piece : batches_[turn]) {
+  for (Piece piece : batches[turn]) {
     piece.end = std::min(piece.end, plan_->size - origin_);  // The last bands may be short.
     if (piece.end > piece.begin) bytes_ += image_bytes(mine_.emplace_back(piece));
   }
@@ -124,26 +125,42 @@ void Round::plan_as_writer(int writer) {
     from_owners_.push_back({owner.rank, writer_bytes_, bytes});
     writer_bytes_ += bytes;
   }
+  arrives_in_order_ =
+      from_owners_.size() == 1 && std::ranges::none_of(mine_, [&](const Piece& piece) {
+        return piece.variable->interleaved() || has_holes(*plan_, piece);
+      });
 }
 
-void Round::plan_as_owner(const Bridge& bridge) {
+void Round::plan_as_owner(const Bridge& bridge, const std::vector<Batch>& batches) {
   for (const auto& share : plan_->shares) {
-    for (std::size_t turn = 0; turn < batches_.size(); ++turn) {
-      const int writer =
-          bridge.writer_ranks()[static_cast<std::size_t>(share.band) * plan_->writers_per_band +
-                                turn];
-      const auto bytes = static_cast<int>(message_bytes(share.ranges, batches_[turn]));
+    std::size_t next_writer = static_cast<std::size_t>(share.band) * plan_->writers_per_band;
+    for (const Batch& batch : batches) {
+      const int writer = bridge.writer_ranks()[next_writer++];
+      const auto bytes = static_cast<int>(message_bytes(share.ranges, batch));
       if (bytes == 0) continue;
-      const std::int64_t offset = writer == rank_
-                                      ? std::ranges::find(from_owners_, rank_, &Part::rank)->offset
-                                      : std::exchange(owner_bytes_, owner_bytes_ + bytes);
-      to_writers_.push_back({{writer, offset, bytes}, &share, turn});
+      std::int64_t offset = writer == rank_
+                                ? std::ranges::find(from_owners_, rank_, &Part::rank)->offset
+                                : std::exchange(owner_bytes_, owner_bytes_ + bytes);
+      to_writers_.push_back({writer, offset, bytes});
+      for (const Piece& piece : batch) {
+        const std::int64_t count = count_in(share.ranges, piece);
+        if (count == 0) continue;
+        const auto points =
+            std::span(share.points).subspan(share.ranges.count_below(piece.begin), count);
+        own_points_.push_back({piece.variable->binding,
+                               piece.first_plane,
+                               piece.planes,
+                               {points, share.consecutive},
+                               count * piece.variable->width,
+                               offset,
+                               writer == rank_});
+        offset += part_bytes(share.ranges, piece);
+      }
     }
   }
 }
 
-template <class Parts>
-std::vector<Message> Round::messages(const Parts& parts, char* buffer) const {
+std::vector<Message> Round::messages(const std::vector<Part>& parts, char* buffer) const {
   std::vector<Message> list;
   for (const Part& part : parts) {
     if (part.rank != rank_ && part.bytes > 0)
@@ -153,20 +170,12 @@ std::vector<Message> Round::messages(const Parts& parts, char* buffer) const {
 }
 
 void Round::copy_own_points(char* owner_side, char* writer_side) const {
-  for (const OwnPart& own : to_writers_) {
-    const ExchangePlan::Share& share = *own.share;
-    char* part = (own.rank == rank_ ? writer_side : owner_side) + own.offset;
-    for (const Piece& piece : batches_[own.turn]) {
-      const std::int64_t count = count_in(share.ranges, piece);
-      const PointList list{
-          std::span(share.points).subspan(share.ranges.count_below(piece.begin), count),
-          share.consecutive};
-      for (std::int64_t p = 0; p < piece.planes && count > 0; ++p) {
-        piece.variable->binding->copy(piece.first_plane + p, list,
-                                      part + p * count * piece.variable->width);
-      }
-      part += part_bytes(share.ranges, piece);
-    }
+  for (const OwnPoints& own : own_points_) {
+    char* part = (own.stays_here ? writer_side : owner_side) + own.offset;
+    PointList list = own.list;
+    if (own.binding->packs_many_planes) list.planes = own.planes;
+    for (std::int64_t p = 0; p < own.planes; p += list.planes)
+      own.binding->copy(own.first_plane + p, list, part + p * own.plane_bytes);
   }
 }
 
@@ -232,6 +241,11 @@ std::span<const Block> Assembly::next() {
   // Each slice visits every owner, which must stay cheap beside copying it.
   const std::int64_t slice_bytes = std::max<std::int64_t>(128 << 10, 4096 * std::ssize(parts_));
   blocks_.clear();
+  for (; round_.arrives_in_order_ && piece_ < round_.mine_.size(); ++piece_) {
+    const Piece& piece = round_.mine_[piece_];
+    round_.add_blocks(piece, const_cast<char*>(parts_[0]), blocks_);
+    parts_[0] += aligned(image_bytes(piece));
+  }
   for (std::int64_t used = 0; piece_ < round_.mine_.size();) {
     const Piece& piece = round_.mine_[piece_];
     const std::int64_t length = piece.end - piece.begin;

@@ -33,24 +33,29 @@ class Round {
     std::int64_t offset;
     int bytes;
   };
-  struct OwnPart : Part {
-    const ExchangePlan::Share* share;
-    std::size_t turn;
+  /// This rank's points of some planes of a variable, and their place in a buffer.
+  struct OwnPoints {
+    const Binding* binding;
+    std::int64_t first_plane;
+    std::int64_t planes;
+    PointList list;
+    std::int64_t plane_bytes;
+    std::int64_t offset;
+    bool stays_here;  ///< It is then packed straight into the writer's side.
   };
 
-  void plan_as_writer(int writer);
-  void plan_as_owner(const Bridge& bridge);
+  void plan_as_writer(int writer, const std::vector<Batch>& batches);
+  void plan_as_owner(const Bridge& bridge, const std::vector<Batch>& batches);
   void add_blocks(const Piece& piece, char* image, std::vector<Block>& blocks) const;
   void copy_own_points(char* owner_side, char* writer_side) const;
-  template <class Parts>
-  std::vector<Message> messages(const Parts& parts, char* buffer) const;
+  std::vector<Message> messages(const std::vector<Part>& parts, char* buffer) const;
 
   const ExchangePlan* plan_;
   int rank_;
-  std::vector<Batch> batches_;  ///< By turn.
 
-  // As an owner. What it owes itself is packed straight into its writer's side.
-  std::vector<OwnPart> to_writers_;
+  // As an owner.
+  std::vector<OwnPoints> own_points_;
+  std::vector<Part> to_writers_;
   std::int64_t owner_bytes_ = 0;
 
   // As a writer.
@@ -59,6 +64,7 @@ class Round {
   std::int64_t bytes_ = 0;
   std::vector<Part> from_owners_;  ///< In the plan's order.
   std::int64_t writer_bytes_ = 0;
+  bool arrives_in_order_ = false;  ///< Whether one owner has all of it, as it lies in the file.
 };
 
 /// Lays out a batch that has reached its writer as it is in the file, with the holes filled. Local.
