@@ -206,7 +206,8 @@ landio_timers exported(const Timers& timers) {
           .verify_seconds = timers.verify_seconds,
           .compress_seconds = timers.compress_seconds,
           .bytes_written = timers.bytes_written,
-          .bytes_read = timers.bytes_read};
+          .bytes_read = timers.bytes_read,
+          .wait_seconds = timers.wait_seconds};
 }
 
 }  // namespace landio::c

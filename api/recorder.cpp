@@ -256,8 +256,8 @@ std::vector<std::string> Recorder::files() const {
 
 Timers Recorder::timers() const {
   const Meters& m = impl_->meters();
-  return {m.sample, m.exchange, m.write,         m.read,
-          m.verify, m.compress, m.bytes_written, m.bytes_read};
+  return {m.sample,   m.exchange,      m.write,      m.read, m.verify,
+          m.compress, m.bytes_written, m.bytes_read, m.wait};
 }
 
 }  // namespace landio

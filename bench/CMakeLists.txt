@@ -7,6 +7,16 @@ target_link_libraries(landio-bench PRIVATE landio_internal NetCDF::NetCDF yaml-c
 landio_set_flags(landio-bench)
 landio_add_parser(landio-bench main.cpp)
 
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+  add_library(slow_disk MODULE slow_disk.c)
+  set_target_properties(slow_disk PROPERTIES
+    PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+  landio_set_flags(slow_disk)
+  add_dependencies(landio-bench slow_disk)
+endif()
+
+add_dependencies(landio-bench landio-demo)  # bench/whole_runs.py times it.
+
 # The floors and the plain loop must be compiled as well as they can be, whatever the build type.
 set_source_files_properties(floors.cpp plain_loop.cpp PROPERTIES
   COMPILE_OPTIONS -O3 SKIP_UNITY_BUILD_INCLUSION ON)

@@ -18,7 +18,7 @@ struct Command {
 };
 
 std::vector<Command> all_commands() {
-  std::vector<std::string> writers{"landio", "floor"};
+  std::vector<std::string> writers{"landio", "plain", "floor"};
 #ifdef LANDIO_BENCH_PEER
   writers.emplace_back("pio");
 #endif
@@ -36,7 +36,7 @@ std::vector<Command> all_commands() {
        measure_interpolate,
        {"landio", "plain", "tenth"}},
       {"memory", "Peak bytes per rank beyond the accumulators", measure_memory},
-      {"async", "The host's wait with pio_async; leave a core free per rank", measure_async},
+      {"async", "What a record adds to a run, with pio_async and without", measure_async},
       {"scale", "Set up and write ten times the cells, and the fields", measure_scale},
       {"sites", "Set up and write site tapes", measure_sites},
       {"tower", "A record at every step of one cell, beside NetCDF-C; on one rank", measure_tower},
@@ -47,8 +47,7 @@ std::vector<Command> all_commands() {
 
 void add_command(CLI::App& app, const Command& command, Options& options) {
   CLI::App& sub = *app.add_subcommand(command.name, command.summary);
-  sub.footer("Example:\n  mpirun -n " +
-             std::string(command.name == "async" || command.name == "tower" ? "1" : "2") +
+  sub.footer("Example:\n  mpirun -n " + std::string(command.name == "tower" ? "1" : "2") +
              " landio-bench " + command.name + " --grid 48x72 --json");
   CLI::Option* domain =
       sub.add_option("--domain", options.domain, "Domain file to take the land from")
@@ -81,9 +80,9 @@ void add_command(CLI::App& app, const Command& command, Options& options) {
 
 class MpiSession {
  public:
-  explicit MpiSession(int thread_level) {
+  MpiSession() {
     int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, thread_level, &provided);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_FUNNELED, &provided);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
   }
   MpiSession(const MpiSession&) = delete;
@@ -97,8 +96,7 @@ class MpiSession {
 };
 
 int measure(const Command& command, const Options& options) {
-  // The others do without the locks that threads cost.
-  const MpiSession mpi(command.name == "async" ? MPI_THREAD_MULTIPLE : MPI_THREAD_FUNNELED);
+  const MpiSession mpi;
   try {
     const Bench bench(options);
     Report report;
@@ -130,7 +128,7 @@ int run_program(int argc, char** argv) {
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
-    const MpiSession mpi(MPI_THREAD_SINGLE);
+    const MpiSession mpi;
     if (mpi.is_root()) app.exit(error);
     return error.get_exit_code() == 0 ? 0 : exit_wrong_call;
   }

@@ -104,13 +104,19 @@ std::unique_ptr<Contender> peer_read(const Bench& bench, const Saved& saved, con
 }
 #endif
 
+std::vector<Knob> restart_knobs(const Bench& bench) {
+  std::vector<Knob> knobs = landio_knobs(bench);
+  knobs.insert(knobs.begin(), {"pio_typename", {"default", "plain"}});
+  return knobs;
+}
+
 void measure_writing(const Bench& bench, Model& model, Model& trial, Sync sync, Report& report) {
   std::vector<Entry> entries{{"landio",
                               [&](const Choice& choice, Size size) {
                                 return std::make_unique<RestartWrite>(
                                     bench, size == Size::full ? model : trial, sync, choice);
                               },
-                              landio_knobs(bench)},
+                              restart_knobs(bench)},
                              write_floor(bench, model.array_bytes(), trial.array_bytes(), sync)};
 #ifdef LANDIO_BENCH_PEER
   if (sync == Sync::no) entries.push_back(peer_write(bench, model, trial, Role::state));
@@ -128,7 +134,7 @@ void measure_reading(const Bench& bench, Model& model, Model& trial, Report& rep
                  },
                  std::move(knobs)};
   };
-  std::vector<Entry> entries{entry("landio", landio_read, landio_knobs(bench))};
+  std::vector<Entry> entries{entry("landio", landio_read, restart_knobs(bench))};
 #ifdef LANDIO_BENCH_PEER
   entries.push_back(entry(peer_name, peer_read, Peer::knobs(bench)));
 #endif

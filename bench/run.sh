@@ -6,7 +6,8 @@ here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
 build=${LANDIO_BUILD_DIR:-$here/../build}
 data=${LANDIO_DATA_DIR:-}
 repeats=
-all_rows=(write split sample computed restart interpolate memory async scale sites map compress)
+all_rows=(write split sample computed restart interpolate memory async scale sites tower map
+  compress)
 rows=()
 
 usage() {
@@ -64,7 +65,7 @@ measure() {
   [[ -z $data ]] || fields=(--fields "$data/elm-fields.yaml")
   echo "[${SECONDS}s] $name" >&2
   rm -f "$results/$name.json"
-  "$mpiexec" -n "$ranks" "$build/bin/landio-bench" "$@" "${fields[@]}" \
+  "$mpiexec" -n "$ranks" env "LD_PRELOAD=${preload:-}" "$build/bin/landio-bench" "$@" "${fields[@]}" \
     --dir "${files:-$results}" --json >"$results/$name.tmp"
   mv "$results/$name.tmp" "$results/$name.json"
 }
@@ -79,12 +80,22 @@ on_grid() {
   measure "$3${suffix:-}-$1" "$2" "$3" "${options[@]}"
 }
 
+# whole_runs ROW [OPTIONS...]: these need the real fields, which the demo and its floor then share.
+whole_runs() {
+  [[ -n $data ]] || return 0
+  echo "[${SECONDS}s] demo-$1" >&2
+  "$here/whole_runs.py" "$1" "$build/bin" --mpiexec "$mpiexec" --fields "$data/elm-fields.yaml" \
+    --repeats "${repeats:-5}" "${@:2}" >"$results/demo-$1.tmp"
+  mv "$results/demo-$1.tmp" "$results/demo-$1-small.json"
+}
+
 for row in "${rows[@]}"; do
   case $row in
     write)
       on_grid small 2 write 21
       on_grid large 2 write 7
       files=/dev/shm suffix=-shm on_grid small 2 write 21
+      whole_runs records --domain "$data/domain-96x144.nc" --dir /dev/shm
       ;;
     split)
       on_grid small 2 split 21
@@ -113,9 +124,7 @@ for row in "${rows[@]}"; do
       on_grid large 2 memory
       ;;
     async)
-      # A rank that is bound to one core would share it with its writing thread.
-      OMPI_MCA_hwloc_base_binding_policy=none on_grid small 1 async 7
-      OMPI_MCA_hwloc_base_binding_policy=none on_grid large 1 async 3
+      preload=$build/bin/slow_disk.so on_grid small 2 async 5
       ;;
     scale)
       on_grid small 2 scale 7
@@ -123,6 +132,11 @@ for row in "${rows[@]}"; do
       measure memory-many-ranks 8 memory --grid 48x576
       ;;
     sites) on_grid large 2 sites 3 ;;
+    tower)
+      measure tower-small 1 tower --repeats "${repeats:-21}"
+      on_grid small 2 towers 41
+      whole_runs tower --dir "$results"
+      ;;
     map)
       # Unbound, so that ncremap may use both cores.
       OMPI_MCA_hwloc_base_binding_policy=none on_grid small 2 map 5

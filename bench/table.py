@@ -48,6 +48,15 @@ class Contest:
         ratio = self.result[numerator] / max(self.result[denominator], sys.float_info.epsilon)
         return [*start, self.seconds(other), shown(ratio * (100 if unit == PERCENT else 1), unit)]
 
+    def added(self, other: str, label: str, unit: str = TIMES) -> list[str]:
+        """What landio adds to the job `without` it, against another time or what that adds."""
+        base = self.result["without"]
+        ours = self.result["landio"] - base
+        theirs = self.result[other] - (base if other == "synchronous" else 0)
+        ratio = ours / max(theirs, sys.float_info.epsilon) * (100 if unit == PERCENT else 1)
+        return [f"{self.title}, against {label}", self.grid, shown(1e3 * ours, " ms"),
+                shown(1e3 * theirs, " ms"), shown(ratio, unit)]
+
     def figure(self, ours: str, other: str = "", ratio: str = "") -> list[str]:
         return [self.title, self.grid, ours, other, ratio]
 
@@ -98,10 +107,29 @@ def speed_rows(results: Results) -> Iterator[list[str]]:
             yield contest.row(name, "landio", "without")
     for contest in contests(results, "split", "Write a split record"):
         yield contest.row("landio", "unsplit", "an unsplit one")
-    for contest in contests(results, "async", "Wait with `pio_async`"):
-        yield contest.row("landio", "synchronous", "without", PERCENT)
+    for command, where in (("write", ""), ("write-shm", " in memory")):
+        for contest in contests(results, command, f"Write a record{where} by the plain store"):
+            yield from (contest.row("plain", other, label, unit) for other, label, unit in WRITING)
+    for contest in contests(results, "demo-records", "What ten records add to the demo in memory"):
+        yield contest.row("landio", "floor", "`pwrite`")
+    for contest in contests(results, "async", "What a record adds with `pio_async` on a slow disk"):
+        yield contest.added("synchronous", "without", PERCENT)
     for contest in contests(results, "map", "A record with `hist_map`"):
         yield contest.row("landio", "ncremap", "a native one and `ncremap`", FASTER)
+
+
+def tower_rows(results: Results) -> Iterator[list[str]]:
+    for contest in contests(results, "tower", "What a record of one cell adds to a step"):
+        yield contest.added("netcdf", "NetCDF-C")
+    for contest in contests(results, "demo-tower", "The demo's step on one cell with a record"):
+        yield contest.row("landio", "without", "without")
+    for contest in contests(results, "towers", "What a record at 170 towers adds"):
+        yield contest.added("without", "the step", PERCENT)
+    for contest in contests(results, "demo-tower", "20 years of half-hours on one cell", "long"):
+        yield contest.row("landio", "tenth", "2")
+        long, short = (peak / MB for peak in contest.result["peak_bytes"])
+        yield ["Their peak memory", contest.grid, f"{long:.1f} MB", f"{short:.1f} MB",
+               shown(long / short, TIMES)]
 
 
 def peak_row(title: str, *pair: Any) -> list[str]:
@@ -163,7 +191,7 @@ def markdown(header: list[str], rows: list[list[str]]) -> str:
 def tables(results: Results) -> str:
     parts = (
         (["Job", "Grid", "landio", "Compared with", "Ratio"],
-         [*speed_rows(results), *memory_rows(results), *scale_rows(results),
+         [*speed_rows(results), *tower_rows(results), *memory_rows(results), *scale_rows(results),
           *interpolation_rows(results)]),
         (["Compression", "Grid", "Size", "Share", "Time"], [*compression_rows(results)]),
     )

@@ -13,6 +13,7 @@ struct Meters {
   std::atomic<double> read{0};
   std::atomic<double> verify{0};
   std::atomic<double> compress{0};
+  std::atomic<double> wait{0};
   std::atomic<std::int64_t> bytes_written{0};
   std::atomic<std::int64_t> bytes_read{0};
 };

@@ -50,11 +50,6 @@ bool Communicator::mpi_has_ended() {
   return false;
 }
 
-bool Communicator::allows_threads() {
-  if constexpr (mpi::is_built) return mpi::allows_threads();
-  return true;
-}
-
 void Communicator::abort([[maybe_unused]] std::optional<MPI_Comm> comm) {
   if constexpr (mpi::is_built) mpi::abort(comm);
   std::_Exit(1);
@@ -67,6 +62,7 @@ std::optional<Communicator> Communicator::subset(bool member) const {
 }
 
 Communicator Communicator::split(int group) const {
+  if (!owns_) return {};
   return {Adopt{}, [&] { return mpi::split(comm_, group); }};
 }
 
@@ -113,6 +109,19 @@ void Communicator::broadcast(std::string& bytes, int root) const {
   sum({&length, 1});
   bytes.resize(length);
   with_others([&] { mpi::broadcast(comm_, bytes, root); });
+}
+
+// Each turn brings the lines of one more rank.
+std::vector<std::string> Communicator::lines_of_all(std::vector<std::string> own) const {
+  std::vector<std::string> all;
+  while (true) {
+    std::int64_t sender = own.empty() ? size() : rank();
+    minimum({&sender, 1});
+    if (sender == size()) return all;
+    std::string text = sender == rank() ? joined(std::exchange(own, {}), "\n") : "";
+    broadcast(text, static_cast<int>(sender));
+    all.push_back(std::move(text));
+  }
 }
 
 bool Communicator::all_same(std::uint64_t value) const {

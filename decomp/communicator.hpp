@@ -35,11 +35,11 @@ class Communicator {
   enum class Operation { sum, minimum, maximum, bit_or };
 
   static bool mpi_has_ended();
-  /// Whether a second thread may use a communicator.
-  static bool allows_threads();
   /// Ends the job of `comm`, or else this process.
   [[noreturn]] static void abort(std::optional<MPI_Comm> comm);
 
+  /// This rank alone. It makes no MPI call, so any thread may use it.
+  Communicator() = default;
   /// Duplicates `comm`.
   explicit Communicator(MPI_Comm comm);
   Communicator(Communicator&& other) noexcept;
@@ -87,6 +87,8 @@ class Communicator {
     return values;
   }
   void broadcast(std::string& bytes, int root = 0) const;
+  /// Gives every rank the texts of all, one for each rank that has any.
+  [[nodiscard]] std::vector<std::string> lines_of_all(std::vector<std::string> own) const;
   [[nodiscard]] bool all_same(std::uint64_t value) const;
   /// Throws a usage error that shows the first difference, unless all ranks have the same lines.
   void require_same(const std::vector<std::string>& lines) const;

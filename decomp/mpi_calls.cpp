@@ -92,12 +92,6 @@ bool has_ended() {
   return finalized != 0;
 }
 
-bool allows_threads() {
-  int provided = 0;
-  MPI_Query_thread(&provided);
-  return provided >= MPI_THREAD_MULTIPLE;
-}
-
 void abort(std::optional<MPI_Comm> comm) {
   MPI_Abort(comm.value_or(MPI_COMM_SELF), 1);
 }

@@ -13,7 +13,6 @@ inline constexpr bool is_built = true;
 #endif
 
 bool has_ended();
-bool allows_threads();
 /// With nothing, it ends only this process.
 void abort(std::optional<MPI_Comm> comm);
 

@@ -10,7 +10,7 @@ namespace landio {
 
 /// What the stages of history work with. All of it must outlive them.
 struct HistoryContext {
-  const Communicator& comm;  ///< For the host's thread; the bridge's may be busy in the background.
+  const Communicator& comm;
   Bridge& bridge;
   const Model& model;
   const Weights& weights;

@@ -10,12 +10,11 @@
 
 namespace landio {
 
-History::History(const HistoryContext& context, TapePlans plans, std::int64_t nstep,
-                 bool in_background)
+History::History(const HistoryContext& context, TapePlans plans, std::int64_t nstep)
     : context_(context),
       plans_(std::move(plans)),
       sampler_(context.model, context.weights),
-      sink_(context, plans_, in_background) {
+      sink_(context, plans_) {
   context.comm.together([&] {
     for (const TapePlan& plan : plans_) {
       const Tape& tape = tapes_.emplace_back(context, plan, sampler_, nstep);
@@ -33,8 +32,13 @@ void History::resume_files(const std::vector<CaseFile>& files) {
   }
 }
 
+bool History::may_write(std::optional<std::int64_t> nstep) const {
+  return sink_.is_busy() || std::ranges::any_of(plans_, [&](const TapePlan& plan) {
+           return nstep && plan.timetable.ends_record(*nstep);
+         });
+}
+
 void History::prepare(std::int64_t nstep) {
-  sink_.collect();
   const Stopwatch watch(context_.bridge.meters.sample);
   for (Tape& tape : tapes_) {
     if (tape.prepare(nstep)) sampler_.ask_again();
@@ -53,6 +57,7 @@ void History::sample(std::int64_t nstep) {
 }
 
 std::vector<std::string> History::step(std::int64_t nstep) {
+  sink_.collect();
   sample(nstep);
   std::vector<std::pair<Tape*, Frame>> due;
   for (Tape& tape : tapes_) {
@@ -66,9 +71,9 @@ std::vector<std::string> History::step(std::int64_t nstep) {
   std::vector<std::string> written;
   for (auto& [tape, frame] : due) {
     written.insert(written.end(), frame.paths.begin(), frame.paths.end());
-    sink_.submit(tape->plan, std::move(frame), tape->spare);
+    sink_.submit(tape->plan, frame);
+    tape->spare = std::move(frame.sums);
   }
-  if (!due.empty()) context_.comm.together([&] { sink_.collect(); });
   return written;
 }
 

@@ -10,12 +10,12 @@
 
 namespace landio {
 
-/// Takes a tape's tapes through the stages at each step.
+/// Takes the tapes through the stages at each step.
 /// Every method is collective, and throws the same error on all ranks.
 class History {
  public:
   /// Checks that the tapes can be written, but creates nothing. Intervals begin after `nstep`.
-  History(const HistoryContext& context, TapePlans plans, std::int64_t nstep, bool in_background);
+  History(const HistoryContext& context, TapePlans plans, std::int64_t nstep);
 
   /// Once the part-filled files are cut back: takes them up, and compresses what earlier runs
   /// left among the case's `files`, which only rank 0 needs.
@@ -24,12 +24,15 @@ class History {
   [[nodiscard]] const TapePlans& plans() const { return plans_; }
   [[nodiscard]] std::deque<Tape>& tapes() { return tapes_; }
 
-  /// Local. Does all of a step that can fail on one rank, and throws what the writer has met. The
-  /// ranks must then agree, and need not go on to step().
+  /// Local. Whether that step may change a file, or without one, flush().
+  [[nodiscard]] bool may_write(std::optional<std::int64_t> nstep) const;
+
+  /// Local. Does all of a step that can fail on one rank. The ranks must then agree, and
+  /// need not go on to step().
   void prepare(std::int64_t nstep);
   /// Returns the files that got a record.
   std::vector<std::string> step(std::int64_t nstep);
-  /// Settles the totals, and waits for all records. Afterwards the bridge is free.
+  /// Settles the totals, and waits for all records.
   void flush();
   void close();
 

@@ -33,10 +33,7 @@ bool Tape::prepare(std::int64_t nstep) {
     accumulator.sums.clear();
     spare.clear();
   } else if (accumulator.sums.empty()) {
-    // The sink keeps a frame's sums until it is done, so the next interval may need others.
-    if (spare.empty()) spare.push_back(new_sums(plan.products));
-    accumulator.sums = std::move(spare.back());
-    spare.pop_back();
+    accumulator.sums = spare.empty() ? new_sums(plan.products) : std::exchange(spare, {});
     // An interval that was restored may have gone without them.
     for (std::size_t p = 0; p < plan.products.size(); ++p)
       accumulator.sums[p].keep_shares(plan.products[p].keeps_shares);

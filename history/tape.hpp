@@ -34,7 +34,7 @@ class Tape {
   Days days;
   std::optional<Totals> totals;
   TapeProgress progress;
-  std::vector<TapeSums> spare;  ///< Sums that came back from the sink.
+  TapeSums spare;  ///< The last frame's sums, to be used again.
 
  private:
   [[nodiscard]] bool opens(std::int64_t nstep) const {

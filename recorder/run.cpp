@@ -48,9 +48,7 @@ bool Run::prepare_step(std::int64_t n) {
     checked_weights_ = weights->version;
   }
   history->prepare(n);
-  const auto writes = [&](const TapePlan& plan) { return plan.timetable.ends_record(n); };
-  if (checkpoints.folder && std::ranges::any_of(history->plans(), writes))
-    checkpoints.folder->check_held();
+  if (checkpoints.folder && history->may_write(n)) checkpoints.folder->check_held();
   return true;
 }
 
@@ -60,6 +58,11 @@ void Run::advance(std::int64_t n) {
   close_reader();
   writer.drop_claimed();
   for (const auto& path : history->step(n)) remember(path);
+}
+
+void Run::flush() {
+  if (history->may_write({})) comm.on_root([&] { checkpoints.folder->check_held(); });
+  history->flush();
 }
 
 void Run::close_history() {

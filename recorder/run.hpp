@@ -26,6 +26,7 @@ class Run : public Job {
   bool prepare_step(std::int64_t n);
   /// These are collective. A failure in one leaves the history unusable.
   void advance(std::int64_t n);
+  void flush();
   void close_history();
 
   /// These are collective. After a failure, abandon the restart.

@@ -6,6 +6,7 @@
 #include "config/catalogue/catalogue_file.hpp"
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
+#include "core/stopwatch.hpp"
 #include "core/text.hpp"
 #include "recorder/config_reader.hpp"
 #include "recorder/start.hpp"
@@ -146,12 +147,12 @@ void Session::or_abandon_restart(const std::function<void()>& action) {
 
 void Session::raise_mistakes(const std::function<void()>& check) {
   if (stream_error_) throw Error(*std::exchange(stream_error_, std::nullopt));
-  or_abandon_restart([&] {
-    comm_.together([&] {
-      std::exchange(mistakes_, {}).raise(ErrorKind::usage);
-      check();
-    });
+  const auto error = attempt_alone([&] {
+    std::exchange(mistakes_, {}).raise(ErrorKind::usage);
+    check();
   });
+  const Stopwatch watch(bridge_.meters.wait);
+  or_abandon_restart([&] { comm_.agree(error); });
 }
 
 void Session::end_run() {
@@ -300,7 +301,7 @@ void Session::write_restart(const std::optional<std::string>& path) {
 
 void Session::flush() {
   Run& run = running("flush");
-  or_end_run([&] { run.history->flush(); });
+  or_end_run([&] { run.flush(); });
 }
 
 void Session::close() {

@@ -38,17 +38,6 @@ void find_start(Job& job) {
   job.nstep = job.last_restart = job.start.moment->nstep;
 }
 
-bool writes_in_background(const Job& job) {
-  if (!job.model.settings.pio_async) return false;
-  std::int64_t least = Communicator::allows_threads() ? 1 : 0;
-  job.comm.minimum({&least, 1});
-  if (least == 0) {
-    job.log(Severity::warning,
-            "pio_async has no effect, because MPI was not started with MPI_THREAD_MULTIPLE");
-  }
-  return least == 1;
-}
-
 void open_reader(Job& job) {
   const Settings& settings = job.model.settings;
   if (job.start.restart.empty()) return;
@@ -133,7 +122,7 @@ void start_job(Job& job, Findings findings) {
     check_fits(describe_restart(model, *job.weights, host.states, job.nstep, host).schema,
                settings.format);
   });
-  job.history.emplace(context, std::move(plans), job.nstep, writes_in_background(job));
+  job.history.emplace(context, std::move(plans), job.nstep);
 
   const auto read_set = [&](const std::function<void()>& read) {
     with_advice_on_sets(settings, job.start.restart, read, &comm);

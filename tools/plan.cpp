@@ -6,7 +6,6 @@
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
-#include "history/files/work_queue.hpp"
 #include "history/plan/spans.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 #include "model/case_files.hpp"
@@ -78,6 +77,7 @@ class Planner {
     plan.writer_buffer_bytes =
         3 * static_cast<double>(model_.settings.pio_buffer_size_limit.value_or(
                 Storage{.nodes = ranks_}.batch_bytes()));
+    if (model_.settings.pio_async) plan.writer_buffer_bytes += parcel_bytes();
     return plan;
   }
 
@@ -103,27 +103,39 @@ class Planner {
     return file_bytes(dataset.schema, 0);
   }
 
+  // A writer's part of a record of each tape. There are at least four writers, ranks allowing.
+  [[nodiscard]] double parcel_bytes() const {
+    double bytes = 0;
+    for (const TapePlan& tape : plans_) {
+      for (const Product& product : tape.products) {
+        const Space& space = *product.space;
+        const auto& where =
+            (tape.tape_grid.regridding ? space.in_history : space.in_checkpoint).where;
+        bytes += static_cast<double>(size_of(product.variable.type) * product.planes()) *
+                 static_cast<double>(where ? where->size : 1);
+      }
+    }
+    return bytes / std::min(model_.settings.pio_numiotasks.value_or(4), ranks_);
+  }
+
   [[nodiscard]] double buffer_bytes(const TapePlan& plan) const {
     // All cells of a region or of sites may lie on one rank.
     const double most_cells =
         std::ceil(static_cast<double>(*model_.catalogue.sizes[Level::gridcell]) / ranks_);
     const double share =
         std::min(1.0, most_cells / static_cast<double>(plan.map.in_checkpoint.where->size));
-    const int copies = model_.settings.pio_async ? 1 + WorkQueue::capacity : 1;
     const auto points_of = [&](const Space& space) {
       const DistributionPtr& where = space.in_checkpoint.where;
       return where ? static_cast<double>(where->size) * share : 1;
     };
     double bytes = plan.settings.over_cells ? static_cast<double>(Totals::bytes_for(plan)) : 0;
     for (const Product& product : plan.products) {
-      const std::int64_t each =
-          bytes_per_value(product.reduction.kind, copies, product.keeps_shares);
+      const std::int64_t each = bytes_per_value(product.reduction.kind, product.keeps_shares);
       bytes += static_cast<double>(each * product.planes()) * points_of(*product.space);
       // The record that is being written, on a rank whose stretch of the target grid is all land.
       if (!plan.tape_grid.regridding) continue;
-      bytes +=
-          static_cast<double>(bytes_per_value(Reduction::Kind::instant, 1) * product.planes()) *
-          std::ceil(static_cast<double>(product.space->in_history.where->size) / ranks_);
+      bytes += static_cast<double>(bytes_per_value(Reduction::Kind::instant) * product.planes()) *
+               std::ceil(static_cast<double>(product.space->in_history.where->size) / ranks_);
     }
     for (const Derivation& derivation : plan.derivations) {
       bytes +=

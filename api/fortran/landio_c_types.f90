@@ -97,6 +97,7 @@ module landio_c_types
     real(c_double) :: sample_seconds = 0, exchange_seconds = 0, write_seconds = 0, &
       read_seconds = 0, verify_seconds = 0, compress_seconds = 0
     integer(c_int64_t) :: bytes_written = 0, bytes_read = 0
+    real(c_double) :: wait_seconds = 0
   end type
 
   type, bind(c) :: c_domain

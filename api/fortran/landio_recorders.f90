@@ -351,7 +351,7 @@ contains
     call c_timers_of(self%handle, struct)
     timers = landio_timers(struct%sample_seconds, struct%exchange_seconds, struct%write_seconds, &
                            struct%read_seconds, struct%verify_seconds, struct%compress_seconds, &
-                           struct%bytes_written, struct%bytes_read)
+                           struct%bytes_written, struct%bytes_read, struct%wait_seconds)
   end function
 
 end module

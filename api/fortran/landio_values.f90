@@ -50,6 +50,7 @@ module landio_values
     real(real64) :: sample_seconds = 0, exchange_seconds = 0, write_seconds = 0, read_seconds = 0
     real(real64) :: verify_seconds = 0, compress_seconds = 0
     integer(int64) :: bytes_written = 0, bytes_read = 0
+    real(real64) :: wait_seconds = 0
   end type
 
   !> Extend it to take over landio's messages. A recorder keeps a copy of the sink.

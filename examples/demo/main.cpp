@@ -66,10 +66,10 @@ void show_timers(const landio::Timers& spent) {
   print_once(stdout,
              fmt::format(
                  "Rank 0 spent {:.2f} s sampling, {:.2f} s exchanging, {:.2f} s writing {:.1f} MB, "
-                 "{:.2f} s verifying and {:.2f} s compressing.\n",
+                 "{:.2f} s verifying, {:.2f} s compressing and {:.2f} s waiting.\n",
                  spent.sample_seconds, spent.exchange_seconds, spent.write_seconds,
                  static_cast<double>(spent.bytes_written) / 1e6, spent.verify_seconds,
-                 spent.compress_seconds));
+                 spent.compress_seconds, spent.wait_seconds));
 }
 
 void list_files(const landio::Recorder& io) {
@@ -144,7 +144,7 @@ int main(int argc, char** argv) {
   // A file-size limit should give a write error that names the file, not a silent death.
   std::signal(SIGXFSZ, SIG_IGN);
   int provided = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);  // For `pio_async`.
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);  // For OpenMP and `pio_async`.
   const int status = demo::exit_status(argc, argv);
   MPI_Finalize();
   return status;

@@ -7,7 +7,7 @@
 typedef int MPI_Comm;
 
 #define MPI_COMM_WORLD 1
-#define MPI_THREAD_MULTIPLE 3
+#define MPI_THREAD_FUNNELED 1
 
 #define MPI_Init(argc, argv) ((void)(argc), (void)(argv))
 #define MPI_Init_thread(argc, argv, wanted, provided) (MPI_Init(argc, argv), *(provided) = (wanted))

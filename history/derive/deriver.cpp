@@ -30,7 +30,7 @@ std::int64_t bytes_per_point(const TapePlan& plan, const Derivation& derivation)
     const Term& term = plan.formulas->terms[index];
     const auto daily = daily_reduction(term.op);
     if (!daily && term.op != Op::name) continue;
-    bytes += term.planes * (daily ? bytes_per_value(*daily, 1) : 8) * (has_shares ? 2 : 1);
+    bytes += term.planes * (daily ? bytes_per_value(*daily) : 8) * (has_shares ? 2 : 1);
   }
   return bytes;
 }

@@ -1,35 +1,56 @@
 #include "history/files/sink.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/stopwatch.hpp"
 #include "core/text.hpp"
-#include "decomp/last_resort.hpp"
 #include "history/files/time_axis.hpp"
 #include "history/remap/remap.hpp"
 #include "pio_bridge/compress/compress_files.hpp"
 
 namespace landio {
 
-Sink::Sink(const HistoryContext& context, const TapePlans& plans, bool in_background)
-    : context_(context), queue_(in_background) {
-  for (const TapePlan& plan : plans) writers_.try_emplace(plan.name, context.bridge, plan);
+Sink::Sink(const HistoryContext& context, const TapePlans& plans) : context_(context) {
+  for (const TapePlan& plan : plans) lanes_.try_emplace(plan.name, context.bridge, plan);
 }
 
 void Sink::resume(const TapePlan& plan, const OpenHistory& open) {
-  writers_.at(plan.name).resume(open);
+  lanes_.at(plan.name).writer.resume(open);
   unsynced.insert(open.paths.begin(), open.paths.end());
 }
 
-std::vector<std::string> Sink::compressed(const TapePlan& plan,
-                                          const std::vector<std::string>& paths) const {
-  if (plan.settings.deflate == 0) return {};
-  const Stopwatch watch(context_.bridge.meters.compress);
-  return compress_files(context_.bridge.comm(), paths, plan.settings.deflate);
+void Sink::warn(const std::vector<std::string>& warnings) const {
+  for (const std::string& warning : warnings) context_.log(Severity::warning, warning);
 }
 
 void Sink::compress(const TapePlan& plan, const std::vector<std::string>& paths) {
-  for (const auto& warning : compressed(plan, paths)) context_.log(Severity::warning, warning);
+  if (plan.settings.deflate == 0) return;
+  const Stopwatch watch(context_.bridge.meters.compress);
+  warn(compress_files(context_.bridge.comm(), paths, plan.settings.deflate));
+}
+
+// Threads cannot share a file's chunks out without MPI, so the writers take whole files in turn.
+void Sink::begin_compression(Lane& lane, const std::vector<std::string>& paths) {
+  end_compression(lane);
+  lane.has_compression = true;
+  std::vector<std::string> own;
+  for (const std::string& path : paths) {
+    if (context_.bridge.looks_after(next_compressor_)) own.push_back(path);
+    next_compressor_ =
+        (next_compressor_ + 1) % static_cast<int>(context_.bridge.writer_ranks().size());
+  }
+  if (own.empty()) return;
+  lane.compressing.start([&lane, own, &meter = context_.bridge.meters.compress] {
+    const Stopwatch watch(meter);
+    lane.warnings = compress_files(Communicator(), own, lane.plan.settings.deflate);
+  });
+}
+
+void Sink::end_compression(Lane& lane) {
+  if (!std::exchange(lane.has_compression, false)) return;
+  context_.comm.agree(lane.compressing.wait());
+  warn(context_.comm.lines_of_all(std::exchange(lane.warnings, {})));
 }
 
 // A tape's files are alike. So it goes back from the latest, and stops where none would shrink, or
@@ -58,47 +79,71 @@ void Sink::compress_leftovers(const TapePlan& plan, const std::optional<OpenHist
   } while (!tried.empty());
 }
 
-std::vector<std::string> Sink::write(const TapePlan& plan, Frame& frame) {
+void Sink::submit(const TapePlan& plan, Frame& frame) {
+  Lane& lane = lanes_.at(plan.name);
+  end_record(lane);
+  unsynced.insert(frame.paths.begin(), frame.paths.end());
   std::optional<Frame> on_target;
   if (plan.tape_grid.regridding) on_target = remapped(context_.bridge, plan, frame);
-  auto warnings = writers_.at(plan.name).write(on_target ? *on_target : frame);
-  if (!warnings.empty() && context_.model.settings.abort_on_nonfinite) {
-    throw Error(ErrorKind::nonfinite, joined(warnings, "\n"));
+  const auto not_finite = lane.writer.begin_record(on_target ? *on_target : frame);
+  lane.has_record = true;
+  const Settings& settings = context_.model.settings;
+  if (!not_finite.empty() && settings.abort_on_nonfinite) {
+    flush();
+    throw Error(ErrorKind::nonfinite, joined(not_finite, "\n"));
   }
-  if (!frame.fills_file) return warnings;
-  for (auto& warning : compressed(plan, frame.paths)) warnings.push_back(std::move(warning));
-  return warnings;
+  if (frame.fills_file && plan.settings.deflate > 0) lane.to_compress = frame.paths;
+  if (!settings.pio_async) end_record(lane);
+  warn(not_finite);
+  if (const auto part = shortfall_of(plan, frame.interval); !part.empty()) {
+    warn(
+        {fmt::format("the first record of {} covers only {}, because the tape began within that "
+                     "interval; weigh it by time_bounds, or leave it out",
+                     frame.paths.front(), part)});
+  }
 }
 
-void Sink::submit(const TapePlan& plan, Frame frame, std::vector<TapeSums>& spare) {
-  unsynced.insert(frame.paths.begin(), frame.paths.end());
-  const auto job = std::make_shared<Frame>(std::move(frame));
-  const auto reports = std::make_shared<std::vector<std::string>>();
-  queue_.submit(
-      [this, &plan, job, reports] {
-        // On the background thread, there is no call of the host's around this.
-        *reports = or_abort(context_.comm.handle(), context_.bridge.options().error_timeout.log,
-                            [&] { return write(plan, *job); });
-      },
-      [this, &plan, &spare, job, reports] {
-        for (const auto& report : *reports) context_.log(Severity::warning, report);
-        if (const auto part = shortfall_of(plan, job->interval); !part.empty()) {
-          context_.log(Severity::warning,
-                       fmt::format("the first record of {} covers only {}, because the tape began "
-                                   "within that interval; weigh it by time_bounds, or leave it out",
-                                   job->paths.front(), part));
-        }
-        spare.push_back(std::move(job->sums));
-      });
+void Sink::end_record(Lane& lane) {
+  if (!std::exchange(lane.has_record, false)) return;
+  lane.writer.end_record();
+  const auto paths = std::exchange(lane.to_compress, {});
+  if (paths.empty()) return;
+  // One thread would take minutes over a larger file, and all ranks together take seconds.
+  constexpr std::int64_t most_for_a_thread = std::int64_t{4} << 30;
+  if (context_.model.settings.pio_async && lane.writer.file_bytes() <= most_for_a_thread)
+    return begin_compression(lane, paths);
+  compress(lane.plan, paths);
+}
+
+bool Sink::is_busy() const {
+  return std::ranges::any_of(lanes_, [](const auto& entry) {
+    return entry.second.has_record || entry.second.has_compression;
+  });
+}
+
+void Sink::collect() {
+  if (!is_busy()) return;
+  std::vector<std::int64_t> still_at_it;
+  for (const auto& [name, lane] : lanes_) {
+    still_at_it.push_back(lane.compressing.is_running() ? 1 : 0);
+    still_at_it.push_back(lane.writer.is_writing() ? 1 : 0);
+  }
+  context_.comm.sum(still_at_it);
+  for (auto next = still_at_it.begin(); auto& [name, lane] : lanes_) {
+    const bool is_compressing = *next++ > 0;
+    if (!is_compressing) end_compression(lane);
+    // A record that fills a file would have to wait for the last one's compression.
+    if (*next++ == 0 && (!is_compressing || lane.to_compress.empty())) end_record(lane);
+  }
 }
 
 void Sink::flush() {
-  queue_.wait_until_idle();
-  context_.comm.together([&] { collect(); });
+  for (auto& [name, lane] : lanes_) end_record(lane);
+  for (auto& [name, lane] : lanes_) end_compression(lane);
 }
 
 void Sink::close(const TapePlan& plan, const std::optional<OpenHistory>& open) {
-  writers_.at(plan.name).close();
+  lanes_.at(plan.name).writer.close();
   if (open) compress(plan, open->paths);
 }
 

@@ -6,29 +6,30 @@
 
 #include "history/context.hpp"
 #include "history/files/tape_writer.hpp"
-#include "history/files/work_queue.hpp"
 
 namespace landio {
 
-/// Takes the frames of all tapes, writes them in order, and compresses each file
-/// with the frame that fills it.
+/// Takes the frames of all tapes, writes them in order, and compresses each file that they fill.
+/// With `pio_async`, each tape may have one record and one compression going on in the background.
 /// Methods are collective unless they say otherwise.
 class Sink {
  public:
-  Sink(const HistoryContext& context, const TapePlans& plans, bool in_background);
+  Sink(const HistoryContext& context, const TapePlans& plans);
 
   /// Takes up a part-filled file that holds just the restart's records.
   void resume(const TapePlan& plan, const OpenHistory& open);
   /// Compresses the tape's finished files that earlier jobs left as they were. `files` are the
-  /// case's, on rank 0. No frame may be waiting.
+  /// case's, on rank 0.
   void compress_leftovers(const TapePlan& plan, const std::optional<OpenHistory>& open,
                           std::vector<CaseFile> files);
 
-  /// Once the frame is written, collect() moves its sums to `spare`.
-  void submit(const TapePlan& plan, Frame frame, std::vector<TapeSums>& spare);
-  /// Local. Logs what the writer found, and throws if it failed.
-  void collect() { queue_.collect(); }
-  /// Waits for all frames. Afterwards the bridge is free.
+  /// Waits for the tape's last record first. The frame is free afterwards.
+  void submit(const TapePlan& plan, Frame& frame);
+  /// Local, and the same on all ranks. Whether the background has work that is not yet collected.
+  [[nodiscard]] bool is_busy() const;
+  /// Counts the records that every writer has finished, and throws if one failed.
+  void collect();
+  /// Waits for all of the background's work.
   void flush();
   /// After flush().
   void close(const TapePlan& plan, const std::optional<OpenHistory>& open);
@@ -37,15 +38,27 @@ class Sink {
   std::set<std::string> unsynced;
 
  private:
+  struct Lane {
+    Lane(Bridge& bridge, const TapePlan& its_plan) : plan(its_plan), writer(bridge, its_plan) {}
+
+    const TapePlan& plan;
+    TapeWriter writer;
+    bool has_record = false;
+    std::vector<std::string> to_compress;  ///< Once that record is ended.
+    bool has_compression = false;
+    std::vector<std::string> warnings;  ///< This rank's, of that.
+    BackgroundJob compressing;
+  };
+
+  void end_record(Lane& lane);
   void compress(const TapePlan& plan, const std::vector<std::string>& paths);
-  /// These two may run in the background, so they return their warnings.
-  std::vector<std::string> write(const TapePlan& plan, Frame& frame);
-  [[nodiscard]] std::vector<std::string> compressed(const TapePlan& plan,
-                                                    const std::vector<std::string>& paths) const;
+  void begin_compression(Lane& lane, const std::vector<std::string>& paths);
+  void end_compression(Lane& lane);
+  void warn(const std::vector<std::string>& warnings) const;
 
   HistoryContext context_;
-  std::map<TapeName, TapeWriter> writers_;
-  WorkQueue queue_;  ///< Last, so that its jobs end before what they use.
+  std::map<TapeName, Lane> lanes_;
+  int next_compressor_ = 0;  ///< Among the writers.
 };
 
 }  // namespace landio

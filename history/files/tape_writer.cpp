@@ -11,6 +11,16 @@
 
 namespace landio {
 
+TapeWriter::TapeWriter(Bridge& bridge, const TapePlan& plan)
+    : bridge_(bridge),
+      plan_(plan),
+      tally_(plan),
+      parcel_(plan.model.settings.pio_async ? std::make_unique<Parcel>() : nullptr) {}
+
+void TapeWriter::resume(const OpenHistory& open) {
+  file_.emplace(bridge_, open.paths, parcel_.get());
+}
+
 // Also checks the part-filled files, so that this costs no collective of its own.
 std::int64_t TapeWriter::agreed_wall_clock() const {
   const char* fixed = std::getenv("SOURCE_DATE_EPOCH");
@@ -27,57 +37,66 @@ Dataset TapeWriter::describe(std::int64_t wall_clock) {
                         [this](std::size_t field, LocalIndex point) { tally_.note(field, point); });
 }
 
-// Files get their names only once their first record is whole.
 void TapeWriter::begin_files(std::int64_t wall_clock) {
   Dataset dataset = describe(wall_clock);
   std::vector<std::vector<int>> variables;
   if (plan_.settings.split) variables = variables_by_series(plan_, dataset.schema);
-  or_remove_temporaries(bridge_.comm(), frame_.paths, [&] {
-    file_.emplace(bridge_, frame_.paths, std::move(dataset.schema), variables);
-    file_->write(dataset.bindings);
-    file_->publish();
-  });
-  if (!frame_.fills_file) file_->watch();
+  file_.emplace(bridge_, frame_.paths, std::move(dataset.schema), variables, parcel_.get());
+  bindings_ = std::move(dataset.bindings);
 }
 
-void TapeWriter::append(std::int64_t wall_clock) {
-  if (transfer_) {
-    auto next = std::ranges::find(bindings_, "time", &Binding::variable);
-    for (Binding& time : times_of(plan_, frame_.interval, wall_clock)) *next++ = std::move(time);
-    for (const auto& whole : transfer_->whole) {
-      Binding& total = bindings_[whole.binding - bindings_.data()];
-      if (total.copy) total.copy_whole(file_->layout().variables[whole.id].width);
-    }
-  } else {
+void TapeWriter::bind_later_record(std::int64_t wall_clock) {
+  if (!transfer_) {
     bindings_ = describe(wall_clock).bindings;
     std::erase_if(bindings_, [&](const Binding& binding) {
       return goes_without(plan_, file_->layout().schema, binding.variable);
     });
-    transfer_.emplace(bridge_, file_->layout(), bindings_);
+    return;
   }
-  file_->append_record(*transfer_, {.variable = "nstep", .whole = bytes_of(missing_int)});
+  auto next = std::ranges::find(bindings_, "time", &Binding::variable);
+  for (Binding& time : times_of(plan_, frame_.interval, wall_clock))
+    next++->whole = std::move(time.whole);
+  for (const auto& whole : transfer_->whole) {
+    Binding& total = bindings_[whole.binding - bindings_.data()];
+    if (total.copy) total.copy_whole(file_->layout().variables[whole.id].width);
+  }
 }
 
-std::vector<std::string> TapeWriter::write(Frame& frame) {
+std::vector<std::string> TapeWriter::begin_record(Frame& frame) {
   const std::int64_t wall_clock = agreed_wall_clock();
+  fills_file_ = frame.fills_file;
+  if (frame.index == 0) new_paths_ = frame.paths;
   std::swap(frame, frame_);
-  frame_.index == 0 ? begin_files(wall_clock) : append(wall_clock);
+  or_remove_temporaries(bridge_.comm(), new_paths_, [&] {
+    frame_.index == 0 ? begin_files(wall_clock) : bind_later_record(wall_clock);
+    if (!transfer_) transfer_.emplace(bridge_, file_->layout(), bindings_);
+    file_->begin_record(*transfer_, {.variable = "nstep", .whole = bytes_of(missing_int)},
+                        fills_file_);
+  });
   std::swap(frame, frame_);
-  if (frame.fills_file) close_files();
+  file_bytes_ = 0;
+  for (const auto& file : file_->layout().files)
+    file_bytes_ = std::max(file_bytes_, file.layout.data_end(frame.index + 1));
   return tally_.report(bridge_.comm(), frame);
 }
 
-void TapeWriter::close_files() {
-  file_->close();
+void TapeWriter::end_record() {
+  or_remove_temporaries(bridge_.comm(), new_paths_, [&] { file_->end_record(); });
+  if (fills_file_) file_.reset();
+  if (fills_file_ || !new_paths_.empty()) forget_bindings();
+  new_paths_.clear();
+}
+
+void TapeWriter::forget_bindings() {
   transfer_.reset();
   bindings_.clear();
-  file_.reset();
 }
 
 void TapeWriter::close() {
   if (!file_) return;
   bridge_.comm().together([&] { file_->check_untouched(); });
-  close_files();
+  file_->close();
+  file_.reset();
 }
 
 }  // namespace landio

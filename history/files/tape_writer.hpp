@@ -13,29 +13,41 @@ namespace landio {
 /// Puts one tape's records into its files. Every method is collective on the bridge.
 class TapeWriter {
  public:
-  TapeWriter(Bridge& bridge, const TapePlan& plan) : bridge_(bridge), plan_(plan), tally_(plan) {}
+  TapeWriter(Bridge& bridge, const TapePlan& plan);
 
   /// Takes up a part-filled file that holds just the restart's records.
-  void resume(const OpenHistory& open) { file_.emplace(bridge_, open.paths); }
-  /// Returns a report of each field that holds NaN or Inf.
-  std::vector<std::string> write(Frame& frame);
+  void resume(const OpenHistory& open);
+  /// Writes a record, or with `pio_async` sets the writers' threads to it. Either way the frame is
+  /// free afterwards. Returns a report of each field that holds NaN or Inf.
+  std::vector<std::string> begin_record(Frame& frame);
+  /// Local.
+  [[nodiscard]] bool is_writing() const { return file_ && file_->is_writing(); }
+  /// Waits for the record, and shows it to readers.
+  void end_record();
   void close();
+
+  /// Local. The size of the largest file that the last record went into.
+  [[nodiscard]] std::int64_t file_bytes() const { return file_bytes_; }
 
  private:
   [[nodiscard]] std::int64_t agreed_wall_clock() const;
   Dataset describe(std::int64_t wall_clock);
   void begin_files(std::int64_t wall_clock);
-  void append(std::int64_t wall_clock);
-  void close_files();
+  void bind_later_record(std::int64_t wall_clock);
+  void forget_bindings();
 
   Bridge& bridge_;
   const TapePlan& plan_;
   NonfiniteTally tally_;
-  Frame frame_;  ///< The one that is being written, which is where the bindings look.
-  std::optional<OutputFile> file_;
-  /// Made at the first record that is appended to a file, for all that follow.
+  Frame frame_;  ///< The one that is being packed, which is where the bindings look.
+  /// Those of a file's second record serve all that follow.
   std::vector<Binding> bindings_;
   std::optional<Transfer> transfer_;
+  std::unique_ptr<Parcel> parcel_;      ///< With `pio_async`.
+  std::vector<std::string> new_paths_;  ///< While their first record is written.
+  bool fills_file_ = false;
+  std::int64_t file_bytes_ = 0;
+  std::optional<OutputFile> file_;  ///< Last, so that its thread ends before what that uses.
 };
 
 }  // namespace landio

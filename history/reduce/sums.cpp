@@ -108,11 +108,11 @@ TapeSums new_sums(std::span<const Product> products) {
   return all;
 }
 
-std::int64_t bytes_per_value(Reduction::Kind kind, int copies, bool has_shares) {
+std::int64_t bytes_per_value(Reduction::Kind kind, bool has_shares) {
   const Sums one(kind, 1, 1);
   const std::int64_t last_sample = kind == Reduction::Kind::local_time ? 8 : 0;
   const std::int64_t doubles = 1 + std::ssize(one.squares) + (has_shares ? 1 : 0);
-  return copies * (8 * doubles + 4) + last_sample;
+  return 8 * doubles + 4 + last_sample;
 }
 
 void Finishing::pack(const Sums& sums, std::int64_t plane, const PointList& list,

@@ -31,8 +31,8 @@ using TapeSums = std::vector<Sums>;
 
 /// All zeros.
 TapeSums new_sums(std::span<const Product> products);
-/// The memory that each value of a product takes, with that many copies of its sums.
-std::int64_t bytes_per_value(Reduction::Kind kind, int copies, bool has_shares = false);
+/// The memory that each value of a product takes.
+std::int64_t bytes_per_value(Reduction::Kind kind, bool has_shares = false);
 
 /// How sums become the values of a file.
 struct Finishing {

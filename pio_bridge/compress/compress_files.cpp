@@ -212,19 +212,6 @@ class CompressionTeam {
   std::int64_t waiting_bytes_ = 0;
 };
 
-// Each turn brings the lines of one more rank.
-std::vector<std::string> lines_of_all(const Communicator& comm, std::vector<std::string> own) {
-  std::vector<std::string> all;
-  while (true) {
-    std::int64_t sender = own.empty() ? comm.size() : comm.rank();
-    comm.minimum({&sender, 1});
-    if (sender == comm.size()) return all;
-    std::string text = sender == comm.rank() ? joined(std::exchange(own, {}), "\n") : "";
-    comm.broadcast(text, static_cast<int>(sender));
-    all.push_back(std::move(text));
-  }
-}
-
 }  // namespace
 
 std::vector<std::string> compress_files(const Communicator& comm,
@@ -242,7 +229,7 @@ std::vector<std::string> compress_files(const Communicator& comm,
     if (sizes[p] > 0) team.compress(paths[p], sizes[p]);
   }
   team.replace_originals();
-  return lines_of_all(comm, std::move(team.warnings));
+  return comm.lines_of_all(std::move(team.warnings));
 }
 
 }  // namespace landio

@@ -7,7 +7,7 @@
 
 namespace landio {
 
-/// Collective, on any thread. Replaces each classic file of one folder by a compressed NetCDF-4
+/// Collective. Replaces each classic file of one folder by a compressed NetCDF-4
 /// one, atomically, once that is synced and has been read back. All ranks share the work.
 /// A file stays as it is if it is gone, would not shrink, or cannot be compressed. Returns a
 /// warning for each of the last kind, on every rank.

@@ -46,8 +46,12 @@ void OutputFile::agree() const {
 }
 
 OutputFile::OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Schema schema,
-                       const std::vector<std::vector<int>>& variables)
-    : bridge_(bridge), layout_(std::move(schema)), is_split_(!variables.empty()) {
+                       const std::vector<std::vector<int>>& variables, Parcel* parcel)
+    : bridge_(bridge),
+      layout_(std::move(schema)),
+      is_split_(!variables.empty()),
+      parcel_(parcel),
+      is_new_(true) {
   layout_.schema.set_records(1);
   records_ = layout_.schema.records();
   const ClassicEncoder encoder(layout_.schema, bridge.options().format);
@@ -68,14 +72,15 @@ OutputFile::OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Sc
     layout_.add_file(temporary_name(paths[file]), encoder.layout(ids), ids);
     if (bridge.looks_after(file)) headers[file] = encoder.header(ids);
   }
+  // Also for the background, since only PnetCDF's store can ask for stripes.
   store_ = bridge.make_store(layout_, is_split_);
   on_store(bridge.meters.write, [&] { store_->create(headers); });
   agree();
   open();
 }
 
-OutputFile::OutputFile(Bridge& bridge, const std::vector<std::string>& paths)
-    : bridge_(bridge), is_split_(paths.size() > 1) {
+OutputFile::OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Parcel* parcel)
+    : bridge_(bridge), is_split_(paths.size() > 1), parcel_(parcel) {
   const std::string headers = bridge.comm().from_root([&] {
     std::string all;
     for (const std::string& path : paths) all += read_classic_header(path).bytes;
@@ -93,7 +98,7 @@ OutputFile::OutputFile(Bridge& bridge, const std::vector<std::string>& paths)
 
 // The writers' failure shows at the next agreement.
 void OutputFile::open() {
-  if (!store_) store_ = bridge_.make_store(layout_, is_split_);
+  store_ = bridge_.make_store(layout_, is_split_ || parcel_ != nullptr);
   on_store(bridge_.meters.write, [&] { store_->open(Store::Access::write); });
   if (store_ && store_->may_lose_writes()) read_back_.emplace(layout_);
   is_open_ = true;
@@ -133,9 +138,7 @@ void OutputFile::end_batch() {
   bytes_since_writeback_ = 0;
 }
 
-// A writer that looks after no file takes the same steps with empty hands.
-void OutputFile::write_whole(const Transfer& transfer, std::int64_t record,
-                             const Tallies& tallies) {
+std::vector<Block> OutputFile::whole_blocks(const Transfer& transfer) const {
   std::vector<Block> blocks;
   blocks.reserve(transfer.whole.size());
   for (const auto& [binding, id, goes_to] : transfer.whole) {
@@ -143,6 +146,12 @@ void OutputFile::write_whole(const Transfer& transfer, std::int64_t record,
                                 std::ssize(binding->whole) / layout_.variables[id].width);
     blocks.push_back({id, 0, count, const_cast<char*>(binding->whole.data()), &goes_to});
   }
+  return blocks;
+}
+
+// A writer that looks after no file takes the same steps with empty hands.
+void OutputFile::store_whole(std::span<const Block> blocks, std::int64_t record,
+                             const Tallies& tallies) {
   for (auto& batch : in_batches(layout_, blocks, bridge_.batch_bytes())) {
     if (bridge_.writers()->rank() >= std::ssize(layout_.files)) batch.clear();
     std::int64_t bytes = 0;
@@ -153,24 +162,57 @@ void OutputFile::write_whole(const Transfer& transfer, std::int64_t record,
   }
 }
 
-void OutputFile::write_record(const Transfer& transfer, std::int64_t record,
-                              const Tallies& tallies) {
-  if (store_) write_whole(transfer, record, tallies);
-  for (const Round& round : transfer.rounds) {
-    const char* parts = round.send(bridge_, bridge_.writer_side);
-    if (!store_) continue;
-    on_store(bridge_.meters.write, [&] { store_->begin_batch(round.bytes()); });
-    for (Assembly assembly(round, parts, bridge_.staging); !error_;) {
-      std::span<const Block> blocks;
-      on_store(bridge_.meters.exchange, [&] { blocks = assembly.next(); });
-      if (blocks.empty()) break;
-      store(blocks, record, tallies);
-    }
-    end_batch();
+// It leaves the batch to be ended.
+void OutputFile::store_round(const Round& round, const char* parts, Buffer& staging,
+                             std::int64_t record, const Tallies& tallies) {
+  on_store(bridge_.meters.write, [&] { store_->begin_batch(round.bytes()); });
+  for (Assembly assembly(round, parts, staging); !error_;) {
+    std::span<const Block> blocks;
+    on_store(bridge_.meters.exchange, [&] { blocks = assembly.next(); });
+    if (blocks.empty()) break;
+    store(blocks, record, tallies);
+  }
+}
+
+// The next round is packed before a batch ends, which is while the other shift writes.
+void OutputFile::write_now(const Transfer& transfer, std::int64_t record, const Tallies& tallies) {
+  if (store_) store_whole(whole_blocks(transfer), record, tallies);
+  const std::vector<Round>& rounds = transfer.rounds;
+  char* parts = rounds.empty() ? nullptr : rounds.front().pack(bridge_, bridge_.writer_side);
+  for (std::size_t r = 0; r < rounds.size(); ++r) {
+    rounds[r].send(bridge_, parts);
+    if (store_) store_round(rounds[r], parts, bridge_.staging, record, tallies);
+    if (r + 1 < rounds.size()) parts = rounds[r + 1].pack(bridge_, bridge_.writer_side);
+    if (store_) end_batch();
   }
   on_store(bridge_.meters.write, [&] {
     store_->flush();
     if (read_back_) read_back_->check(*store_);
+  });
+}
+
+void OutputFile::write_in_background(const Transfer& transfer, std::int64_t record) {
+  const std::vector<Round>& rounds = transfer.rounds;
+  parcel_->parts.resize(std::max(parcel_->parts.size(), rounds.size()));
+  for (std::size_t r = 0; r < rounds.size(); ++r)
+    rounds[r].send(bridge_, rounds[r].pack(bridge_, parcel_->parts[r]));
+  if (!store_) return;
+  std::vector<Block> whole = whole_blocks(transfer);
+  parcel_->whole.resize(whole.size());
+  for (std::size_t w = 0; w < whole.size(); ++w)
+    whole[w].data = (parcel_->whole[w] = transfer.whole[w].binding->whole).data();
+
+  writing_.start([this, &rounds, record, whole = std::move(whole)] {
+    store_whole(whole, record, {});
+    for (std::size_t r = 0; r < rounds.size(); ++r) {
+      store_round(rounds[r], parcel_->parts[r].reserve(0), parcel_->staging, record, {});
+      end_batch();
+    }
+    on_store(bridge_.meters.write, [&] {
+      store_->flush();
+      // NFS writes at a close, which should not be left to the host's thread.
+      if (is_new_ || is_last_record_) draw_out_write_errors(layout_.files.front().path);
+    });
   });
 }
 
@@ -180,19 +222,27 @@ void OutputFile::check_size(std::int64_t records) {
 }
 
 void OutputFile::write(std::span<const Binding> bindings, const Tallies& tallies) {
-  write_record(Transfer(bridge_, layout_, bindings), 0, tallies);
+  write_now(Transfer(bridge_, layout_, bindings), 0, tallies);
   agree();
 }
 
-void OutputFile::append_record(const Transfer& record, const Binding& marker) {
+void OutputFile::begin_record(const Transfer& record, const Binding& marker, bool is_last) {
+  is_last_record_ = is_last;
   if (!is_open_) {
     open();
     watch();
   }
+  const std::int64_t index = is_new_ ? 0 : records_;
+  if (parcel_ != nullptr) return write_in_background(record, index);
   const Block marked{layout_.schema.variable_id(marker.variable), 0, 1,
                      const_cast<char*>(marker.whole.data())};
-  on_store(bridge_.meters.write, [&] { store_->begin_record(records_, marked); });
-  write_record(record, records_, {});
+  if (!is_new_) on_store(bridge_.meters.write, [&] { store_->begin_record(index, marked); });
+  write_now(record, index, {});
+}
+
+void OutputFile::end_record() {
+  if (const auto error = writing_.wait()) error_ = error;
+  if (std::exchange(is_new_, false)) return publish();
   check_size(records_ + 1);
   agree();
   ++records_;
@@ -203,6 +253,7 @@ void OutputFile::append_record(const Transfer& record, const Binding& marker) {
     });
   });
   agree();
+  if (is_last_record_) close();
 }
 
 void OutputFile::rewrite_header(Schema schema) {
@@ -227,7 +278,9 @@ void OutputFile::close() {
   store_.reset();
 }
 
+// A writer that has failed would not join the others in closing.
 void OutputFile::publish() {
+  agree();
   close();
   std::vector<std::string> temporaries;
   for (FileLayout::File& file : layout_.files) {
@@ -237,6 +290,7 @@ void OutputFile::publish() {
   bridge_.comm().together([&] {
     for_own_files([&](int file) { rename_file(temporaries[file], layout_.files[file].path); });
   });
+  if (!is_last_record_) watch();
 }
 
 }  // namespace landio

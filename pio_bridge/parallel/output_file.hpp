@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/background_job.hpp"
 #include "pio_bridge/parallel/file_watch.hpp"
 #include "pio_bridge/parallel/read_back.hpp"
 #include "pio_bridge/transfer/transfer.hpp"
@@ -22,6 +23,13 @@ struct Tallies {
   std::span<std::uint64_t> not_finite{};
 };
 
+/// Holds a record on a writer while its thread writes it. It serves one record after another.
+struct Parcel {
+  std::vector<std::string> whole;
+  std::vector<Buffer> parts;  ///< By round.
+  Buffer staging;
+};
+
 /// A classic NetCDF file that all ranks write, or the files of a split tape, which share out the
 /// variables of one schema. Values travel as for one file, so the collectives do not grow with the
 /// files. Every method that is not const is collective, and throws the same error on all ranks.
@@ -29,10 +37,11 @@ class OutputFile {
  public:
   /// Creates the files under their temporary names. With several, `variables` has the ids that each
   /// one gets. A schema with records gets one. Ranks whose schemas differ get an error.
+  /// With a `parcel`, records are written in the background.
   OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Schema schema,
-             const std::vector<std::vector<int>>& variables = {});
+             const std::vector<std::vector<int>>& variables = {}, Parcel* parcel = nullptr);
   /// Takes up files that are there, to add records.
-  OutputFile(Bridge& bridge, const std::vector<std::string>& paths);
+  OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Parcel* parcel);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
 
@@ -46,15 +55,17 @@ class OutputFile {
   void expect_sync() { bytes_since_writeback_ = 0; }
   void sync();
   void close();
-  /// Closes new files, and gives them their names. They can then take more records.
-  void publish();
 
-  /// Adds a record that readers see only once it is whole. `marker` is a value that shows the
-  /// record as unfinished, should they see it for an instant.
-  void append_record(const Transfer& record, const Binding& marker);
-  /// Local. Notes the files as they are now.
-  void watch();
-  /// Throws, on the rank that looks after a file, if another program has changed it since.
+  /// Writes a record that readers do not see yet: of new files the first, with all else that they
+  /// hold. `marker` is a value that shows it as unfinished, should they see it for an instant.
+  /// In the background it returns once the writers have the values, and `record` must last.
+  void begin_record(const Transfer& record, const Binding& marker, bool is_last);
+  /// Local. Whether this rank's thread is still at it.
+  [[nodiscard]] bool is_writing() const { return writing_.is_running(); }
+  /// Waits for all writers, and then counts the record, or gives new files their names.
+  void end_record();
+
+  /// Throws, on the rank that looks after it, if another program has changed a part-filled file.
   void check_untouched() const;
 
  private:
@@ -64,8 +75,14 @@ class OutputFile {
   void for_own_files(const Action& action);
   void agree() const;
   void open();
-  void write_whole(const Transfer& transfer, std::int64_t record, const Tallies& tallies);
-  void write_record(const Transfer& transfer, std::int64_t record, const Tallies& tallies);
+  void watch();
+  void publish();
+  [[nodiscard]] std::vector<Block> whole_blocks(const Transfer& transfer) const;
+  void store_whole(std::span<const Block> blocks, std::int64_t record, const Tallies& tallies);
+  void store_round(const Round& round, const char* parts, Buffer& staging, std::int64_t record,
+                   const Tallies& tallies);
+  void write_now(const Transfer& transfer, std::int64_t record, const Tallies& tallies);
+  void write_in_background(const Transfer& transfer, std::int64_t record);
   void store(std::span<const Block> blocks, std::int64_t record, const Tallies& tallies);
   void end_batch();
   void check_size(std::int64_t records);
@@ -73,6 +90,9 @@ class OutputFile {
   Bridge& bridge_;
   FileLayout layout_;
   bool is_split_;  ///< MPI-IO would open and close each file collectively, so these are plain.
+  Parcel* parcel_;
+  bool is_new_ = false;
+  bool is_last_record_ = false;
   std::int64_t records_ = 0;
   std::unique_ptr<Store> store_;  ///< On writers, while the files are open.
   bool is_open_ = false;
@@ -81,6 +101,8 @@ class OutputFile {
   std::optional<ReadBack> read_back_;  ///< If the store may lose writes.
   std::vector<FileWatch> watches_;
   std::optional<std::int64_t> bytes_since_writeback_;
+  /// While it runs, it alone uses the store and the error. Last, so that it ends before them.
+  BackgroundJob writing_;
 };
 
 }  // namespace landio

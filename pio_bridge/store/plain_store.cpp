@@ -67,6 +67,7 @@ void PlainStore::open(Access access) {
 }
 
 void PlainStore::begin_batch(std::int64_t bytes) {
+  if (held_bytes_ >= small_batch_bytes) write_held();
   if (bytes <= std::ssize(room_)) return;
   write_held();
   bytes += small_batch_bytes;
@@ -90,7 +91,7 @@ std::int64_t PlainStore::write(std::span<const Block> blocks, std::int64_t recor
 }
 
 void PlainStore::end_batch() {
-  if (held_bytes_ >= small_batch_bytes) write_held();
+  if (!late_ && held_bytes_ >= small_batch_bytes) write_held();
 }
 
 void PlainStore::write_held() {

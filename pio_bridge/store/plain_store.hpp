@@ -13,7 +13,9 @@ namespace landio {
 /// open; several are opened as they are needed, since there may be thousands.
 class PlainStore final : public Store {
  public:
-  explicit PlainStore(const FileLayout& layout) : layout_(layout) {}
+  /// A local disk takes one write to a file at a time. So half of the writers write each batch
+  /// `late`, as the next begins, and make that one while the others write.
+  explicit PlainStore(const FileLayout& layout, bool late = false) : layout_(layout), late_(late) {}
 
   void create(const std::map<int, std::string>& headers) override;
   void open(Access access) override;
@@ -35,6 +37,7 @@ class PlainStore final : public Store {
   void write_held();
 
   const FileLayout& layout_;
+  bool late_;
   int flags_ = 0;
   std::optional<Descriptor> only_file_;
   Buffer buffer_;

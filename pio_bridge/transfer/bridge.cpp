@@ -32,18 +32,18 @@ Bridge::Bridge(MPI_Comm comm, BridgeOptions options)
 
 std::unique_ptr<Store> Bridge::make_store(const FileLayout& layout, bool needs_plain) {
   if (!writers_) return nullptr;
+  // Where writes run side by side, shifts would only halve their number.
+  const int shifts = storage_.is_local() && writers_->size() > 1 ? 2 : 1;
   if constexpr (has_pnetcdf) {
     const StoreKind usual = comm_.size() > 1 ? StoreKind::pnetcdf : StoreKind::plain;
     if (!needs_plain && options_.store.value_or(usual) == StoreKind::pnetcdf) {
       auto hints = options_.hints;
       hints.merge(storage_.hints(writers_->size(), layout.files.front().layout.data_end(1)));
-      // Where writes run side by side, shifts would only halve their number.
-      const int shifts = storage_.is_local() && writers_->size() > 1 ? 2 : 1;
       return make_pnetcdf_store(
           layout, {*writers_, shifts, std::move(hints), options_.error_timeout, stranded});
     }
   }
-  return std::make_unique<PlainStore>(layout);
+  return std::make_unique<PlainStore>(layout, writers_->rank() % shifts == 1);
 }
 
 const ExchangePlan& Bridge::plan_for(const DistributionPtr& distribution) {

@@ -194,13 +194,17 @@ void Round::add_blocks(const Piece& piece, char* image, std::vector<Block>& bloc
   }
 }
 
-const char* Round::send(Bridge& bridge, Buffer& parts) const {
+char* Round::pack(Bridge& bridge, Buffer& parts) const {
   const Stopwatch watch(bridge.meters.exchange);
-  char* owner_side = bridge.owner_side.reserve(owner_bytes_);
   char* writer_side = parts.reserve(writer_bytes_);
-  copy_own_points(owner_side, writer_side);
-  bridge.comm().exchange(messages(to_writers_, owner_side), messages(from_owners_, writer_side));
+  copy_own_points(bridge.owner_side.reserve(owner_bytes_), writer_side);
   return writer_side;
+}
+
+void Round::send(Bridge& bridge, char* parts) const {
+  const Stopwatch watch(bridge.meters.exchange);
+  bridge.comm().exchange(messages(to_writers_, bridge.owner_side.reserve(0)),
+                         messages(from_owners_, parts));
 }
 
 std::vector<Block> Round::blocks_to_read(Bridge& bridge) const {

@@ -17,8 +17,11 @@ class Round {
   /// Of this rank's batch, as it lies in the file. A writer's may be empty too.
   [[nodiscard]] std::int64_t bytes() const { return bytes_; }
 
-  /// Collective. Packs this rank's points, and leaves a writer's batch in `parts`, owner by owner.
-  const char* send(Bridge& bridge, Buffer& parts) const;
+  /// Local. Packs this rank's points, and returns the place in `parts` where send() must be told to
+  /// leave a writer's batch.
+  char* pack(Bridge& bridge, Buffer& parts) const;
+  /// Collective. The batch arrives owner by owner, with land points only.
+  void send(Bridge& bridge, char* parts) const;
 
   /// The mirror image. A writer reads these blocks, which lie in the bridge's staging buffer.
   [[nodiscard]] std::vector<Block> blocks_to_read(Bridge& bridge) const;
@@ -70,7 +73,7 @@ class Round {
 /// Lays out a batch that has reached its writer as it is in the file, with the holes filled. Local.
 class Assembly {
  public:
-  /// `parts` is what the round's send() returned.
+  /// `parts` is where the round's send() left the batch.
   Assembly(const Round& round, const char* parts, Buffer& staging);
 
   /// The next blocks in file order, as many as fit the processor's cache, and in the end none.

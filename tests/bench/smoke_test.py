@@ -43,6 +43,14 @@ class Bench(unittest.TestCase):
         (self.folder / f"{command}-small.json").write_text(done.stdout)
         return json.loads(done.stdout)
 
+    def time_the_demo(self, row, *arguments):
+        programs = Path(os.environ["LANDIO_BENCH"]).parent
+        result = subprocess.check_output(
+            [sys.executable, TABLE.with_name("whole_runs.py"), row, programs, "--repeats", "1",
+             "--mpiexec", os.environ["MPIEXEC"], "--fields", "fields.yaml", *arguments],
+            cwd=self.folder, timeout=120)
+        (self.folder / f"demo-{row}-small.json").write_bytes(result)
+
     def assert_checked(self, result, *names):
         self.assertEqual(set(result["details"]) - {"pio"}, set(names))
         for name, details in result["details"].items():
@@ -53,7 +61,7 @@ class Bench(unittest.TestCase):
     def test_every_row_reaches_the_table(self):
         few = ("--fields", "fields.yaml")
         write = self.measure("write", *few, "--repeats", "2")
-        self.assert_checked(write, "landio", "floor")
+        self.assert_checked(write, "landio", "plain", "floor")
         self.assertEqual(write["details"]["floor"]["file_bytes"], 7 * 6 * 8 * 4)
 
         self.assert_checked(self.measure("split", *few), "landio", "unsplit")
@@ -75,7 +83,11 @@ class Bench(unittest.TestCase):
         self.assert_checked(interpolate["search"], "landio", "tenth")
 
         self.assertIs(self.measure("memory", *few)["details"]["landio"]["checked"], True)
-        self.assert_checked(self.measure("async", *few, ranks=1), "landio", "synchronous")
+        self.assert_checked(self.measure("async", *few), "landio", "synchronous", "without")
+        self.assert_checked(self.measure("tower", *few, ranks=1), "landio", "without", "netcdf")
+        self.assert_checked(self.measure("towers", *few), "landio", "without", "alone")
+        self.time_the_demo("tower", "--years", "0.01")
+        self.time_the_demo("records")
         self.assert_checked(self.measure("compress", *few), "landio", "lossless", "rounded",
                             "nccopy")
 
@@ -96,7 +108,7 @@ class Bench(unittest.TestCase):
         for row in ("Write a record", "a tenth active", "Restart write", "Memory per rank",
                     "pio_async", "10x the fields", "50,000 sites", "hist_keepbits",
                     "50 defined fields", "global totals", "split", "hist_map", "donors",
-                    "nccopy"):
+                    "nccopy", "plain store", "NetCDF-C", "170 towers", "20 years", "ten records"):
             self.assertIn(row, table)
         self.assertTrue(chart.read_bytes().startswith(b"\x89PNG"))
 

@@ -36,6 +36,5 @@ target_compile_definitions(races_test PRIVATE
 set_target_properties(races_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 target_link_options(races_test PRIVATE -fsanitize=thread)
 target_link_libraries(races_test PRIVATE landio_test_support landio_mpi_test_main)
-# On one rank: among several, MPI lets one thread deliver another's message, which looks like a race.
 landio_add_test(races ENVIRONMENT TSAN_OPTIONS=halt_on_error=1
-  COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 1 $<TARGET_FILE:races_test>)
+  COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2 $<TARGET_FILE:races_test>)

@@ -66,7 +66,8 @@ class Parallel : public testing::TestWithParam<StoreKind> {
       checksums.assign(dataset.schema.variables().size(), 0);
       file.write(dataset.bindings, {checksums});
       bridge.comm().sum(checksums);
-      file.publish();
+      file.close();
+      bridge.comm().on_root([&] { rename_file(temporary_name(path), path); });
     });
     on_root([&] {
       const NetcdfFile file(path);
@@ -139,11 +140,11 @@ TEST_P(Parallel, RecordsAreWrittenThoughMostWritersHaveNothing) {
                 make_distribution(1, Positions(rank_in(comm) == 3 ? 1 : 0)),
                 computed<std::int32_t>([&](LocalIndex) { return 7 + record; }));
     OutputFile file(bridge, {path}, dataset.schema);
-    file.write(dataset.bindings);
-    file.publish();
     const Transfer transfer(bridge, file.layout(), dataset.bindings);
-    while (++record < 3) file.append_record(transfer, {.variable = "step", .whole = bytes_of(-1)});
-    file.close();
+    for (; record < 3; ++record) {
+      file.begin_record(transfer, {.variable = "step", .whole = bytes_of(-1)}, record == 2);
+      file.end_record();
+    }
     EXPECT_EQ(InputFile(bridge, path).schema().records(), 3);
   });
   on_root([&] { EXPECT_EQ(NetcdfFile(path).values("x"), (std::vector<double>{7, 8, 9})); });

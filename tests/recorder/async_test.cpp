@@ -1,6 +1,9 @@
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <atomic>
+#include <cerrno>
 #include <chrono>
-#include <filesystem>
 #include <thread>
 
 #include "tests/recorder/job.hpp"
@@ -9,7 +12,7 @@ namespace landio::test {
 namespace {
 
 // Stands for a slow disk, so that a record is sure to be pending when a test needs one. It holds
-// any thread but the host's that opens a file.
+// any thread but the host's that writes, and can then make that write fail.
 class Gate {
  public:
   // It opens by itself in the end, so that a host that waits for it fails rather than hangs.
@@ -21,17 +24,21 @@ class Gate {
   // Late enough that a call which does not wait for the record returns without it.
   void open_soon() { opens_ = Time::now() + std::chrono::milliseconds(100); }
 
-  void pass() {
-    if (std::this_thread::get_id() == host_) return;
+  // False if the write is to fail.
+  bool pass() {
+    if (std::this_thread::get_id() == host_) return true;
     reached_ = true;
     while (is_shut()) nap();
+    return !is_full;
   }
 
-  // Waits for one. Of a job's ranks, only rank 0 is sure to open files.
+  // Waits for one. Of a job's ranks, only rank 0 is sure to write.
   [[nodiscard]] bool holds_a_writer() const {
     while (!reached_ && is_shut()) nap();
     return is_shut();
   }
+
+  std::atomic<bool> is_full = false;
 
  private:
   using Time = std::chrono::steady_clock;
@@ -55,13 +62,12 @@ class Async : public testing::Test {
     if (host.rank() == 0) gate.shut();
   }
 
-  // While the record of step 1 is pending, puts a plain file in the place of the output folder.
-  [[nodiscard]] Outcome lose_the_folder(const Hook& next) const {
+  // While the record of step 1 is pending, the disk fills up under rank 0.
+  [[nodiscard]] Outcome fill_the_disk(const Hook& next) const {
     const auto replace = [&](Recorder& io, Host& host) {
       if (host.rank() == 0) {
         EXPECT_TRUE(gate.holds_a_writer());
-        std::filesystem::remove_all(folder);
-        write_file(folder, "");
+        gate.is_full = true;
         gate.open();
       }
       next(io, host);
@@ -72,7 +78,8 @@ class Async : public testing::Test {
                                       .until = 1,
                                       .started = shut_gate,
                                       .after_step = replace});
-    on_root([&] { std::filesystem::remove(folder); });
+    gate.is_full = false;
+    on_root([&] { EXPECT_EQ(names_in(folder, ".h0."), Words{}); });
     return outcome;
   }
 
@@ -133,17 +140,50 @@ TEST_F(Async, AnErrorReachesTheHostAtItsNextCall) {
   const std::vector<Hook> calls{[](Recorder& io, Host&) { io.flush(); },
                                 [](Recorder& io, Host&) { io.write_restart(); },
                                 [](Recorder& io, Host&) { io.close(); },
-                                // The queue is bounded, so steps cannot outrun the error.
+                                // One record may be pending, so steps cannot outrun the error.
                                 [](Recorder& io, Host&) {
                                   while (io.nstep() < 50) io.step(io.nstep() + 1);
                                 }};
   for (const auto& call : calls) {
-    const Outcome outcome = lose_the_folder([&](Recorder& io, Host& host) {
+    const Outcome outcome = fill_the_disk([&](Recorder& io, Host& host) {
       call(io, host);
       ADD_FAILURE() << "the call succeeded";
     });
-    on_root([&] { EXPECT_TRUE(is_error(outcome.error, ErrorKind::io, {folder})); });
+    on_root([&] { EXPECT_TRUE(is_error(outcome.error, ErrorKind::io, {folder, "No space"})); });
   }
+}
+
+// Rank 1 has long finished its part while rank 0 is held. Then no call but steps is needed.
+TEST_F(Async, ARecordIsCountedAtAStepOnceEveryWriterHasFinished) {
+  const Values x{5};
+  on_ranks(2, [&](MPI_Comm comm) {
+    Recorder io =
+        quiet_recorder(comm, folder, "pio_async: true\nhist_nhtfrq: 1000\nhist_mfilt: 9\n");
+    set_row(io, 2, {rank_in(comm)});
+    io.add_field("X", Level::gridcell, x);
+    io.start();
+    const auto step_to = [&](std::int64_t last) {
+      while (io.nstep() < last) io.step(io.nstep() + 1);
+    };
+    const auto records = [&] {
+      MPI_Barrier(comm);
+      const std::size_t count = NetcdfFile(io.files().front()).length("time");
+      MPI_Barrier(comm);
+      return count;
+    };
+    step_to(1000);
+    io.flush();
+    if (rank_in(comm) == 0) gate.shut();
+    step_to(2000);
+    EXPECT_TRUE(rank_in(comm) != 0 || gate.holds_a_writer());
+    step_to(2100);
+    EXPECT_EQ(records(), 1U);
+    gate.open();
+    for (; io.nstep() < 2999 && records() == 1; step_to(io.nstep() + 1))
+      std::this_thread::sleep_for(std::chrono::milliseconds(5));
+    EXPECT_EQ(records(), 2U);
+    io.close();
+  });
 }
 
 TEST_F(Async, TheDestructorFinishesTheRecords) {
@@ -153,8 +193,9 @@ TEST_F(Async, TheDestructorFinishesTheRecords) {
     set_row(io, 2, {rank_in(comm)});
     io.add_field("X", Level::gridcell, x);
     io.start();
-    if (rank_in(comm) == 0) gate.shut();
     io.step(1);
+    io.flush();
+    if (rank_in(comm) == 0) gate.shut();
     io.step(2);
     if (rank_in(comm) != 0) return;
     EXPECT_TRUE(gate.holds_a_writer());
@@ -166,9 +207,9 @@ TEST_F(Async, TheDestructorFinishesTheRecords) {
 }  // namespace
 }  // namespace landio::test
 
-// PnetCDF's calls come here, by MPI's profiling interface.
-// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): each MPI has its own.
-int MPI_File_open(MPI_Comm comm, const char* path, int mode, MPI_Info info, MPI_File* file) {
-  landio::test::gate.pass();
-  return PMPI_File_open(comm, path, mode, info, file);
+// NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): glibc's names are reserved.
+extern "C" ssize_t pwrite(int file, const void* bytes, size_t count, off_t offset) {
+  if (landio::test::gate.pass()) return syscall(SYS_pwrite64, file, bytes, count, offset);
+  errno = ENOSPC;
+  return -1;
 }

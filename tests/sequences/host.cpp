@@ -204,8 +204,7 @@ void serve_in_children() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  int provided = 0;
-  MPI_Init_thread(&argc, &argv, MPI_THREAD_MULTIPLE, &provided);
+  MPI_Init(&argc, &argv);
   world_size() == 1 ? serve_in_children() : serve();
   MPI_Finalize();
 }

@@ -193,6 +193,7 @@ typedef struct landio_timers {
   double sample_seconds, exchange_seconds, write_seconds, read_seconds;
   double verify_seconds, compress_seconds;
   int64_t bytes_written, bytes_read;
+  double wait_seconds;
 } landio_timers;
 
 /* Made only by landio_read_domain. */

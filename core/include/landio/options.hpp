@@ -106,8 +106,7 @@ enum class StartType { startup = 0, continue_run = 1, branch = 2 };
 enum class Severity { note = 0, warning = 1, error = 2 };
 
 /// Gets one message per call, without a final newline, on rank 0 and the caller's thread. The one
-/// exception: a rank whose I/O failed while others are stuck in MPI-IO reports that itself, from
-/// the thread that was writing.
+/// exception: a rank whose I/O failed while others are stuck in MPI-IO reports that itself.
 using LogSink = std::function<void(Severity, std::string_view)>;
 
 /// This rank's totals since the Recorder was made.
@@ -120,6 +119,7 @@ struct Timers {
   double compress_seconds = 0;
   std::int64_t bytes_written = 0;
   std::int64_t bytes_read = 0;
+  double wait_seconds = 0;  ///< For slower ranks to reach the same call.
 };
 
 }  // namespace landio
