@@ -1,4 +1,5 @@
 #include <array>
+#include <cmath>
 
 #include "config/define/definitions.hpp"
 #include "config/keys.hpp"
@@ -157,6 +158,15 @@ void read_diurnal(Value value, Target to) {
   to.tape.diurnal = bin;
 }
 
+// All zones are whole quarters of an hour, so 5.3 can only be a slip for 5:30.
+void read_utc_offset(Value value, Target to) {
+  constexpr std::string_view expected =
+      "hours east of UTC, from -12 to 14 in steps of 0.25, such as -5, or 5.5 for 5:30";
+  const double hours = number_in(as_text(value, expected)).value_or(99);
+  if (hours < -12 || hours > 14 || std::fmod(hours, 0.25) != 0) reject(value, expected);
+  to.tape.utc_offset = static_cast<std::int32_t>(hours * 3600);
+}
+
 void read_included(Value value, Target to) {
   to.tape.include.push_back(as_field_request(value));
   to.tape.include.back().where = to.where;
@@ -290,6 +300,7 @@ constexpr auto key_table = std::to_array<Key>({
     {"hist_mfilt", each_tape, "integer or period", "`1`, then `30`", read_file_length},
     {"hist_dates", each_tape, "two dates", "none", into<&TapeSettings::dates, as_date_span>},
     {"hist_diurnal", each_tape, "period", "none", read_diurnal},
+    {"hist_utc_offset", each_tape, "number", "`0`", read_utc_offset},
     {"hist_ndens", each_tape, "integer", "`2`", read_precision},
     {"hist_dov2xy", each_tape, "logical", "`true`", into<&TapeSettings::gridded, as_logical>},
     {"hist_type1d_pertape", each_tape, "word", "none", read_vector_level},

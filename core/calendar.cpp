@@ -71,6 +71,10 @@ Date to_date(Calendar calendar, std::int64_t seconds) {
   return date;
 }
 
+Date add_seconds(Calendar calendar, const Date& date, std::int64_t seconds) {
+  return to_date(calendar, to_seconds(calendar, date) + seconds);
+}
+
 std::int64_t month_number(const Date& date) {
   return std::int64_t{date.year} * 12 + date.month - 1;
 }
@@ -110,8 +114,7 @@ void check_clock(const Clock& clock) {
 }
 
 Date date_at(const Clock& clock, std::int64_t nstep) {
-  return to_date(clock.calendar,
-                 to_seconds(clock.calendar, clock.start) + nstep * clock.dt.count());
+  return add_seconds(clock.calendar, clock.start, nstep * clock.dt.count());
 }
 
 bool is_recordable(const Clock& clock, std::int64_t nstep) {

@@ -26,6 +26,7 @@ bool is_before(const Date& a, const Date& b);
 /// Seconds since the start of year 0.
 std::int64_t to_seconds(Calendar calendar, const Date& date);
 Date to_date(Calendar calendar, std::int64_t seconds);
+Date add_seconds(Calendar calendar, const Date& date, std::int64_t seconds);
 /// A day that the new month lacks becomes its last day.
 Date add_months(Calendar calendar, const Date& date, std::int64_t months);
 /// Months since the start of year 0.

@@ -29,6 +29,12 @@ inline std::string format_word(const Date& date) {
                      date.second / 3600, date.second / 60 % 60, date.second % 60);
 }
 
+/// Such as "-05:00", for that many seconds east of UTC.
+inline std::string zone_word(std::int32_t offset) {
+  const std::int32_t minutes = (offset < 0 ? -offset : offset) / 60;
+  return fmt::format("{}{:02}:{:02}", offset < 0 ? '-' : '+', minutes / 60, minutes % 60);
+}
+
 /// "YYYY-MM-DD-SSSSS", as in file names.
 inline std::string file_stamp(const Date& date) {
   return fmt::format("{:04}-{:02}-{:02}-{:05}", date.year, date.month, date.day, date.second);

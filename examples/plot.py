@@ -35,6 +35,15 @@ def first_layer(values: xr.DataArray) -> xr.DataArray:
     return values.isel({axis: 0 for axis in values.dims if axis not in drawn})
 
 
+def is_map(values: xr.DataArray) -> bool:
+    """A single land cell is better seen against time."""
+    cells = {"lat", "lon", "lndgrid", "nj", "ni"}
+    has_value = values.isel(time=-1).notnull()
+    land = has_value.any([axis for axis in has_value.dims if axis not in cells])
+    is_spread = bool({"lon", "lndgrid", "ni"} & set(values.dims))
+    return is_spread and "hour" not in values.dims and int(land.sum()) != 1
+
+
 def draw_map(panel: Axes, tape: xr.Dataset, field: str) -> str:
     """Of a tape by type, the type of plant or land with the largest total."""
     values = tape[field].isel(time=-1)
@@ -82,9 +91,8 @@ def draw(tapes: dict[str, list[Path]], wanted: list[str]) -> Figure:
     for number, (name, paths, field) in enumerate(shown, 1):
         panel = figure.add_subplot(rows, 2, number)
         with xr.open_dataset(paths[-1]) as last:
-            axes = set(last[field].dims)
-            is_map = axes & {"lon", "lndgrid", "ni"} and "hour" not in axes
-            what = draw_map(panel, last, field) if is_map else draw_series(panel, paths, field)
+            shows_map = is_map(last[field])
+            what = draw_map(panel, last, field) if shows_map else draw_series(panel, paths, field)
         panel.set_title(f"{field} on {name.split('.')[1]}: {what}")
     return figure
 

@@ -1,6 +1,7 @@
 #include "model/tape_files.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
@@ -9,6 +10,18 @@
 #include "pio_bridge/serial/serial_file.hpp"
 
 namespace landio {
+namespace {
+
+Date in_utc(const Schema& history, const Date& local) {
+  const std::int32_t offset = utc_offset_of(history);
+  const Variable* time = history.find_variable("time");
+  if (offset == 0 || time == nullptr) return local;
+  const Calendar calendar =
+      calendar_named(time->attributes.text("calendar")).value_or(Calendar::gregorian);
+  return is_valid(calendar, local) ? add_seconds(calendar, local, -offset) : local;
+}
+
+}  // namespace
 
 void record_progress(Schema& history_restart, const TapeProgress& progress) {
   Attributes& attributes = history_restart.attributes();
@@ -76,6 +89,17 @@ bool is_lookalike(const CaseFile& file) {
   return !is_marked;
 }
 
+std::int32_t utc_offset_of(const Schema& history) {
+  const double hours = history.attributes().number(utc_offset_attribute).value_or(0);
+  return std::abs(hours) < 24 ? static_cast<std::int32_t>(hours * 3600) : 0;
+}
+
+Date utc_date_of(const CaseFile& file) {
+  Date date = file.date;
+  attempt([&] { date = in_utc(SerialFile(file.path, 0).schema(), date); });
+  return date;
+}
+
 std::vector<Date> record_dates(const std::string& path) {
   std::vector<Date> ends;
   attempt([&] {
@@ -87,7 +111,8 @@ std::vector<Date> record_dates(const std::string& path) {
     const auto dates = read("mcdate");
     const auto seconds = read("mcsec");
     for (std::size_t r = 0; r < dates.size(); ++r)
-      ends.push_back(from_ymd(static_cast<int>(dates[r]), static_cast<int>(seconds[r])));
+      ends.push_back(
+          in_utc(schema, from_ymd(static_cast<int>(dates[r]), static_cast<int>(seconds[r]))));
   });
   return ends;
 }

@@ -46,7 +46,14 @@ inline constexpr const char* split_attribute = "landio_split";
 /// Whether the file only has a name like theirs, as a user's extract from a history file may.
 bool is_lookalike(const CaseFile& file);
 
-/// The date at which each record of a history file ends. None if it cannot be read.
+/// The global attribute of a tape in another zone than UTC: its offset in hours.
+inline constexpr const char* utc_offset_attribute = "landio_utc_offset";
+/// In seconds.
+std::int32_t utc_offset_of(const Schema& history);
+/// The date that a history file's name stands for, in UTC.
+Date utc_date_of(const CaseFile& file);
+
+/// The date in UTC at which each record of a history file ends. None if it cannot be read.
 std::vector<Date> record_dates(const std::string& path);
 /// The records that a history file has until `now`. Nothing if it ends by then, or cannot be read.
 std::optional<OpenHistory> part_until(const std::string& path, const Date& now);

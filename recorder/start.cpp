@@ -132,7 +132,8 @@ void start_job(Job& job, Findings findings) {
   StartPlan plan;
   comm.on_root([&] {
     Findings changes;
-    plan = plan_start(settings, job.start, now, job.history->plans(), Known::everything, changes);
+    plan = plan_start(settings, job.start, {model.clock, job.nstep}, job.history->plans(),
+                      Known::everything, changes);
     raise_or_warn(changes, job.log);
   });
   if (continues(settings)) read_set([&] { restore_tapes(job, plan); });

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "core/files.hpp"
 #include "history/plan/spans.hpp"
@@ -20,15 +21,38 @@ bool has_series(const TapePlans& plans, const CaseFile& file) {
                              [&](const Product& p) { return p.variable.name == file.field; });
 }
 
-FoundFiles find_files(const Settings& settings, const StartPoint& from, const Date& now,
-                      const TapePlans& plans) {
+// A tape names its files in its own zone. Gives those for which that matters their dates in UTC.
+// Returns the earlier ones whose names a tape could yet take, since its zone is not theirs.
+std::set<std::string> date_in_utc(std::vector<CaseFile>& files, const Moment& moment,
+                                  const TapePlans& plans) {
+  const Date now = date_at(moment.clock, moment.nstep);
+  const Date yesterday = add_seconds(moment.clock.calendar, now, -seconds_per_day);
+  const Date tomorrow = add_seconds(moment.clock.calendar, now, seconds_per_day);
+  std::set<std::string> in_the_way;
+  for (CaseFile& file : files) {
+    if (file.kind != CaseFile::Kind::history || file.temporary || is_before(file.date, yesterday) ||
+        is_before(tomorrow, file.date)) {
+      continue;
+    }
+    const Date named = std::exchange(file.date, utc_date_of(file));
+    const TapePlan* plan = find_tape(plans, file.tape);
+    if (plan != nullptr && !is_before(now, file.date) &&
+        is_before(date_at(plan->clock, moment.nstep), named) && !is_lookalike(file)) {
+      in_the_way.insert(file.path);
+    }
+  }
+  return in_the_way;
+}
+
+// `retaken` has the files that the job could write again though they are not later.
+void find_later_files(const Settings& settings, const TapePlans& plans,
+                      const std::set<std::string>& retaken, StartPlan& start) {
   using Fate = FoundFiles::Fate;
   const CaseFiles files(settings);
-  FoundFiles found{continues(settings)  ? Fate::waiting
-                   : settings.overwrite ? Fate::removed
-                                        : Fate::set_aside,
-                   list_directory(files.directory())};
-  found.files = files.list(files.directory(), found.names);
+  FoundFiles& found = start.found;
+  found.fate = continues(settings)  ? Fate::waiting
+               : settings.overwrite ? Fate::removed
+                                    : Fate::set_aside;
   // To submit a case again is CIME's way to ask for a new run.
   const auto guard = [&](const std::string& path, std::string_view danger) {
     if (found.fate != Fate::set_aside || settings.under_cime) return;
@@ -37,30 +61,24 @@ FoundFiles find_files(const Settings& settings, const StartPoint& from, const Da
          "start_type: continue, another caseid or output_dir, or overwrite: true",
          path, danger);
   };
-  std::set<std::string> of_step_zero;  // The job will write these without a later date.
-  for (const TapePlan& plan : plans) {
-    if (from.moment || !plan.timetable.ends_record(0)) continue;
-    for (const auto& path : plan.files_at(0)) of_step_zero.insert(path);
-  }
   std::map<std::pair<TapeName, std::string>, CaseFile> last_begun;  // By tape and field.
   for (const CaseFile& file : found.files) {
     if (file.temporary) continue;
     const bool is_history = file.kind == CaseFile::Kind::history;
-    if (!is_before(now, file.date) && !of_step_zero.contains(file.path)) {
+    if (!is_before(start.now, file.date) && !retaken.contains(file.path)) {
       if (is_history) last_begun[{file.tape, file.field}] = file;
     } else if ((found.fate == Fate::set_aside && has_series(plans, file)) || !is_lookalike(file)) {
       guard(file.path, "replace it");
-      if (is_history || !is_origin(settings, from, files.restart(file.date)))
+      if (is_history || !is_origin(settings, start.from, files.restart(file.date)))
         found.later.push_back(file);
     }
   }
   for (const auto& [series, file] : last_begun) {
     if (is_lookalike(file)) continue;
-    const auto part = part_until(file.path, now);
+    const auto part = part_until(file.path, start.now);
     if (part) guard(file.path, "repeat its later records");
     part ? found.overlapping.push_back(*part) : found.last_begun.push_back(file.path);
   }
-  return found;
 }
 
 std::vector<SetMember> saved_tapes(const StartPoint& from, const TapePlans& plans) {
@@ -73,9 +91,17 @@ std::vector<SetMember> saved_tapes(const StartPoint& from, const TapePlans& plan
 
 }  // namespace
 
-StartPlan plan_start(const Settings& settings, const StartPoint& from, const Date& now,
+StartPlan plan_start(const Settings& settings, const StartPoint& from, const Moment& moment,
                      const TapePlans& plans, Known known, Findings& findings) {
-  StartPlan start{from, now, find_files(settings, from, now, plans)};
+  StartPlan start{from, date_at(moment.clock, moment.nstep)};
+  start.found.names = list_directory(settings.output_dir);
+  start.found.files = CaseFiles(settings).list(settings.output_dir, start.found.names);
+  std::set<std::string> retaken = date_in_utc(start.found.files, moment, plans);
+  for (const TapePlan& plan : plans) {
+    if (from.moment || !plan.timetable.ends_record(0)) continue;
+    for (const auto& path : plan.files_at(0)) retaken.insert(path);
+  }
+  find_later_files(settings, plans, retaken, start);
   if (!continues(settings)) return start;
   std::vector<SetMember> saved;
   with_advice_on_sets(settings, from.restart, [&] { saved = saved_tapes(from, plans); });
@@ -89,7 +115,7 @@ StartPlan plan_start(const Settings& settings, const StartPoint& from, const Dat
     }
     start.tapes[tape.tape] = tape;
     if (plan != nullptr && !from.takes_over)
-      compare_tape(*plan, tape.header, from.moment->nstep, known >= Known::fields, findings);
+      compare_tape(*plan, tape.header, moment.nstep, known >= Known::fields, findings);
   }
   for (const TapePlan& plan : plans) {
     // Without the fields, it is not known which parts a tape has.
@@ -97,6 +123,12 @@ StartPlan plan_start(const Settings& settings, const StartPoint& from, const Dat
       continue;
     check_span_end(plan, false, findings);
     start.new_tapes.push_back(plan.name);
+  }
+  // Among the waiting files, it would be removed once its name was taken.
+  if (!retaken.empty() && findings.errors().empty()) {
+    findings.error("", fmt::format("{} is of another hist_utc_offset, and its tape could now take "
+                                   "its name; move it away, or give the tape another number",
+                                   *retaken.begin()));
   }
   for (const auto& [name, tape] : start.tapes) {
     const auto open = progress_in(tape.header, settings.output_dir).open;

@@ -22,9 +22,9 @@ struct StartPlan {
 /// How much the tapes' plans tell of the job. Each also has all before it.
 enum class Known { nothing, settings, fields, grid, everything };
 
-/// Serial, and changes nothing. What the configuration changes in a saved tape goes to `findings`.
-/// All else that stands in the way is thrown.
-StartPlan plan_start(const Settings& settings, const StartPoint& from, const Date& now,
+/// For a job that starts at `moment`. Serial, and changes nothing. What the configuration changes
+/// in a saved tape goes to `findings`. All else that stands in the way is thrown.
+StartPlan plan_start(const Settings& settings, const StartPoint& from, const Moment& moment,
                      const TapePlans& plans, Known known, Findings& findings);
 
 }  // namespace landio

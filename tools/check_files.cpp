@@ -148,7 +148,7 @@ Lines check_files(const CheckedRun& run, const StartPoint& start, bool knows_sta
   Lines lines;
   check_folders(settings, start, findings);
   if (!start.restart.empty()) read_set([&] { check_restart(run, start, lines, findings); });
-  const Date now = date_at(run.model.clock, start.moment ? start.moment->nstep : 0);
+  const Moment now{run.model.clock, start.moment ? start.moment->nstep : 0};
   const auto error = attempt([&] {
     const StartPlan plan = plan_start(settings, start, now, run.plans, known_of(run), findings);
     for (const auto& entry : plan.tapes) {

@@ -67,6 +67,7 @@ std::string describe_tape(const TapeSettings& tape) {
   std::string text = fmt::format(
       "{}{}, {} a file, ", tape.period == calendar_day ? "" : "every ", format_word(tape.period),
       tape.file_period ? length_word(*tape.file_period) : std::to_string(tape.records_per_file));
+  if (tape.utc_offset != 0) text += fmt::format("in UTC{}, ", zone_word(tape.utc_offset));
   if (tape.dates.from || tape.dates.to) text += fmt::format("within {}, ", format_word(tape.dates));
   if (tape.diurnal) text += fmt::format("daily cycle by {}, ", format_word(*tape.diurnal));
   if (!tape.gridded) {

@@ -58,9 +58,9 @@ void print_continue(const Settings& settings) {
   despite_running_job(settings, [&] {
     const auto error = attempt([&] {
       const StartPoint start = find_start_point(settings);
-      const Date now = date_at(start.moment->clock, start.moment->nstep);
       Findings none;
-      lines = describe_start(settings, plan_start(settings, start, now, {}, Known::nothing, none));
+      lines = describe_start(settings,
+                             plan_start(settings, start, *start.moment, {}, Known::nothing, none));
     });
     if (error) lines = {fmt::format("A continue run would be refused: {}", error->what())};
     return !error;

@@ -7,6 +7,7 @@
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "model/tape_files.hpp"
 
 namespace landio {
 namespace {
@@ -76,6 +77,7 @@ void RecordLog::add_records(const SerialFile& file) {
   if (empty > 0)
     remarks_.push_back(fmt::format("{} has {}", file.path(), counted(empty, "empty record")));
   period_ = period_of(schema);
+  utc_offset_ = utc_offset_of(schema);
   fields_ = std::ranges::count_if(schema.variables(),
                                   [&](const Variable& v) { return is_tape_field(schema, v); });
 }
@@ -93,8 +95,10 @@ void RecordLog::add_interval(const Date& begin, const Date& end) {
 }
 
 std::string RecordLog::summary() const {
-  return fmt::format("{}{} in {}{}", period_, counted(records_, "record"), counted(files_, "file"),
-                     begin_ ? fmt::format(", from {} to {}", to_text(*begin_), to_text(end_)) : "");
+  return fmt::format("{}{} in {}{}{}", period_, counted(records_, "record"),
+                     counted(files_, "file"),
+                     begin_ ? fmt::format(", from {} to {}", to_text(*begin_), to_text(end_)) : "",
+                     utc_offset_ != 0 ? " in UTC" + zone_word(utc_offset_) : "");
 }
 
 }  // namespace landio

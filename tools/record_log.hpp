@@ -34,6 +34,7 @@ class RecordLog {
   std::int64_t records_ = 0;
   std::int64_t fields_ = 0;
   std::string period_;
+  std::int32_t utc_offset_ = 0;
   std::optional<Date> begin_;
   Date end_;
   Lines remarks_;

@@ -28,6 +28,8 @@ Yaml scalar_of(const NamelistValue& value, std::string_view type) {
   const auto logical = fortran_logical(value);
   if (number && (type.starts_with("integer") || type == "period")) {
     scalar.text = std::to_string(*number);
+  } else if (const auto real = number_in(value.text); real && type == "number") {
+    scalar.text = fmt::format("{}", *real);
   } else if (logical && type == "logical") {
     scalar.text = *logical ? "true" : "false";
   } else {

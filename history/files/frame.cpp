@@ -19,6 +19,17 @@ std::string frequency_name(const Period& period, std::chrono::seconds dt) {
   return unit + "_" + text.substr(0, text.find(' '));
 }
 
+// A profile needs a vertical coordinate. The files of a split tape share their global attributes.
+bool has_profiles(const TapePlan& plan) {
+  const auto is_profile = [&](const Product& product) {
+    return std::ranges::any_of(product.field.axes, [&](const std::string& name) {
+      return !plan.axis(name).positive.empty();
+    });
+  };
+  return plan.settings.split ? std::ranges::all_of(plan.fields(), is_profile)
+                             : std::ranges::any_of(plan.fields(), is_profile);
+}
+
 void add_global_attributes(Attributes& attributes, const TapePlan& plan, std::int64_t wall_clock) {
   const auto unless_given = [&](const std::string& name, const std::string& text) {
     if (attributes.find(name) == nullptr) attributes.set_text(name, text);
@@ -30,7 +41,7 @@ void add_global_attributes(Attributes& attributes, const TapePlan& plan, std::in
   unless_given("time_period_freq", frequency_name(settings.period, plan.model.clock.dt));
   if (settings.split) attributes.set_text(split_attribute, "one field a file");
   if (plan.tape_grid.shape == TapeGrid::Shape::sites && settings.gridded) {
-    attributes.set_text("featureType", "timeSeries");
+    attributes.set_text("featureType", has_profiles(plan) ? "timeSeriesProfile" : "timeSeries");
   }
 }
 

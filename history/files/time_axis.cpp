@@ -8,15 +8,19 @@
 #include <functional>
 
 #include "core/calendar.hpp"
+#include "model/tape_files.hpp"
 
 namespace landio {
 namespace {
 
-Attributes time_attributes(std::string_view long_name, const Clock& clock,
+Attributes time_attributes(std::string_view long_name, const TapePlan& plan,
                            std::string_view unit = "days") {
+  const Clock& clock = plan.clock;
+  const std::int32_t offset = plan.settings.utc_offset;
   const Date reference = clock.reference.value_or(clock.start);
   Attributes attributes =
-      described(long_name, fmt::format("{} since {}", unit, format_word(reference)));
+      described(long_name, fmt::format("{} since {}{}", unit, format_word(reference),
+                                       offset != 0 ? " " + zone_word(offset) : ""));
   // CF's "gregorian" is Julian before October 1582.
   const bool proleptic =
       clock.calendar == Calendar::gregorian && std::min(reference.year, clock.start.year) <= 1582;
@@ -35,7 +39,7 @@ std::string wall_clock_text(std::int64_t seconds, const char* format) {
 }
 
 std::string shortfall_of(const TapePlan& plan, Interval interval) {
-  const Clock& clock = plan.model.clock;
+  const Clock& clock = plan.clock;
   const Period period = in_seconds_or_months(plan.settings.period, clock.dt);
   const std::int64_t begin = std::max<std::int64_t>(interval.begin, 0);
   const std::int64_t dt = clock.dt.count();
@@ -60,7 +64,9 @@ void add_hours(Dataset& dataset, const TapePlan& plan, bool begins_file) {
     edges.insert(edges.end(), {edge(bin), edge(bin + 1)});
   }
   const ValueType type = plan.tape_grid.coordinate_type;
-  Attributes attributes = described("time of day in UTC", "h");
+  const std::int32_t offset = plan.settings.utc_offset;
+  Attributes attributes =
+      described("time of day in UTC" + (offset != 0 ? zone_word(offset) : ""), "h");
   attributes.set_text("bounds", "hour_bounds");
   const std::string two_ends(plan.model.settings.conventions.bounds_dimension);
   dataset.schema.define(Dimension{two_ends, 2});
@@ -69,7 +75,8 @@ void add_hours(Dataset& dataset, const TapePlan& plan, bool begins_file) {
 }
 
 void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
-  const Clock& clock = plan.model.clock;
+  if (const std::int32_t offset = plan.settings.utc_offset; offset != 0)
+    dataset.schema.attributes().set({utc_offset_attribute, offset / 3600.0});
   dataset.schema.attributes().set_text("short_first_interval", shortfall_of(plan, interval));
   const Conventions& conventions = plan.model.settings.conventions;
   const std::string stamp(conventions.stamp_dimension);
@@ -78,7 +85,7 @@ void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
   dataset.schema.define(Dimension{two_ends, 2});
   dataset.schema.define(Dimension{"time", 0, true});
 
-  Attributes time = time_attributes("time", clock);
+  Attributes time = time_attributes("time", plan);
   // xarray finds the units of ordinary bounds by itself, but not those of a climatology's.
   const bool is_cycle = plan.settings.diurnal.has_value();
   if (plan.has_bounds()) time.set_text(is_cycle ? "climatology" : "bounds", "time_bounds");
@@ -88,7 +95,7 @@ void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
     dataset.define({"time_bounds",
                     ValueType::float64,
                     {"time", two_ends},
-                    is_cycle ? time_attributes(of_bounds, clock) : described(of_bounds)});
+                    is_cycle ? time_attributes(of_bounds, plan) : described(of_bounds)});
   }
   if (plan.has_instant_time) {
     // CDO warns of any coordinate that varies in time, so only the file as a whole names this one,
@@ -97,7 +104,7 @@ void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
     dataset.define({"time_instant",
                     ValueType::float64,
                     {"time"},
-                    time_attributes("time of instantaneous fields", clock, " days")});
+                    time_attributes("time of instantaneous fields", plan, " days")});
     dataset.schema.attributes().set_text("coordinates", "time_instant");
   }
   const auto define_count = [&](const char* name, const char* long_name, const char* units = "") {
@@ -114,7 +121,7 @@ void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
 }
 
 std::vector<Binding> times_of(const TapePlan& plan, Interval interval, std::int64_t wall_clock) {
-  const Clock& clock = plan.model.clock;
+  const Clock& clock = plan.clock;
   const std::int64_t begin = seconds_since_reference(clock, interval.begin);
   const std::int64_t end = seconds_since_reference(clock, interval.end);
   const Conventions& conventions = plan.model.settings.conventions;

@@ -15,7 +15,7 @@ std::string place_of_span(const TapePlan& plan) {
 
 // People tend to give the last day that they want.
 bool check_span_end(const TapePlan& plan, bool may_be_saved, Findings& findings) {
-  const Clock& clock = plan.model.clock;
+  const Clock& clock = plan.clock;
   const auto& to = plan.settings.dates.to;
   if (!to || !is_valid(clock.calendar, *to)) return false;
   const auto cut = plan.timetable.interval_around(*to);
@@ -35,7 +35,13 @@ bool check_span_end(const TapePlan& plan, bool may_be_saved, Findings& findings)
 
 void check_dates(const TapePlans& plans, Findings& findings) {
   for (const TapePlan& plan : plans) {
-    const Calendar calendar = plan.model.clock.calendar;
+    const Calendar calendar = plan.clock.calendar;
+    if (!is_valid(calendar, plan.clock.start)) {
+      findings.error(place_of(plan.settings.places, "hist_utc_offset"),
+                     fmt::format("hist_utc_offset({}): the case would begin before the year 0 in "
+                                 "that zone; let it start a day later",
+                                 plan.name.number));
+    }
     for (const auto& date : {plan.settings.dates.from, plan.settings.dates.to}) {
       if (!date || is_valid(calendar, *date)) continue;
       findings.error(place_of_span(plan),

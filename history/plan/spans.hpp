@@ -2,7 +2,7 @@
 
 #include "history/plan/tape_plan.hpp"
 
-// The checks of `hist_dates`.
+// The checks of `hist_dates` and `hist_utc_offset` against the clock.
 namespace landio {
 
 /// Reports spans that do not suit the clock. A continue run cannot change the span of a tape that

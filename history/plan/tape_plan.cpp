@@ -269,7 +269,7 @@ const AxisInfo& TapePlan::axis(const std::string& axis_name) const {
 
 std::vector<std::string> TapePlan::files_at(std::int64_t nstep) const {
   const CaseFiles names(model.settings);
-  const Date date = date_at(model.clock, nstep);
+  const Date date = date_at(clock, nstep);
   std::vector<std::string> paths(series());
   for (std::size_t s = 0; s < paths.size(); ++s) {
     paths[s] = names.history(name, settings, date, settings.split ? products[s].variable.name : "");

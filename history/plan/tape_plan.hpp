@@ -50,7 +50,8 @@ class TapePlan {
   const Model& model;
   TapeName name;
   TapeSettings settings;
-  Timetable timetable{settings, model.clock, model.settings.conventions.samples_step_zero};
+  Clock clock = local_clock(settings, model.clock);  ///< That of all dates in and on its files.
+  Timetable timetable{settings, clock, model.settings.conventions.samples_step_zero};
   TapeGrid tape_grid;
   std::shared_ptr<const Formulas> formulas;
   Space map;

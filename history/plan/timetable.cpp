@@ -6,10 +6,34 @@
 #include "core/calendar.hpp"
 
 namespace landio {
+namespace {
+
+// In a time zone, fixed lengths count from the local midnight that is nearest to the case's start.
+Schedule ends_of_records(const TapeSettings& tape, const Clock& clock) {
+  const Period period = in_seconds_or_months(tape.period, clock.dt);
+  if (tape.utc_offset == 0 || period.unit == Period::Unit::months ||
+      period.origin != Period::Origin::usual) {
+    return {period, clock};
+  }
+  const std::int64_t dt = clock.dt.count();
+  const std::int64_t second = clock.start.second;
+  const std::int64_t midnight_step =
+      2 * second <= seconds_per_day ? -(second / dt) : (seconds_per_day - second + dt - 1) / dt;
+  const std::int64_t steps = period.count / dt;
+  return {period, clock, (midnight_step % steps - steps) % steps};  // The last end up to step 0.
+}
+
+}  // namespace
+
+Clock local_clock(const TapeSettings& tape, Clock clock) {
+  clock.reference = clock.reference.value_or(clock.start);
+  clock.start = add_seconds(clock.calendar, clock.start, tape.utc_offset);
+  return clock;
+}
 
 Timetable::Timetable(const TapeSettings& tape, const Clock& clock, bool samples_step_zero)
     : clock_(clock),
-      records_(tape.period, clock),
+      records_(ends_of_records(tape, clock)),
       records_per_file_(tape.records_per_file),
       records_step_zero_(samples_step_zero && tape.period.unit != Period::Unit::months),
       origin_(samples_step_zero ? -1 : 0) {

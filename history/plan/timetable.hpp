@@ -14,8 +14,11 @@ struct Interval {
   std::int64_t end = 0;
 };
 
+/// The case's clock as it reads in the tape's time zone. Its reference date reads as in UTC.
+Clock local_clock(const TapeSettings& tape, Clock clock);
+
 /// Which steps a tape samples, and which of them end its records and its files. It depends on the
-/// case's clock alone, and so is the same in every job.
+/// tape's local_clock() alone, and so is the same in every job.
 class Timetable {
  public:
   Timetable(const TapeSettings& tape, const Clock& clock, bool samples_step_zero);
@@ -42,7 +45,7 @@ class Timetable {
   /// The interval that a date lies strictly inside, if any.
   [[nodiscard]] std::optional<Interval> interval_around(const Date& date) const;
 
-  /// Whether the step reaches midnight UTC.
+  /// Whether the step reaches midnight.
   [[nodiscard]] bool ends_day(std::int64_t step) const { return day_begin(step + 1) == step; }
   /// The step after which that one's day began; below 0 if the case began within the day.
   [[nodiscard]] std::int64_t day_begin(std::int64_t step) const;

@@ -40,7 +40,7 @@ std::int64_t integer_in(const SerialFile& file, const char* name) {
 // A model's part-filled file cannot take records of a kind that the model does not have.
 bool takes_more(const TapeSettings& tape, std::int64_t records) {
   return !tape.split && !tape.file_period && !tape.dates.from && !tape.dates.to &&
-         records < tape.records_per_file;
+         tape.utc_offset == 0 && records < tape.records_per_file;
 }
 
 }  // namespace

@@ -56,6 +56,7 @@ std::vector<Fact> facts_of_tape(const TapePlan& plan) {
       fact("hist_dates", format_word(tape.dates), "none"),
       fact("hist_diurnal", tape.diurnal ? fmt::format("{} bins", plan.timetable.bins()) : "none",
            "none"),
+      fact("hist_utc_offset", fmt::format("{}", tape.utc_offset / 3600.0), "0"),
       fact("hist_split", tape.split ? "true" : "false", "false"),
       fact("hist_ndens", tape.double_precision ? "1" : "2"),
       fact("hist_dov2xy", tape.gridded ? "true" : "false"),

@@ -37,7 +37,7 @@ class Recipes(DemoCase):
     def test_every_recipe_has_a_test(self):
         for title in RECIPES:
             self.assertIn("test_" + re.sub(r"\W", "_", title.lower()), dir(self))
-        self.assertEqual(len(RECIPES), 10)
+        self.assertEqual(len(RECIPES), 11)
 
     def test_watch_a_spin_up(self):
         self.cook(RECIPES["Watch a spin-up"], 730, dt=86400)
@@ -67,6 +67,22 @@ class Recipes(DemoCase):
         self.assertEqual((heat.dimensions, heat.shape), (("time", "site"), (48, 3)))
         self.assertEqual(self.run_command([*PLOT, "."]).stdout, "case.png\n")
         self.assertGreater(self.coloured_shares("case.png", 1)[0], 0.005)
+
+    def test_one_tower(self):
+        self.cook("caseid: global\nrestart_option: end\n", 1)
+        with netCDF4.Dataset(write_domain(self.scratch / "tower.nc"), "a") as file:
+            file["mask"][:] = file["frac"][:] = np.arange(48).reshape(6, 8) == 39
+            file["yc"][4] = 42.5
+        (self.scratch / "land.yaml").write_text(f"output_dir: run\n{RECIPES['One tower']}")
+        log = self.run_command(demo_command("land.yaml", "--domain", "tower.nc", "--days", 3))
+        self.assertIn("the cell at lat 45, lon 315", log.stdout)
+        file = self.file("run/*.h0.2000-*")
+        self.assertEqual(file["time"].units, "days since 2000-01-01 00:00:00 -05:00")
+        self.assertEqual(list(file["mcsec"][:2]), [1800, 3600])
+        self.assertEqual(file["FSH"][:].count(), 3 * 48 - 10)
+        self.assertEqual(self.run_command([*PLOT, "run", "--field", "FSH"]).stdout,
+                         "run/case.png\n")
+        self.assertTrue(0.005 < self.coloured_shares("run/case.png", 1)[0] < 0.1)  # A line.
 
     def test_a_daily_cycle(self):
         self.cook(RECIPES["A daily cycle"] + EVERY_STEP, 59, dt=10800)
