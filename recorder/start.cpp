@@ -108,13 +108,16 @@ void start_job(Job& job, Findings findings) {
   const HistoryContext context{
       comm, job.bridge, model, *job.weights, description.fields, description.constants, job.log};
   add_up_cells(comm, land_fractions(context), model);
+  // The plans need the restart's clock. A startup run makes no folder until they have passed.
+  const bool starts_up = settings.start_type == StartType::startup;
+  if (!is_open && !starts_up && findings.errors().empty()) find_start(job);
   TapePlans plans = plan_tapes(
       model, [&](const TapeSettings& tape) { return find_cells(context, tape, findings); },
       findings);
   check_dates(plans, findings);
   raise_or_warn(findings, job.log);
 
-  if (!is_open) find_start(job);
+  if (!is_open && starts_up) find_start(job);
   const Date now = date_at(model.clock, job.nstep);
   const HostState& host = description.host;
   comm.together([&] {

@@ -92,6 +92,16 @@ TEST_F(StartTypes, ContinueTakesItsDatesFromTheRestart) {
               }});
 }
 
+TEST_F(StartTypes, TheCalendarOfATapeIsTheRestartsToo) {
+  model.clock.start = {1, 1, 1, 43200};
+  const std::string by_calendar = all_fields_on(2, model) + "hist_nhtfrq(2): daily\n";
+  run(model, {.folder = folder, .config = daily + resume + by_calendar, .until = 12});
+  on_root([&] {
+    const NetcdfFile file(folder + "/case.elm.h1.2000-01-03-00000.nc");
+    EXPECT_EQ(file.values("nstep"), (Values{8, 12}));
+  });
+}
+
 TEST_F(StartTypes, AChangedTapeIsRefusedAndTheSuggestedBranchWorks) {
   const std::string changed = "hist_nhtfrq: -18\nhist_mfilt: 3\n";
   EXPECT_TRUE(is_refused(model, {.folder = folder, .config = changed + resume}, ErrorKind::config,
