@@ -52,7 +52,7 @@ Lines describe_plan(const CheckedRun& run, bool has_fields) {
   return lines;
 }
 
-// In the order of Run::start. A stage that needs the results of others waits for them to pass.
+// In the order of start_job. A stage that needs the results of others waits for them to pass.
 Lines examine(const CheckOptions& options, const Settings& settings, const DomainFile* domain,
               Findings& findings) {
   const auto passes = [&] { return findings.errors().empty(); };
