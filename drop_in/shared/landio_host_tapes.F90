@@ -50,7 +50,14 @@ contains
   end subroutine
 
   subroutine landio_step_tapes()
+    use perf_mod, only: t_startf, t_stopf
+    use shr_mpi_mod, only: shr_mpi_barrier
+    use spmdMod, only: mpicom
     call count_snow_layers()
+    ! The step would wait for the slowest rank's physics anyway. This shows that apart.
+    call t_startf('landio_wait')
+    call shr_mpi_barrier(mpicom)
+    call t_stopf('landio_wait')
     call io%step(get_nstep(), stat, errmsg)
     call check()
   end subroutine

@@ -13,6 +13,21 @@ contains
   end subroutine
 end module
 
+module perf_mod
+  implicit none
+  character(:), allocatable, private :: running
+contains
+  subroutine t_startf(event)
+    character(*), intent(in) :: event
+    running = event
+  end subroutine
+
+  subroutine t_stopf(event)
+    character(*), intent(in) :: event
+    if (event /= running) error stop 'another timer is running'
+  end subroutine
+end module
+
 module shr_mpi_mod
   use mpi, only: MPI_DOUBLE_PRECISION, MPI_INTEGER, MPI_MIN, mpi_allreduce, mpi_barrier, &
     mpi_bcast
