@@ -12,7 +12,7 @@
 namespace landio {
 namespace {
 
-// The planes come out in this machine's byte order, whichever that is.
+// The planes come out in this machine's byte order.
 template <class Word>
 LANDIO_VECTORISED void split_into_planes(const char* __restrict values, std::size_t count,
                                          char* __restrict plane) {

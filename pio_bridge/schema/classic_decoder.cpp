@@ -47,8 +47,10 @@ class HeaderWalk {
   void take_variable() {
     Variable variable{name()};
     for (auto rank = count(max_rank); rank > 0; --rank) {
-      const std::int64_t id = count(std::ssize(schema_.dimensions()) - 1);
-      variable.dimensions.push_back(schema_.dimensions()[id].name);
+      const Dimension& dimension =
+          schema_.dimensions()[count(std::ssize(schema_.dimensions()) - 1)];
+      if (path_ != nullptr && dimension.unlimited && !variable.dimensions.empty()) refuse();
+      variable.dimensions.push_back(dimension.name);
     }
     variable.attributes = attributes();
     variable.type = value_type(path_ != nullptr ? ValueType::uint64 : ValueType::string);

@@ -77,6 +77,15 @@ TEST_P(ClassicFormat, RefusesACountThatLeadsPastTheEnd) {
   EXPECT_TRUE(throws([&] { SerialFile{path}; }, ErrorKind::bad_file, {path}));
 }
 
+TEST_P(ClassicFormat, RefusesAnUnlimitedDimensionThatIsNotTheFirst) {
+  Schema schema;
+  schema.define(Dimension{"time", 0, true});
+  schema.define(Dimension{"x", 2});
+  schema.define(Variable{"T", ValueType::float32, {"x", "time"}});
+  write_file(path, ClassicEncoder(schema, GetParam()).header() + std::string(1000, '\0'));
+  EXPECT_TRUE(throws([&] { SerialFile{path}; }, ErrorKind::bad_file, {path, "invalid"}));
+}
+
 TEST_P(ClassicFormat, TakesRecordsBack) {
   write();
   const auto size = std::ssize(contents_of(path));
