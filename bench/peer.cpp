@@ -2,8 +2,6 @@
 
 #include <pio.h>
 
-#include <array>
-
 #include "bench/checks.hpp"
 #include "core/errors.hpp"
 #include "core/files.hpp"
@@ -11,11 +9,9 @@
 namespace landio::bench {
 namespace {
 
+// PIO and SCORPIO differ in how they turn a status into words.
 void check_pio(int status) {
-  if (status == PIO_NOERR) return;
-  std::array<char, PIO_MAX_NAME + 1> message{};
-  PIOc_strerror(status, message.data());
-  fail(ErrorKind::io, "PIO failed: {}", message.data());
+  if (status != PIO_NOERR) fail(ErrorKind::io, "PIO failed with status {}", status);
 }
 
 void put_text(int file, int variable, const char* name, const std::string& text) {
