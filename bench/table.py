@@ -78,7 +78,7 @@ class Race:
     against: tuple[tuple[str, str, str], ...]
 
 
-WRITING = (("floor", "`pwrite`", TIMES), ("pio", "PIO", FASTER))
+WRITING = (("floor", "`pwrite`", TIMES), ("pio", "the peer", FASTER))
 SAMPLING = (("floor", "one read", TIMES), ("plain_loop", "a plain loop", FASTER))
 RACES = (
     Race("Write a record", "write", "", WRITING),
@@ -88,7 +88,7 @@ RACES = (
     Race("Restart write", "restart", "", WRITING),
     Race("Verified restart write", "restart", "verified",
          (("floor", "`pwrite` and `fsync`", TIMES),)),
-    Race("Restart read", "restart", "read", (("pio", "PIO", FASTER),)),
+    Race("Restart read", "restart", "read", (("pio", "the peer", FASTER),)),
 )
 
 
@@ -203,7 +203,8 @@ def draw_chart(results: Results, path: Path) -> None:
     from matplotlib.figure import Figure  # The tables do without it.
 
     styles = {"floor": ("floor", "#9a9a9a"), "landio": ("landio", "#1b6ca8"),
-              "pio": ("PIO", "#d98324"), "plain_loop": ("plain loop", "#d98324")}
+              "plain": ("plain store", "#6fa8d0"),
+              "pio": ("peer", "#d98324"), "plain_loop": ("plain loop", "#d98324")}
     jobs = [contest for race in RACES
             for contest in contests(results, race.command, race.title, race.part)]
     if not jobs:
