@@ -180,7 +180,7 @@ class Case(ToolCase):
         self.case_setup(self.case)
         before = contents(self.root)
         self.assert_refused("land model of .* is clm")
-        self.landio("ctsm-setup", self.case)
+        self.assertIn("--clean-all", self.landio("ctsm-setup", self.case).stdout)
         self.assertTrue((mods / "landio_macros/../box/box.cmake").exists())
 
         def told(component, compiler=COMPILER, status=0):

@@ -142,6 +142,12 @@ void report_on_case(const CimeCase& cime, const std::vector<std::string>& edits)
   for (const std::string& edit : edits) fmt::print("  {}\n", edit);
 }
 
+// make keeps its list of sources, and goes by the files' ages.
+void advise_cleaning(const LandModel& model) {
+  if (model.is_built_by_make)
+    fmt::print("If the case has been built before, first run ./case.build --clean-all.\n");
+}
+
 int fill_folder(const LandModel& model, const Options& options) {
   const BuildFlags flags = find_build_flags();
   const fs::path folder = resolved(options.destination);
@@ -167,6 +173,7 @@ int set_up_case(const LandModel& model, const Options& options) {
   apply_and_report(changes, cime.source_mods());
   report_on_case(cime, edit_case(cime, flags));
   fmt::print("From the next ./case.build on, the case writes through landio.\n");
+  advise_cleaning(model);
   return 0;
 }
 
@@ -181,8 +188,7 @@ int undo(const LandModel& model, const Options& options) {
   apply_and_report(changes, folder);
   if (is_case) report_on_case(cime, restore_case(cime));
   fmt::print("From the next build on, {} writes its own files.\n", model.name);
-  if (model.is_built_by_make)
-    fmt::print("First run ./case.build --clean-all, as its sources are old.\n");
+  advise_cleaning(model);
   return 0;
 }
 
