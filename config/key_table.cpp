@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <array>
 #include <cmath>
 
+#include "config/archive_keys.hpp"
 #include "config/define/definitions.hpp"
 #include "config/keys.hpp"
 #include "config/values.hpp"
@@ -184,8 +186,20 @@ void read_defined(Value value, Target to) {
 }
 
 void read_by_type(Value value, Target to) {
-  to.tape.by_type = as_choice<Level>(
-      value, {{"pft", Level::pft}, {"column", Level::column}, {"landunit", Level::landunit}});
+  to.tape.by_type = value.kind == Yaml::Kind::scalar ? typed_level_named(value.text) : std::nullopt;
+  to.tape.by_groups.clear();
+  if (to.tape.by_type) return;
+  constexpr std::string_view expected = "pft, column, landunit, or a list of groups";
+  for (const Yaml& item : value.kind == Yaml::Kind::list ? value.items : std::vector{value}) {
+    std::string name = as_text(item, expected);
+    if (std::ranges::count(to.tape.by_groups, name) > 0) reject(item, "each group once");
+    to.tape.by_groups.push_back(std::move(name));
+  }
+  if (to.tape.by_groups.empty()) reject(value, expected);
+}
+
+void read_fill_value(Value value, Target to) {
+  to.tape.fill_value = as_number(value, -3e38, 3e38);
 }
 
 void read_over_cells(Value value, Target to) {
@@ -281,6 +295,7 @@ constexpr auto key_table = std::to_array<Key>({
     {"pio_error_timeout", whole_run, "integer", "`60`",
      into<&Settings::pio_error_timeout, as_int<1, 86400>>},
 
+    {"hist_groups", whole_run, "mapping", "none", into<&Settings::groups, as_groups>},
     {"hist_define", whole_run, "mapping", "none", read_defined},
     {"hist_empty_htapes", whole_run, "logical", "`false`",
      into<&Settings::hist_empty_htapes, as_logical>},
@@ -306,7 +321,7 @@ constexpr auto key_table = std::to_array<Key>({
     {"hist_type1d_pertape", each_tape, "word", "none", read_vector_level},
     {"hist_avgflag_pertape", each_tape, "flag", "none",
      into<&TapeSettings::reduction, as_reduction>},
-    {"hist_by_type", each_tape, "word", "none", read_by_type},
+    {"hist_by_type", each_tape, "word or groups", "none", read_by_type},
     {"hist_reduce", each_tape, "word", "none", read_over_cells},
     {"hist_sites", each_tape, "path", "none", into<&TapeSettings::sites, as_input_path>},
     {"hist_region", each_tape, "mapping", "none", into<&TapeSettings::region, as_region>},
@@ -315,6 +330,9 @@ constexpr auto key_table = std::to_array<Key>({
     {"hist_deflate", each_tape, "integer", "`0`", into<&TapeSettings::deflate, as_int<0, 9>>},
     {"hist_keepbits", each_tape, "integer or mapping", "none",
      into<&TapeSettings::keepbits, as_roundings>},
+    {"hist_fill_value", each_tape, "number", "`1e36`", read_fill_value},
+    {"hist_attributes", each_tape, "mapping", "none", read_tape_attributes},
+    {"hist_file_name", each_tape, "text", "none", read_file_name},
 });
 
 }  // namespace

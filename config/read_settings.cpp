@@ -14,11 +14,16 @@
 namespace landio {
 namespace {
 
-// A span of dates is a list itself, so only a list of lists has one for each tape.
+// A span of dates is a list itself, so only a list of lists has one for each tape. So are groups.
 bool is_list_of_values(const Key& key, const Yaml& value) {
   if (value.kind != Yaml::Kind::list || !value.tag.empty()) return false;
-  return key.name != "hist_dates" ||
-         std::ranges::count(value.items, Yaml::Kind::list, &Yaml::kind) > 0;
+  if (std::ranges::count(value.items, Yaml::Kind::list, &Yaml::kind) > 0) return true;
+  const auto is_group = [](const Yaml& item) {
+    return !is_blank(item) && !typed_level_named(item.text);
+  };
+  if (key.name == "hist_by_type" && !value.items.empty())
+    return !std::ranges::all_of(value.items, is_group);
+  return key.name != "hist_dates";
 }
 
 class SettingsReader {
@@ -84,6 +89,7 @@ class SettingsReader {
     for (auto& [number, tape] : settings_.tapes) {
       resolve(tape.sites);
       resolve(tape.map);
+      resolve(tape.attributes_file);
     }
   }
 

@@ -7,8 +7,10 @@
 #include <string>
 #include <vector>
 
+#include "config/attributes.hpp"
 #include "config/conventions.hpp"
 #include "config/define/expression.hpp"
+#include "config/define/groups.hpp"
 #include "core/file_format.hpp"
 #include "core/period.hpp"
 #include "core/reduction.hpp"
@@ -46,6 +48,14 @@ struct DateSpan {
   std::optional<Date> to{};
 };
 
+/// A coordinate with one value, such as a height of 2 m.
+struct ScalarCoordinate {
+  std::string name;
+  GivenAttribute value{};        ///< A number or text.
+  std::vector<double> bounds{};  ///< None, or two.
+  GivenAttributes attributes{};
+};
+
 /// An entry of `hist_define`.
 struct Definition {
   std::string name;
@@ -55,6 +65,9 @@ struct Definition {
   std::optional<std::string> long_name{};
   std::optional<std::string> standard_name{};
   std::optional<Reduction> reduction{};
+  GivenAttributes attributes{};
+  std::vector<ScalarCoordinate> scalars{};
+  std::string axis{};  ///< Another name for its axis.
 };
 
 /// A reduction over cells, in the order of the words of `hist_reduce`.
@@ -77,11 +90,16 @@ struct TapeSettings {
   std::string sites;  ///< Path of the CSV file; empty for none.
   std::optional<Region> region;
   std::optional<Level> by_type;
+  std::vector<std::string> by_groups;   ///< hist_by_type, if it names groups.
   std::optional<OverCells> over_cells;  ///< hist_reduce
   bool split = false;
   std::string map;  ///< Path of the weights file; empty for none.
   int deflate = 0;
   std::vector<Rounding> keepbits;
+  std::optional<double> fill_value;
+  GivenAttributes attributes;
+  std::string attributes_file;  ///< Where those are from, if not the configuration.
+  std::string file_name;        ///< Of a finished file, with its braces; empty for landio's own.
   KeyPlaces places;
 };
 
@@ -144,6 +162,7 @@ struct Settings {
 
   /// By tape number, from 1. Tape 1 is always there.
   std::map<int, TapeSettings> tapes{{1, {}}};
+  std::vector<TypeGroup> groups;        ///< hist_groups
   std::vector<Definition> definitions;  ///< hist_define
   std::string definitions_file;         ///< Where those are from, if not the configuration.
   bool hist_empty_htapes = false;

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "config/keys.hpp"
+
+// The keys that name a tape's finished files and give them their global attributes.
+namespace landio {
+
+void read_tape_attributes(const Yaml& value, const KeyTarget& to);
+void read_file_name(const Yaml& value, const KeyTarget& to);
+
+}  // namespace landio
