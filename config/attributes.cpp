@@ -22,7 +22,7 @@ bool is_number(const Yaml& value) {
          text.find_first_of("dD") == std::string::npos && number_in(text);
 }
 
-GivenAttribute as_attribute(std::string name, const Yaml& value) {
+GivenAttribute as_named_value(std::string name, const Yaml& value) {
   constexpr std::string_view expected = "text, a number or a list of numbers";
   if (value.kind != Yaml::Kind::list && !is_number(value)) {
     if (value.kind != Yaml::Kind::scalar) reject(value, expected);
@@ -58,7 +58,8 @@ GivenAttributes as_attributes(const Yaml& map) {
              "a name of letters, digits and _ . + - that begins with neither _ nor landio_");
     }
     if (!seen.insert(name).second) reject(map.keys[i], "each attribute once");
-    if (const auto error = attempt([&] { attributes.push_back(as_attribute(name, map.items[i])); }))
+    if (const auto error =
+            attempt([&] { attributes.push_back(as_named_value(name, map.items[i])); }))
       fail(ErrorKind::config, "{}: {}", name, error->what());
     if (attributes.back().text.size() + 8 * attributes.back().numbers.size() > most_bytes)
       fail(ErrorKind::config, "{} is past the limit of {} bytes; shorten it", name, most_bytes);

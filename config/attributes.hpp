@@ -18,6 +18,12 @@ struct GivenAttribute {
 };
 using GivenAttributes = std::vector<GivenAttribute>;
 
+/// An entry of `hist_attributes`: a mapping, or the path of a file that holds one.
+struct AttributeSource {
+  std::string path;
+  GivenAttributes attributes;
+};
+
 /// Reads a mapping of names to text, numbers or lists of numbers. Throws a config error.
 GivenAttributes as_attributes(const Yaml& map);
 

@@ -89,7 +89,7 @@ class SettingsReader {
     for (auto& [number, tape] : settings_.tapes) {
       resolve(tape.sites);
       resolve(tape.map);
-      resolve(tape.attributes_file);
+      for (AttributeSource& source : tape.attribute_sources) resolve(source.path);
     }
   }
 

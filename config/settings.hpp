@@ -97,9 +97,9 @@ struct TapeSettings {
   int deflate = 0;
   std::vector<Rounding> keepbits;
   std::optional<double> fill_value;
-  GivenAttributes attributes;
-  std::string attributes_file;  ///< Where those are from, if not the configuration.
-  std::string file_name;        ///< Of a finished file, with its braces; empty for landio's own.
+  std::vector<AttributeSource> attribute_sources;  ///< hist_attributes
+  GivenAttributes attributes;                      ///< Of all those, after read_named_files().
+  std::string file_name;  ///< Of a finished file, with its braces; empty for landio's own.
   KeyPlaces places;
 };
 

@@ -4,6 +4,7 @@
 
 #include "core/calendar.hpp"
 #include "core/files.hpp"
+#include "history/files/headers.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
 #include "pio_bridge/schema/classic_format.hpp"

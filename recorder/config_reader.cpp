@@ -1,6 +1,6 @@
 #include "recorder/config_reader.hpp"
 
-#include "config/define/definitions.hpp"
+#include "config/named_files.hpp"
 #include "config/read_settings.hpp"
 #include "core/files.hpp"
 
@@ -36,7 +36,7 @@ Settings ConfigReader::read(const Communicator& comm, const Config& config, Find
   const auto shared_text = [&](const std::string& path) {
     return comm.from_root([&] { return read_text(path, max_config_bytes); });
   };
-  read_definitions_file(shared_text, settings, findings);
+  read_named_files(shared_text, settings, findings);
   return settings;
 }
 

@@ -1,10 +1,10 @@
 #include "tools/checked_run.hpp"
 
 #include "config/catalogue/catalogue_file.hpp"
-#include "config/define/definitions.hpp"
+#include "config/named_files.hpp"
 #include "config/read_settings.hpp"
 #include "core/files.hpp"
-#include "history/files/frame.hpp"
+#include "history/files/headers.hpp"
 #include "model/case_files.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
 #include "tools/planned_model.hpp"
@@ -14,7 +14,7 @@ namespace landio {
 Settings read_config(const RunOptions& options, Findings& findings) {
   const auto read = [](const std::string& path) { return read_text(path, max_config_bytes); };
   Settings settings = read_settings(read(options.config), options.config, options.group, findings);
-  read_definitions_file(read, settings, findings);
+  read_named_files(read, settings, findings);
   return settings;
 }
 

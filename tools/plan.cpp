@@ -6,6 +6,7 @@
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
+#include "history/files/headers.hpp"
 #include "history/plan/spans.hpp"
 #include "history/resume/tape_checkpoint.hpp"
 #include "model/case_files.hpp"

@@ -89,15 +89,8 @@ void read_definitions(const Yaml& value, const std::string& source, Settings& se
   settings.definitions_file = as_text(value, "a path");
 }
 
-void read_definitions_file(const std::function<std::string(const std::string&)>& read_file,
-                           Settings& settings, Findings& findings) {
-  const std::string& path = settings.definitions_file;
-  if (path.empty()) return;
-  findings.check(located(place_of(settings.places, "hist_define"), "hist_define"), [&] {
-    const Yaml root = parse_yaml(read_file(path), path);
-    const bool repeats_key = root.keys.size() == 1 && to_lower(root.keys[0].text) == "hist_define";
-    read_mapping(repeats_key ? root.items[0] : root, path, settings, findings);
-  });
+void read_definitions_file(const Yaml& map, Settings& settings, Findings& findings) {
+  read_mapping(map, settings.definitions_file, settings, findings);
 }
 
 }  // namespace landio

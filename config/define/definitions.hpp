@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <string>
 
 #include "config/settings.hpp"
@@ -16,8 +15,7 @@ inline constexpr std::size_t max_definitions = 10'000;
 void read_definitions(const Yaml& value, const std::string& source, Settings& settings,
                       Findings& findings);
 
-/// If `hist_define` names a file, reads the text that `read_file` gives for it.
-void read_definitions_file(const std::function<std::string(const std::string&)>& read_file,
-                           Settings& settings, Findings& findings);
+/// Reads what the file that `hist_define` names holds.
+void read_definitions_file(const Yaml& map, Settings& settings, Findings& findings);
 
 }  // namespace landio

@@ -35,9 +35,4 @@ bool goes_without(const TapePlan& plan, const Schema& file, const std::string& v
 /// For each series of a split tape, the variables of a first record that its file gets.
 std::vector<std::vector<int>> variables_by_series(const TapePlan& plan, const Schema& all);
 
-/// All that the tape's first files hold, or later ones.
-Schema header_of(const TapePlan& plan, bool first_file);
-/// The same as the header of each series.
-std::vector<Schema> headers_of(const TapePlan& plan, bool first_file);
-
 }  // namespace landio

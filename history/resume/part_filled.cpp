@@ -5,6 +5,7 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "history/files/frame.hpp"
+#include "history/files/headers.hpp"
 #include "pio_bridge/serial/rewrite.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <random>
 
-#include "config/define/definitions.hpp"
+#include "config/named_files.hpp"
 #include "tests/config/support.hpp"
 
 namespace landio {
@@ -102,8 +102,8 @@ TEST(Formulas, AFileMayDefineWhatTheModelLacksUntilATapeAsks) {
   for (const std::string asked : {"here", "twice"}) {
     Findings findings;
     Settings settings = settings_of("hist_define: more.yaml\nhist_fincl2: " + asked);
-    read_definitions_file([](const std::string&) { return "here: A\nnbp: NBP\ntwice: 2 * nbp"; },
-                          settings, findings);
+    read_named_files([](const std::string&) { return "here: A\nnbp: NBP\ntwice: 2 * nbp"; },
+                     settings, findings);
     compile_formulas(settings, soil_model(), findings);
     EXPECT_THAT(asked == "here" ? findings.warnings() : findings.errors(),
                 ElementsAre(HasSubstr(asked == "here" ? "lacks NBP, so no tape can have nbp, twice"
