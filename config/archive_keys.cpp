@@ -63,6 +63,12 @@ void gather_attributes(TapeSettings& tape,
       (earlier != all.end() ? *earlier : all.emplace_back()) = attribute;
     }
   }
+  for (const GivenAttribute& attribute : all) {
+    if (tape.split || attribute.text.find("{field}") == std::string::npos) continue;
+    fail(ErrorKind::config,
+         "{}: {{field}} needs a file for each field; set hist_split, or give other text",
+         attribute.name);
+  }
 }
 
 }  // namespace landio

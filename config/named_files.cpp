@@ -1,9 +1,12 @@
 #include "config/named_files.hpp"
 
+#include <fmt/format.h>
+
 #include <map>
 
 #include "config/archive_keys.hpp"
 #include "config/define/definitions.hpp"
+#include "config/name_pattern.hpp"
 #include "core/text.hpp"
 
 namespace landio {
@@ -24,10 +27,15 @@ void read_named_files(const std::function<std::string(const std::string&)>& text
   }
   for (auto& entry : settings.tapes) {
     TapeSettings& tape = entry.second;
-    findings.check(located(place_of(tape.places, "hist_attributes"), "hist_attributes"), [&] {
+    const auto where = [&](const std::string& key) {
+      return located(place_of(tape.places, key), fmt::format("{}({})", key, entry.first));
+    };
+    const bool has_attributes = findings.check(where("hist_attributes"), [&] {
       gather_attributes(tape,
                         [&](const auto& path) { return mapping_in(path, "hist_attributes"); });
     });
+    if (has_attributes && !tape.file_name.empty())
+      findings.check(where("hist_file_name"), [&] { check_name_pattern(settings, tape); });
   }
 }
 

@@ -37,6 +37,15 @@ void write_at(const std::string& path, std::int64_t offset, std::string_view byt
   file.close();
 }
 
+void append_lines(const std::string& path, const std::string& lines) {
+  Descriptor file(path, O_RDWR | O_CREAT);
+  const std::int64_t size = file_size(path);
+  file.write(size, size > 0 && file.read(size - 1, 1) != "\n" ? "\n" + lines : lines);
+  file.sync();
+  file.close();
+  if (size == 0) sync_path(directory_of(path));
+}
+
 void write_pieces(const std::string& path, std::vector<FilePiece> pieces, bool is_new) {
   if (is_new) remove_file(path);
   Descriptor file(path, is_new ? O_WRONLY | O_CREAT | O_EXCL : O_WRONLY);
@@ -85,6 +94,10 @@ bool same_file(const std::string& a, const std::string& b) {
 
 void remove_file(const std::string& path) {
   if (::unlink(path.c_str()) != 0 && errno != ENOENT) fail_on("remove", path);
+}
+
+bool remove_if_empty(const std::string& directory) {
+  return ::rmdir(directory.c_str()) == 0;
 }
 
 void make_directories(const std::string& path) {

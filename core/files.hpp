@@ -17,6 +17,9 @@ std::string read_at(const std::string& path, std::int64_t offset, std::int64_t c
 /// Refuses a file that ends before `bytes` is full.
 void read_into(const std::string& path, std::int64_t offset, std::span<char> bytes);
 void write_at(const std::string& path, std::int64_t offset, std::string_view bytes);
+/// Adds lines to a file, which it makes if need be, durably. A last line that was cut short is
+/// ended.
+void append_lines(const std::string& path, const std::string& lines);
 /// With `is_new`, the file replaces any of that name. Also reports what fails only at closing.
 void write_pieces(const std::string& path, std::vector<FilePiece> pieces, bool is_new);
 std::int64_t file_size(const std::string& path);
@@ -28,6 +31,8 @@ std::vector<std::string> list_directory(const std::string& directory);
 bool same_file(const std::string& a, const std::string& b);
 /// A file that is not there is no error.
 void remove_file(const std::string& path);
+/// Whether it was an empty directory, and not a link to one.
+bool remove_if_empty(const std::string& directory);
 void make_directories(const std::string& path);
 /// Throws unless the file can be written. One that is not there is made and removed again.
 void check_can_write(const std::string& path);

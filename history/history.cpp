@@ -27,8 +27,7 @@ void History::resume_files(const std::vector<CaseFile>& files) {
   note_committed();
   for (const Tape& tape : tapes_) {
     if (tape.progress.open) sink_.resume(tape.plan, *tape.progress.open);
-    if (tape.plan.settings.deflate > 0)
-      sink_.compress_leftovers(tape.plan, tape.progress.open, files);
+    sink_.finish_leftovers(tape.plan, tape.progress.open, files);
   }
 }
 
@@ -90,8 +89,13 @@ void History::close() {
     // The next job would only expand that one again, so a file of many jobs would cost their
     // square.
     const auto& open = tape.progress.open;
-    sink_.close(tape.plan,
-                open && in_last_set_.contains(open->paths.front()) ? std::nullopt : open);
+    const bool goes_on = open && in_last_set_.contains(open->paths.front());
+    sink_.close(tape.plan, goes_on ? std::nullopt : open);
+    if (!goes_on || tape.plan.settings.file_name.empty()) continue;
+    context_.log(Severity::note,
+                 fmt::format("{} has no final name yet, since a continue run goes on in it; where "
+                             "hist_dates ends a tape, its last file is finished",
+                             open->paths.front()));
   }
 }
 

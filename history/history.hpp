@@ -17,7 +17,7 @@ class History {
   /// Checks that the tapes can be written, but creates nothing. Intervals begin after `nstep`.
   History(const HistoryContext& context, TapePlans plans, std::int64_t nstep);
 
-  /// Once the part-filled files are cut back: takes them up, and compresses what earlier runs
+  /// Once the part-filled files are cut back: takes them up, and finishes what earlier runs
   /// left among the case's `files`, which only rank 0 needs.
   void resume_files(const std::vector<CaseFile>& files);
 
@@ -40,6 +40,11 @@ class History {
   [[nodiscard]] std::vector<TapeCheckpoint> checkpoint(std::int64_t nstep) const;
   /// The files written to since note_committed(), which a checkpoint must sync. Local.
   [[nodiscard]] const std::set<std::string>& unsynced() const { return sink_.unsynced; }
+  /// Local. Where a file that step() returned is now.
+  [[nodiscard]] std::string where_is(const std::string& path) const {
+    const auto found = sink_.renamed.find(path);
+    return found != sink_.renamed.end() ? found->second : path;
+  }
   /// Local. A restart set now holds the tapes as they are.
   void note_committed();
   /// Local. For a run that ends after its last set: names the intervals that are lost.

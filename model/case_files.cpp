@@ -9,9 +9,12 @@
 #include "core/calendar.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
+#include "model/name_list.hpp"
 
 namespace landio {
 namespace {
+
+constexpr std::string_view name_list_ending = ".names";
 
 bool take_prefix(std::string_view& text, std::string_view prefix) {
   if (!text.starts_with(prefix)) return false;
@@ -47,7 +50,9 @@ std::optional<CaseFile> parse_ending(std::string_view text) {
   }
   Date& date = file.date;
   const auto next = [&](int& part) { return take_prefix(text, "-") && take_digits(text, part); };
-  if (!take_digits(text, date.year) || !next(date.month)) return std::nullopt;
+  // Users name files by spans too, such as 0001-0010.
+  if (!take_digits(text, date.year) || text.find_first_of("-.", 1) != 3 || !next(date.month))
+    return std::nullopt;
   if (file.kind == CaseFile::Kind::history && text.starts_with(".") && date.month >= 1) {
     date = add_months(Calendar::noleap, date, 1);
   } else if (!next(date.day) || !next(date.second)) {
@@ -76,9 +81,17 @@ std::string case_of(const std::string& restart) {
   return end != std::string::npos && parse_ending(name.substr(end + 1)) ? name.substr(0, end) : "";
 }
 
+std::string name_list_of(const std::string& restart) {
+  const std::string name = base_name(restart);
+  return path_in(directory_of(restart), name.substr(0, name.rfind(".r")).append(name_list_ending));
+}
+
 std::set<std::string> cases_in(const std::string& directory) {
   std::set<std::string> cases;
   for (const std::string& name : list_directory(directory)) {
+    if (name.ends_with(name_list_ending) && name.find('.') < name.rfind('.') &&
+        !NameList(path_in(directory, name)).own_names().empty())
+      cases.insert(name.substr(0, name.rfind('.')));
     // From the right, since a caseid may hold anything.
     for (std::size_t dot = name.size(); dot-- > 1;) {
       if (name[dot] != '.' || !parse_ending(std::string_view(name).substr(dot + 1))) continue;
@@ -122,8 +135,36 @@ std::string CaseFiles::own_name_for(const std::string& file) const {
   return fmt::format("{}.{:08x}", file, hash_of(std::filesystem::absolute(lock()).string()) >> 32);
 }
 
+std::string CaseFiles::name_list() const {
+  return path_in(directory_, name_ + std::string(name_list_ending));
+}
+
+bool CaseFiles::is_reserved(const std::string& name) const {
+  return tape_of(name).number > 0 || !case_of(name).empty() ||
+         name.starts_with(base_name(pointer_)) ||
+         (name.starts_with(name_ + ".") && !name.ends_with(".nc"));
+}
+
 std::vector<CaseFile> CaseFiles::list() const {
-  return list(directory_, list_directory(directory_));
+  const NameList renamed(name_list());
+  const std::vector<std::string> present = list_directory(directory_);
+  std::vector<std::string> names;
+  std::ranges::set_union(present, renamed.own_names(), std::back_inserter(names));
+  std::vector<CaseFile> files = list(directory_, names);
+  for (CaseFile& file : files) {
+    if (!std::ranges::binary_search(present, base_name(file.path)))
+      file.path = renamed.final_path(file.path);
+  }
+  std::erase_if(files, [](const CaseFile& file) {
+    return file.path != file.own_path && !file_exists(file.path);
+  });
+  return files;
+}
+
+std::vector<CaseFile> CaseFiles::list_sets() const {
+  std::vector<CaseFile> files = list(directory_, list_directory(directory_));
+  std::erase_if(files, [](const CaseFile& file) { return file.kind == CaseFile::Kind::history; });
+  return files;
 }
 
 std::vector<CaseFile> CaseFiles::list(const std::string& directory,
@@ -133,7 +174,7 @@ std::vector<CaseFile> CaseFiles::list(const std::string& directory,
     std::string_view ending = name;
     if (!take_prefix(ending, name_) || !take_prefix(ending, ".")) continue;
     if (auto file = parse_ending(ending)) {
-      file->path = path_in(directory, name);
+      file->path = file->own_path = path_in(directory, name);
       files.push_back(std::move(*file));
     }
   }

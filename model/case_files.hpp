@@ -11,7 +11,7 @@
 
 namespace landio {
 
-/// A file in the output directory that has one of this case's names.
+/// A file of this case in the output directory.
 struct CaseFile {
   enum class Kind { history, restart, history_restart };
   std::string path;
@@ -20,6 +20,8 @@ struct CaseFile {
   Date date{};      ///< From the name. A monthly name stands for the end of that month.
   bool temporary = false;
   std::string field{};  ///< In a name of a split tape's kind, which users give their files too.
+  std::string
+      own_path{};  ///< landio's, which tells all the above. Not `path` if that is a final name.
 };
 
 /// The file names of one case, which are those of ELM and CTSM.
@@ -39,13 +41,20 @@ class CaseFiles {
                                     const std::string& field = "") const;
   /// What `hist_fields_list_file` writes.
   [[nodiscard]] std::string field_list() const { return path("fields.yaml"); }
+  /// The list of the final names that its history files took.
+  [[nodiscard]] std::string name_list() const;
+  /// Whether landio may itself want this name in the directory, for this case or another.
+  [[nodiscard]] bool is_reserved(const std::string& name) const;
   /// For the temporary of a file outside the case's names, which other cases may write at once.
   [[nodiscard]] std::string own_name_for(const std::string& file) const;
 
   [[nodiscard]] std::string path(const std::string& ending) const;
 
-  /// Those in its directory, or among the `names` that a directory has. Oldest first.
+  /// All of them, under landio's names or their final ones. Oldest first.
   [[nodiscard]] std::vector<CaseFile> list() const;
+  /// Only those of restart sets.
+  [[nodiscard]] std::vector<CaseFile> list_sets() const;
+  /// Only those among the `names` that a directory has.
   [[nodiscard]] std::vector<CaseFile> list(const std::string& directory,
                                            const std::vector<std::string>& names) const;
 
@@ -59,6 +68,8 @@ class CaseFiles {
 TapeName tape_of(const std::string& path);
 /// The name() of the case that has this `.r.` file, or "" if it is not named like one.
 std::string case_of(const std::string& restart);
+/// The name_list() of the case that has this `.r.` or `.rhN.` file.
+std::string name_list_of(const std::string& restart);
 /// The name() of each case that has files in the directory.
 std::set<std::string> cases_in(const std::string& directory);
 

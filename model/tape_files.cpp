@@ -55,6 +55,11 @@ TapeProgress progress_in(const Schema& history_restart, const std::string& direc
   return progress;
 }
 
+OpenHistory where_now(OpenHistory open, const NameList& names) {
+  for (std::string& path : open.paths) path = names.where_is(path);
+  return open;
+}
+
 void check_open_history(const OpenHistory& open) {
   const std::string remedy = "put that file back, or start a branch run, which opens new files";
   for (const std::string& path : open.paths) {
@@ -79,6 +84,7 @@ void check_open_history(const OpenHistory& open) {
 }
 
 bool is_lookalike(const CaseFile& file) {
+  if (file.path != file.own_path) return !is_renamed(file.path, file.own_path);
   if (file.field.empty()) return false;
   bool is_marked = false;
   attempt([&] {

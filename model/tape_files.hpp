@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/case_files.hpp"
+#include "model/name_list.hpp"
 #include "pio_bridge/schema/dataset.hpp"
 
 // All that `history` and `restart` know of each other: a tape's part of a restart set.
@@ -38,12 +39,15 @@ void record_progress(Schema& history_restart, const TapeProgress& progress);
 bool is_history_restart(const Schema& schema);
 /// The tape's history files are in `directory`.
 TapeProgress progress_in(const Schema& history_restart, const std::string& directory);
+/// The same files where they are now, since a job may have gone on to finish them.
+OpenHistory where_now(OpenHistory open, const NameList& names);
 /// Throws unless each file is there and holds those records. It may hold later ones.
 void check_open_history(const OpenHistory& open);
 
 /// The global attribute that marks the files of a split tape.
 inline constexpr const char* split_attribute = "landio_split";
-/// Whether the file only has a name like theirs, as a user's extract from a history file may.
+/// Whether the file only has a name like theirs, as a user's extract from a history file may, or
+/// only lies where a finished file once did.
 bool is_lookalike(const CaseFile& file);
 
 /// The global attribute of a tape in another zone than UTC: its offset in hours.

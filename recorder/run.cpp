@@ -20,6 +20,12 @@ bool Run::restart_due() const {
   return schedule && schedule->is_due(nstep + 1);
 }
 
+std::vector<std::string> Run::files() const {
+  std::vector<std::string> paths = files_;
+  for (std::string& path : paths) path = history ? history->where_is(path) : path;
+  return paths;
+}
+
 void Run::log_unsaved_steps() const {
   if (model.settings.restart.kind == RestartSchedule::Kind::none && last_restart == 0) return;
   log(Severity::note,

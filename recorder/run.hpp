@@ -17,7 +17,7 @@ class Run : public Job {
       : Job{its_comm, its_bridge, its_log, std::move(its_model)} {}
 
   [[nodiscard]] bool restart_due() const;
-  [[nodiscard]] const std::vector<std::string>& files() const { return files_; }
+  [[nodiscard]] std::vector<std::string> files() const;
   /// Null after a cold start. Throws a usage error, locally, once a step has been taken.
   StateReader* open_reader();
 

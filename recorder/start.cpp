@@ -1,9 +1,11 @@
 #include "recorder/start.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/calendar.hpp"
 #include "core/files.hpp"
+#include "history/files/final_names.hpp"
 #include "history/plan/spans.hpp"
 #include "history/resume/part_filled.hpp"
 #include "history/resume/tape_checkpoint.hpp"
@@ -81,9 +83,16 @@ void change_files(Job& job, StartPlan& plan) {
   if (job.start.takes_over)
     job.log(Severity::note, "this run takes over from the model's own " + job.start.restart);
   std::erase_if(plan.found.files, [&](const CaseFile& file) {
-    return file.temporary || is_before(plan.now, file.date);
+    return file.temporary || is_before(plan.now, file.date) ||
+           (file.path != file.own_path && !file_exists(file.own_path));
   });
-  if (continues(settings)) job.history->resume_files(plan.found.files);
+  for (CaseFile& file : plan.found.files) file.path = file.own_path;
+  // A new run finishes only what it has cut back.
+  std::erase_if(plan.found.files, [&](const CaseFile& file) {
+    const auto is_it = [&](const OpenHistory& cut) { return cut.paths[0] == file.path; };
+    return !continues(settings) && std::ranges::none_of(plan.found.overlapping, is_it);
+  });
+  job.history->resume_files(plan.found.files);
 }
 
 }  // namespace
@@ -115,6 +124,7 @@ void start_job(Job& job, Findings findings) {
       model, [&](const TapeSettings& tape) { return find_cells(context, tape, findings); },
       findings);
   check_dates(plans, findings);
+  check_final_names(plans, findings);
   raise_or_warn(findings, job.log);
 
   if (!is_open && starts_up) find_start(job);

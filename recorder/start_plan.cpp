@@ -1,10 +1,12 @@
 #include "recorder/start_plan.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <set>
 #include <utility>
 
 #include "core/files.hpp"
+#include "history/files/final_names.hpp"
 #include "history/plan/spans.hpp"
 #include "history/resume/models_tapes.hpp"
 #include "history/resume/part_filled.hpp"
@@ -65,9 +67,12 @@ void find_later_files(const Settings& settings, const TapePlans& plans,
   for (const CaseFile& file : found.files) {
     if (file.temporary) continue;
     const bool is_history = file.kind == CaseFile::Kind::history;
-    if (!is_before(start.now, file.date) && !retaken.contains(file.path)) {
+    if (!is_before(start.now, file.date) && !retaken.contains(file.path) &&
+        !retaken.contains(file.own_path)) {
       if (is_history) last_begun[{file.tape, file.field}] = file;
-    } else if ((found.fate == Fate::set_aside && has_series(plans, file)) || !is_lookalike(file)) {
+    } else if ((found.fate == Fate::set_aside && file.path == file.own_path &&
+                has_series(plans, file)) ||
+               !is_lookalike(file)) {
       guard(file.path, "replace it");
       if (is_history || !is_origin(settings, start.from, files.restart(file.date)))
         found.later.push_back(file);
@@ -76,8 +81,36 @@ void find_later_files(const Settings& settings, const TapePlans& plans,
   for (const auto& [series, file] : last_begun) {
     if (is_lookalike(file)) continue;
     const auto part = part_until(file.path, start.now);
-    if (part) guard(file.path, "repeat its later records");
-    part ? found.overlapping.push_back(*part) : found.last_begun.push_back(file.path);
+    if (part) {
+      guard(file.path, "repeat its later records");
+      found.overlapping.push_back({{file.own_path}, part->records});
+    } else if (file.path == file.own_path) {
+      found.last_begun.push_back(file.path);
+    }
+  }
+}
+
+// Says at once what would otherwise show when the run's first files are full.
+void check_first_names_are_free(const Settings& settings, const TapePlans& plans,
+                                const StartPlan& start, std::int64_t nstep) {
+  std::set<std::string> cleared;
+  const NameList& renamed = start.found.renamed;
+  for (const CaseFile& file : start.found.later) cleared.insert(renamed.final_path(file.own_path));
+  for (const OpenHistory& file : start.found.overlapping)
+    cleared.insert(renamed.final_path(file.paths[0]));
+  for (const TapePlan& plan : plans) {
+    const Timetable& times = plan.timetable;
+    const std::int64_t begin = start.from.moment ? std::max(nstep, times.origin()) : times.origin();
+    const std::vector<std::string> paths = final_paths(plan, begin);
+    for (std::size_t s = 0; s < paths.size(); ++s) {
+      if (!file_exists(paths[s]) || cleared.contains(paths[s])) continue;
+      const std::int64_t first = times.nth(1, begin, std::numeric_limits<std::int32_t>::max());
+      if (may_replace(settings, paths[s], plan.files_at(first)[s])) continue;
+      fail(ErrorKind::config,
+           "{} exists already, and is not among this case's files; move it away, or change "
+           "hist_file_name({}) or output_dir",
+           paths[s], plan.name.number);
+    }
   }
 }
 
@@ -95,14 +128,18 @@ StartPlan plan_start(const Settings& settings, const StartPoint& from, const Mom
                      const TapePlans& plans, Known known, Findings& findings) {
   StartPlan start{from, date_at(moment.clock, moment.nstep)};
   start.found.names = list_directory(settings.output_dir);
-  start.found.files = CaseFiles(settings).list(settings.output_dir, start.found.names);
+  start.found.files = CaseFiles(settings).list();
+  start.found.renamed = NameList(CaseFiles(settings).name_list());
   std::set<std::string> retaken = date_in_utc(start.found.files, moment, plans);
   for (const TapePlan& plan : plans) {
     if (from.moment || !plan.timetable.ends_record(0)) continue;
     for (const auto& path : plan.files_at(0)) retaken.insert(path);
   }
   find_later_files(settings, plans, retaken, start);
-  if (!continues(settings)) return start;
+  if (!continues(settings)) {
+    check_first_names_are_free(settings, plans, start, moment.nstep);
+    return start;
+  }
   std::vector<SetMember> saved;
   with_advice_on_sets(settings, from.restart, [&] { saved = saved_tapes(from, plans); });
   for (const SetMember& tape : saved) {
@@ -131,8 +168,10 @@ StartPlan plan_start(const Settings& settings, const StartPoint& from, const Mom
                                    *retaken.begin()));
   }
   for (const auto& [name, tape] : start.tapes) {
-    const auto open = progress_in(tape.header, settings.output_dir).open;
+    auto open = progress_in(tape.header, settings.output_dir).open;
     if (!open || !findings.errors().empty()) continue;
+    std::ranges::copy(open->paths, std::back_inserter(start.found.resumed));
+    open = where_now(*open, start.found.renamed);
     // A tool only estimates how many points the vectors of some cells have.
     const TapePlan* plan = find_tape(plans, name);
     const bool knows_shapes =

@@ -2,6 +2,7 @@
 
 #include "core/calendar.hpp"
 #include "history/before_start.hpp"
+#include "history/files/final_names.hpp"
 #include "history/plan/spans.hpp"
 #include "pio_bridge/schema/classic_format.hpp"
 #include "restart/state/restart_contents.hpp"
@@ -71,6 +72,7 @@ Lines examine(const CheckOptions& options, const Settings& settings, const Domai
   } else {
     check_dates_of_any_case(run.plans, findings);
   }
+  check_final_names(run.plans, findings);
   const bool has_fields = !options.run.fields.empty();
   if (has_fields && (domain != nullptr || options.files) && passes())
     check_formats(run, start.moment ? start.moment->nstep : 0, findings);

@@ -8,6 +8,7 @@
 #include "model/case_files.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
 #include "tools/planned_model.hpp"
+#include "tools/words.hpp"
 
 namespace landio {
 
@@ -90,6 +91,8 @@ std::string describe_tape(const TapeSettings& tape) {
     text += fmt::format(", rounded to {} bits", format_word(tape.keepbits));
   if (tape.split) text += ", one field a file";
   if (tape.deflate > 0) text += fmt::format(", deflate {}", tape.deflate);
+  if (!tape.attributes.empty()) text += ", " + counted(std::ssize(tape.attributes), "attribute");
+  if (!tape.file_name.empty()) text += ", finished as " + tape.file_name;
   return text;
 }
 

@@ -214,7 +214,7 @@ void show_history_restart(const SerialFile& file) {
   fmt::print("its interval began after step {}\n", progress.interval_begin);
   if (progress.open) {
     fmt::print("it counts on {} in {}\n", counted(progress.open->records, "record"),
-               first_few(progress.open->paths));
+               first_few(where_now(*progress.open, NameList(name_list_of(file.path()))).paths));
   }
   fmt::print("{}\n", joined(describe_saved_tape(file.schema()), "\n"));
 }

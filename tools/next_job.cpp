@@ -46,9 +46,9 @@ Lines describe_start(const Settings& settings, const StartPlan& plan) {
   const FoundFiles& found = plan.found;
   const std::string_view fate = found.fate == FoundFiles::Fate::removed ? "removes" : "sets aside";
   for (const OpenHistory& file : found.overlapping) {
-    const std::int64_t records = std::ssize(record_dates(file.paths[0])) - file.records;
-    lines.push_back(
-        fmt::format("  it {} {} of {}", fate, counted(records, "later record"), file.paths[0]));
+    const std::string path = found.renamed.where_is(file.paths[0]);
+    const std::int64_t records = std::ssize(record_dates(path)) - file.records;
+    lines.push_back(fmt::format("  it {} {} of {}", fate, counted(records, "later record"), path));
     if (found.overlapping.size() <= most_shown) continue;
     lines.back() += ", and those of " + counted(std::ssize(found.overlapping) - 1, "other file");
     break;

@@ -6,6 +6,7 @@
 
 #include "core/calendar.hpp"
 #include "core/errors.hpp"
+#include "history/files/final_names.hpp"
 #include "history/files/headers.hpp"
 #include "history/plan/spans.hpp"
 #include "history/resume/tape_checkpoint.hpp"
@@ -145,6 +146,14 @@ class Planner {
     return bytes;
   }
 
+  // The step after which the run's last restart set is written.
+  [[nodiscard]] std::optional<std::int64_t> last_set() const {
+    if (restarts_at_end(model_.settings)) return last_step_;
+    const auto schedule = restart_schedule(model_, 0);
+    const std::int64_t due = schedule ? schedule->count(0, last_step_) : 0;
+    return due > 0 ? std::optional(schedule->nth(due, 0, last_step_)) : std::nullopt;
+  }
+
   TapeForecast plan_tape(const TapePlan& plan) {
     const Timetable& times = plan.timetable;
     TapeForecast tape{&plan, times.count(times.origin(), last_step_), {}, buffer_bytes(plan)};
@@ -167,7 +176,11 @@ class Planner {
     }
     for (std::size_t f = 1; f < ends.size(); ++f) {
       const std::int64_t end = std::min(ends[f], last_step_);
-      const auto paths = plan.files_at(times.nth(1, ends[f - 1], end));
+      const std::int64_t first = times.nth(1, ends[f - 1], end);
+      const bool goes_on = ends[f] > last_step_ && last_set().value_or(-1) >= first;
+      const auto paths = goes_on || plan.settings.file_name.empty()
+                             ? plan.files_at(first)
+                             : final_paths(plan, ends[f - 1], end);
       const auto& bytes = sizes_with(times.count(ends[f - 1], end));
       for (std::size_t s = 0; s < paths.size(); ++s) tape.files.push_back({paths[s], bytes[s]});
     }
@@ -277,6 +290,7 @@ int plan_run(const PlanOptions& options) {
   const CheckedRun run(read_config(options.run, findings), options.run.fields, options.clock,
                        &domain, findings);
   check_dates(run.plans, findings);
+  check_final_names(run.plans, findings);
   if (const int status = print_findings(findings); status != 0) return status;
   Forecast plan = Planner(options, run).plan();
   plan.notes = assumptions_of(run, plan);

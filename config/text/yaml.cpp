@@ -5,7 +5,9 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <charconv>
 #include <map>
+#include <optional>
 #include <sstream>
 
 #include "config/text/characters.hpp"
@@ -144,6 +146,30 @@ std::string syntax_advice(const std::string& text, int line_index) {
          "written [a, b]";
 }
 
+// Where JSON is not YAML: it may be indented with tabs, and escapes a letter beyond U+FFFF in
+// halves.
+std::string json_as_yaml(std::string_view json) {
+  const auto half_at = [&](std::size_t at, unsigned lowest) -> std::optional<unsigned> {
+    unsigned code = 0;
+    if (at + 6 > json.size() || json.substr(at, 2) != "\\u") return std::nullopt;
+    std::from_chars(&json[at + 2], json.data() + at + 6, code, 16);
+    return code - lowest < 0x400 ? std::optional(code - lowest) : std::nullopt;
+  };
+  std::string yaml;
+  for (std::size_t at = 0; at < json.size(); ++at) {
+    const auto high = half_at(at, 0xD800);
+    if (const auto low = half_at(at + 6, 0xDC00); high && low) {
+      yaml += fmt::format("\\U{:08X}", 0x10000 + (*high << 10) + *low);
+      at += 11;
+    } else if (json.substr(at, 2) == "\\\\") {
+      yaml += json.substr(at++, 2);
+    } else {
+      yaml += json[at] == '\t' ? ' ' : json[at];
+    }
+  }
+  return yaml;
+}
+
 }  // namespace
 
 Yaml parse_yaml(std::string_view text, const std::string& source) {
@@ -151,6 +177,7 @@ Yaml parse_yaml(std::string_view text, const std::string& source) {
   // yaml-cpp decodes UTF-16 itself, which changing single bytes would damage.
   if (text.find('\0') == std::string_view::npos) {
     prepared = plain_text(text, source);
+    if (trimmed(prepared).starts_with('{')) prepared = json_as_yaml(prepared);
     // It notices an unclosed quote only if no line end follows it.
     prepared.erase(prepared.find_last_not_of(" \t\n") + 1);
   }

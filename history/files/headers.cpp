@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "config/text/characters.hpp"
+#include "core/files.hpp"
+#include "core/hash.hpp"
 #include "history/files/frame.hpp"
 #include "history/files/time_axis.hpp"
 #include "model/tape_files.hpp"
@@ -28,6 +31,25 @@ bool has_profiles(const TapePlan& plan) {
                              : std::ranges::any_of(plan.fields(), is_profile);
 }
 
+// Without randomness, the attributes still tell one experiment's files from another's.
+std::string uuid_of(const Attributes& attributes, const std::string& name,
+                    const Occasion& occasion) {
+  std::string all =
+      fmt::format("{} {} {} {}", occasion.random[0], occasion.random[1], occasion.wall_clock, name);
+  for (const Attribute& attribute : attributes) all += attribute.name + '=' + attribute.bytes;
+  const std::uint64_t high = hash_of(all + 'h');
+  const std::uint64_t low = hash_of(all + 'l');
+  return fmt::format("{:08x}-{:04x}-4{:03x}-{:04x}-{:012x}", high >> 32, high >> 16 & 0xffff,
+                     high & 0xfff, 0x8000 | low >> 50, low & 0xffff'ffff'ffff);
+}
+
+Attribute global_attribute(const GivenAttribute& given) {
+  if (given.type == ValueType::text) return {given.name, given.text};
+  if (given.type == ValueType::float64) return {given.name, given.numbers};
+  const std::vector<std::int32_t> whole(given.numbers.begin(), given.numbers.end());
+  return {given.name, ValueType::int32, bytes_of(whole.data(), whole.size())};
+}
+
 }  // namespace
 
 void add_global_attributes(Attributes& attributes, const TapePlan& plan, std::int64_t wall_clock) {
@@ -45,6 +67,25 @@ void add_global_attributes(Attributes& attributes, const TapePlan& plan, std::in
   }
 }
 
+Attributes attributes_of_file(Attributes shared, const TapePlan& plan, std::size_t series,
+                              const std::string& path, const Occasion& occasion) {
+  const TapeSettings& settings = plan.settings;
+  if (!settings.file_name.empty()) shared.set_text(own_name_attribute, base_name(path));
+  if (settings.attributes.empty()) return shared;
+  for (const GivenAttribute& given : settings.attributes) shared.set(global_attribute(given));
+  const std::array<std::pair<std::string_view, std::string>, 3> values{
+      {{"{field}", settings.split ? plan.products[series].variable.name : ""},
+       {"{uuid}", uuid_of(shared, base_name(path), occasion)},
+       {"{created}", wall_clock_text(occasion.wall_clock, "%Y-%m-%dT%H:%M:%SZ")}}};
+  for (const GivenAttribute& given : settings.attributes) {
+    if (given.text.find('{') == std::string::npos) continue;
+    std::string text = given.text;
+    for (const auto& [braces, value] : values) text = replaced(text, braces, value);
+    shared.set({given.name, text});
+  }
+  return shared;
+}
+
 Schema header_of(const TapePlan& plan, bool first_file) {
   Frame frame{.first_file = first_file};
   if (!plan.settings.gridded) frame.weights.emplace(plan.model.hierarchy);
@@ -53,15 +94,20 @@ Schema header_of(const TapePlan& plan, bool first_file) {
 
 std::vector<Schema> headers_of(const TapePlan& plan, bool first_file) {
   const Schema all = header_of(plan, first_file);
-  if (!plan.settings.split) return {all};
-  Schema bare;
-  bare.attributes() = all.attributes();
-  for (const Dimension& dimension : all.dimensions()) bare.define(dimension);
   std::vector<Schema> headers;
-  for (const auto& ids : variables_by_series(plan, all)) {
-    Schema& header = headers.emplace_back(bare);
-    for (const int id : ids) header.define(all.variables()[id]);
+  if (plan.settings.split) {
+    Schema bare;
+    for (const Dimension& dimension : all.dimensions()) bare.define(dimension);
+    for (const auto& ids : variables_by_series(plan, all)) {
+      Schema& header = headers.emplace_back(bare);
+      for (const int id : ids) header.define(all.variables()[id]);
+    }
+  } else {
+    headers = {all};
   }
+  const std::vector<std::string> paths = plan.files_at(0);
+  for (std::size_t s = 0; s < headers.size(); ++s)
+    headers[s].attributes() = attributes_of_file(all.attributes(), plan, s, paths[s], {});
   return headers;
 }
 

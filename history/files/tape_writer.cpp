@@ -4,6 +4,8 @@
 #include <array>
 #include <cstdlib>
 #include <ctime>
+#include <limits>
+#include <random>
 #include <utility>
 
 #include "core/errors.hpp"
@@ -22,14 +24,25 @@ void TapeWriter::resume(const OpenHistory& open) {
 }
 
 // Also checks the part-filled files, so that this costs no collective of its own.
-std::int64_t TapeWriter::agreed_wall_clock() const {
+Occasion TapeWriter::agreed_occasion(bool begins_files) const {
   const char* fixed = std::getenv("SOURCE_DATE_EPOCH");
-  const auto change = file_ ? attempt([&] { file_->check_untouched(); }) : std::nullopt;
-  std::array<std::int64_t, 2> least{
-      fixed != nullptr ? std::strtoll(fixed, nullptr, 10) : std::time(nullptr), change ? 0 : 1};
+  const std::int64_t unsaid =
+      bridge_.comm().is_root() ? 0 : std::numeric_limits<std::int64_t>::max();
+  std::array<std::int64_t, 4> least{
+      fixed != nullptr ? std::strtoll(fixed, nullptr, 10) : std::time(nullptr), unsaid, unsaid, 0};
+  const auto error = attempt([&] {
+    if (file_) file_->check_untouched();
+    if (!begins_files || plan_.settings.attributes.empty() || fixed != nullptr || unsaid != 0)
+      return;
+    std::random_device entropy;
+    std::uniform_int_distribution<std::int64_t> any;
+    least[1] = any(entropy);
+    least[2] = any(entropy);
+  });
+  least[3] = error ? 0 : 1;
   bridge_.comm().minimum(least);
-  if (least[1] == 0) bridge_.comm().agree(change);
-  return least[0];
+  if (least[3] == 0) bridge_.comm().agree(error);
+  return {least[0], {least[1], least[2]}};
 }
 
 Dataset TapeWriter::describe(std::int64_t wall_clock) {
@@ -37,11 +50,20 @@ Dataset TapeWriter::describe(std::int64_t wall_clock) {
                         [this](std::size_t field, LocalIndex point) { tally_.note(field, point); });
 }
 
-void TapeWriter::begin_files(std::int64_t wall_clock) {
-  Dataset dataset = describe(wall_clock);
-  std::vector<std::vector<int>> variables;
-  if (plan_.settings.split) variables = variables_by_series(plan_, dataset.schema);
-  file_.emplace(bridge_, frame_.paths, std::move(dataset.schema), variables, parcel_.get());
+void TapeWriter::begin_files(const Occasion& occasion) {
+  Dataset dataset = describe(occasion.wall_clock);
+  Attributes& shared = dataset.schema.attributes();
+  const auto attributes_of = [&](std::size_t series) {
+    return attributes_of_file(shared, plan_, series, frame_.paths[series], occasion);
+  };
+  std::vector<FilePart> parts;
+  if (plan_.settings.split) {
+    for (auto& variables : variables_by_series(plan_, dataset.schema))
+      parts.push_back({std::move(variables), attributes_of(parts.size())});
+  } else {
+    shared = attributes_of(0);
+  }
+  file_.emplace(bridge_, frame_.paths, std::move(dataset.schema), parts, parcel_.get());
   bindings_ = std::move(dataset.bindings);
 }
 
@@ -63,12 +85,12 @@ void TapeWriter::bind_later_record(std::int64_t wall_clock) {
 }
 
 std::vector<std::string> TapeWriter::begin_record(Frame& frame) {
-  const std::int64_t wall_clock = agreed_wall_clock();
+  const Occasion occasion = agreed_occasion(frame.index == 0);
   fills_file_ = frame.fills_file;
   if (frame.index == 0) new_paths_ = frame.paths;
   std::swap(frame, frame_);
   or_remove_temporaries(bridge_.comm(), new_paths_, [&] {
-    frame_.index == 0 ? begin_files(wall_clock) : bind_later_record(wall_clock);
+    frame_.index == 0 ? begin_files(occasion) : bind_later_record(occasion.wall_clock);
     if (!transfer_) transfer_.emplace(bridge_, file_->layout(), bindings_);
     file_->begin_record(*transfer_, {.variable = "nstep", .whole = bytes_of(missing_int)},
                         fills_file_);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "history/files/headers.hpp"
 #include "history/files/nonfinite_tally.hpp"
 #include "model/tape_files.hpp"
 #include "pio_bridge/parallel/output_file.hpp"
@@ -30,9 +31,9 @@ class TapeWriter {
   [[nodiscard]] std::int64_t file_bytes() const { return file_bytes_; }
 
  private:
-  [[nodiscard]] std::int64_t agreed_wall_clock() const;
+  [[nodiscard]] Occasion agreed_occasion(bool begins_files) const;
   Dataset describe(std::int64_t wall_clock);
-  void begin_files(std::int64_t wall_clock);
+  void begin_files(const Occasion& occasion);
   void bind_later_record(std::int64_t wall_clock);
   void forget_bindings();
 

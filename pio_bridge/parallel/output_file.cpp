@@ -46,10 +46,10 @@ void OutputFile::agree() const {
 }
 
 OutputFile::OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Schema schema,
-                       const std::vector<std::vector<int>>& variables, Parcel* parcel)
+                       const std::vector<FilePart>& parts, Parcel* parcel)
     : bridge_(bridge),
       layout_(std::move(schema)),
-      is_split_(!variables.empty()),
+      is_split_(!parts.empty()),
       parcel_(parcel),
       is_new_(true) {
   layout_.schema.set_records(1);
@@ -68,9 +68,10 @@ OutputFile::OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Sc
   }
   std::map<int, std::string> headers;
   for (int file = 0; file < std::ssize(paths); ++file) {
-    const std::span<const int> ids = is_split_ ? variables[file] : std::span<const int>();
-    layout_.add_file(temporary_name(paths[file]), encoder.layout(ids), ids);
-    if (bridge.looks_after(file)) headers[file] = encoder.header(ids);
+    const std::span<const int> ids = is_split_ ? parts[file].variables : std::span<const int>();
+    const Attributes* attributes = is_split_ ? &parts[file].attributes : nullptr;
+    layout_.add_file(temporary_name(paths[file]), encoder.layout(ids, attributes), ids);
+    if (bridge.looks_after(file)) headers[file] = encoder.header(ids, attributes);
   }
   // Also for the background, since only PnetCDF's store can ask for stripes.
   store_ = bridge.make_store(layout_, is_split_);

@@ -30,16 +30,22 @@ struct Parcel {
   Buffer staging;
 };
 
+/// What one file of a split tape has of the schema.
+struct FilePart {
+  std::vector<int> variables;
+  Attributes attributes;  ///< In place of the global ones.
+};
+
 /// A classic NetCDF file that all ranks write, or the files of a split tape, which share out the
 /// variables of one schema. Values travel as for one file, so the collectives do not grow with the
 /// files. Every method that is not const is collective, and throws the same error on all ranks.
 class OutputFile {
  public:
-  /// Creates the files under their temporary names. With several, `variables` has the ids that each
-  /// one gets. A schema with records gets one. Ranks whose schemas differ get an error.
+  /// Creates the files under their temporary names. Those of a split tape each get one of the
+  /// `parts`. A schema with records gets one. Ranks whose schemas differ get an error.
   /// With a `parcel`, records are written in the background.
   OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Schema schema,
-             const std::vector<std::vector<int>>& variables = {}, Parcel* parcel = nullptr);
+             const std::vector<FilePart>& parts = {}, Parcel* parcel = nullptr);
   /// Takes up files that are there, to add records.
   OutputFile(Bridge& bridge, const std::vector<std::string>& paths, Parcel* parcel);
   OutputFile(const OutputFile&) = delete;

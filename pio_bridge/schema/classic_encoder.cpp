@@ -45,6 +45,7 @@ ClassicEncoder::ClassicEncoder(const Schema& schema, FileFormat format)
     // NetCDF-4 may have further unlimited dimensions, which keep their lengths.
     pen.count(dimension.unlimited && dimension.length == schema.records() ? 0 : dimension.length);
   }
+  attributes_at_ = start_.size();
   pen.attributes(schema.attributes());
   for (const Variable& variable : schema.variables()) {
     all_.push_back(static_cast<int>(entries_.size()));
@@ -60,9 +61,18 @@ ClassicEncoder::ClassicEncoder(const Schema& schema, FileFormat format)
   }
 }
 
-ClassicLayout ClassicEncoder::layout(std::span<const int> variables) const {
+std::string ClassicEncoder::start_with(const Attributes* attributes) const {
+  if (attributes == nullptr) return start_;
+  std::string bytes = start_.substr(0, attributes_at_);
+  HeaderPen{bytes, format_}.attributes(*attributes);
+  return bytes;
+}
+
+ClassicLayout ClassicEncoder::layout(std::span<const int> variables,
+                                     const Attributes* attributes) const {
   if (variables.empty()) variables = all_;
-  ClassicLayout layout{format_, std::ssize(start_) + tag_width + count_width(format_)};
+  ClassicLayout layout{format_,
+                       std::ssize(start_with(attributes)) + tag_width + count_width(format_)};
   std::int64_t fixed_bytes = 0;
   for (const int id : variables) {
     layout.header_bytes += std::ssize(entries_[id].bytes) + offset_width(format_);
@@ -80,10 +90,11 @@ ClassicLayout ClassicEncoder::layout(std::span<const int> variables) const {
   return layout;
 }
 
-std::string ClassicEncoder::header(std::span<const int> variables) const {
+std::string ClassicEncoder::header(std::span<const int> variables,
+                                   const Attributes* attributes) const {
   if (variables.empty()) variables = all_;
-  const ClassicLayout placed = layout(variables);
-  std::string bytes = start_;
+  const ClassicLayout placed = layout(variables, attributes);
+  std::string bytes = start_with(attributes);
   HeaderPen pen{bytes, format_};
   pen.list(HeaderTag::variables, std::ssize(variables));
   for (std::size_t v = 0; v < variables.size(); ++v) {

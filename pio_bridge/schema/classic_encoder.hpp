@@ -9,14 +9,16 @@
 namespace landio {
 
 /// Makes the headers of classic files that each have some of a schema's variables, and all of its
-/// dimensions and attributes. Each variable is encoded once, however many files have it.
+/// dimensions. Each variable is encoded once, however many files have it.
 class ClassicEncoder {
  public:
   ClassicEncoder(const Schema& schema, FileFormat format);
 
-  /// `variables` are ids in the schema. None means all.
-  [[nodiscard]] ClassicLayout layout(std::span<const int> variables = {}) const;
-  [[nodiscard]] std::string header(std::span<const int> variables = {}) const;
+  /// `variables` are ids in the schema. None means all. `attributes` replace its global ones.
+  [[nodiscard]] ClassicLayout layout(std::span<const int> variables = {},
+                                     const Attributes* attributes = nullptr) const;
+  [[nodiscard]] std::string header(std::span<const int> variables = {},
+                                   const Attributes* attributes = nullptr) const;
 
  private:
   struct Entry {
@@ -25,8 +27,12 @@ class ClassicEncoder {
     bool has_records;
   };
 
+  /// All that precedes the variables.
+  [[nodiscard]] std::string start_with(const Attributes* attributes) const;
+
   FileFormat format_;
-  std::string start_;  ///< All that precedes the variables.
+  std::string start_;  ///< With the schema's own attributes.
+  std::size_t attributes_at_ = 0;
   std::vector<Entry> entries_;
   std::vector<int> all_;
 };

@@ -85,10 +85,12 @@ Verified verify_restart_file(const std::string& path, const OnProgress& on_progr
 std::vector<Verified> verify_pointer(const std::string& pointer, const OnProgress& on_progress) {
   const std::string restart = read_pointer(pointer);
   const std::vector<SetMember> members = read_members(restart);
+  const NameList renamed(name_list_of(restart));
   std::vector<Verified> checked{verify_restart_file(restart, on_progress)};
   for (const SetMember& member : members) {
     checked.push_back(verify_restart_file(member.path, on_progress));
-    if (const auto open = progress_in(member.header, directory_of(member.path)).open) {
+    if (auto open = progress_in(member.header, directory_of(member.path)).open) {
+      open = where_now(*open, renamed);
       check_open_history(*open);
       for (const std::string& path : open->paths) {
         check_no_record_is_empty(SerialFile(path, open->records), open->records);

@@ -29,6 +29,7 @@ void Checkpoints::sync_history(const std::set<std::string>& history_files) {
       context_.comm.together([&] {
         for (const auto& path : history_files) {
           if (!context_.bridge.writers() || !file_exists(path)) continue;
+          if (is_directory(path) && !(durable_ && context_.bridge.looks_after(0))) continue;
           durable_ ? sync_path(path) : draw_out_write_errors(path);
         }
       });

@@ -17,8 +17,9 @@ class Checkpoints {
  public:
   explicit Checkpoints(const RestartContext& context) : context_(context) {}
 
-  /// Writes a set under temporary names, as far as `restart` has values. `history_files` reach the
-  /// disk first. After a failure in this or the next two, abandon the set.
+  /// Writes a set under temporary names, as far as `restart` has values. `history_files`, and
+  /// the folders among them, reach the disk first. After a failure in this or the next two, abandon
+  /// the set.
   void begin(const Date& now, Dataset restart, std::vector<TapeCheckpoint> tapes,
              const std::set<std::string>& history_files);
   /// Writes further variables of its `.r.` file.

@@ -17,7 +17,7 @@ bool KeptSets::is_own_and_complete(const std::string& restart) const {
 // Newest first.
 std::vector<CaseFile> KeptSets::find_surplus(const Date& now) {
   const Date begin = date_at(model_.clock, start_.first_step);
-  auto heads = files_.list();
+  auto heads = files_.list_sets();
   std::erase_if(heads, [&](const CaseFile& file) {
     const bool is_this_jobs = counts_.contains(file.path);
     return file.kind != CaseFile::Kind::restart || file.temporary || is_before(now, file.date) ||

@@ -47,7 +47,8 @@ void report(const FoundFiles& found, const std::string& folder, const LogSink& l
   names.reserve(found.overlapping.size() + found.later.size());
   for (const OpenHistory& file : found.overlapping)
     names.push_back("the later records of " + base_name(file.paths[0]));
-  for (const CaseFile& file : found.later) names.push_back(base_name(file.path));
+  for (const CaseFile& file : found.later)
+    names.push_back(base_name(found.fate == Fate::removed ? file.path : file.own_path));
   if (names.empty()) return;
   const std::string what =
       found.fate == Fate::removed     ? "overwrite has removed an earlier run's files"
@@ -119,17 +120,21 @@ void LockedCase::note_subfolders(const std::vector<std::string>& names) {
 }
 
 void LockedCase::clear_away(const FoundFiles& found) const {
+  for (const std::string& path : found.resumed) found.renamed.take_back(path);
   // By name, a set's head comes before its members, so that it is never there without them.
   for (const CaseFile& file : found.later) {
+    const std::string& path = file.own_path;
+    found.renamed.take_back(path);
     if (found.fate == Fate::removed) {
-      remove_file(file.path);
-    } else if (file_exists(file.path)) {
-      rename_file(file.path, free_place_for(files_, file.path));
+      remove_file(path);
+    } else if (file_exists(path)) {
+      rename_file(path, free_place_for(files_, path));
     }
   }
   // The job that left the lock may still write to these files, and a link leads into an archive.
   for (const OpenHistory& file : found.overlapping) {
     const std::string& path = file.paths[0];
+    found.renamed.take_back(path);
     if (found.fate != Fate::removed) {
       const std::string kept = free_place_for(files_, path);
       std::error_code has_no_links;
@@ -162,8 +167,8 @@ std::string LockedCase::number_gathered(const std::string& kind) {
 
 void LockedCase::set_aside(const Date& date) {
   pointers_.retire(date);
-  for (const CaseFile& file : files_.list()) {
-    if (file.kind != CaseFile::Kind::history && !file.temporary && file.date == date)
+  for (const CaseFile& file : files_.list_sets()) {
+    if (!file.temporary && file.date == date)
       rename_file(file.path, free_place_for(files_, file.path));
   }
   log_(Severity::note,
@@ -172,13 +177,14 @@ void LockedCase::set_aside(const Date& date) {
 }
 
 void LockedCase::release_written() {
+  if (waiting_.empty()) return;
+  const NameList renamed(files_.name_list());
   std::erase_if(waiting_, [&](const std::string& folder) {
     for (const CaseFile& old : files_.list(folder, list_directory(folder))) {
-      if (is_written_again(old, path_in(files_.directory(), base_name(old.path))))
+      if (is_written_again(old, renamed.where_is(path_in(files_.directory(), base_name(old.path)))))
         remove_file(old.path);
     }
-    std::error_code is_not_empty;
-    return std::filesystem::remove(folder, is_not_empty);
+    return remove_if_empty(folder);
   });
 }
 

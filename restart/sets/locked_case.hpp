@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "core/file_lock.hpp"
+#include "model/name_list.hpp"
 #include "restart/read/start_point.hpp"
 #include "restart/sets/pointers.hpp"
 
@@ -16,12 +17,15 @@ struct FoundFiles {
   enum class Fate { removed, set_aside, waiting };
   Fate fate = Fate::set_aside;       ///< Of the later files and records.
   std::vector<std::string> names{};  ///< Of all that is in the folder.
-  std::vector<CaseFile> files{};     ///< The case's among them.
+  std::vector<CaseFile> files{};     ///< The case's, also in subfolders.
+  NameList renamed{};
   std::vector<CaseFile> later{};
-  /// History files that have later records, each with those that it has until then.
+  /// History files that have later records, each with those that it has until then. Here and below,
+  /// paths are landio's own, which the job gives back to a file that has taken its final name.
   std::vector<OpenHistory> overlapping{};
   /// The last earlier file of every other series.
   std::vector<std::string> last_begun{};
+  std::vector<std::string> resumed{};  ///< The part-filled files that it goes on in.
 };
 
 /// Owns a case's folder, which it makes, for this object's life, and keeps it to one run. Serial.

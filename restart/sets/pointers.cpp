@@ -78,7 +78,7 @@ void Pointers::rename_old_copies() const {
 std::string Pointers::set_to_resume() const {
   std::string stamp = settings_.resume_date;
   if (stamp.empty() && only_dated()) {
-    for (const CaseFile& file : files_.list()) {
+    for (const CaseFile& file : files_.list_sets()) {
       if (file.kind == CaseFile::Kind::restart && name(file.path)) stamp = file_stamp(file.date);
     }
   }

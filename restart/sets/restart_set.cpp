@@ -115,7 +115,7 @@ bool is_complete_set(const std::string& restart) {
 std::string advice_on_sets(const Settings& settings, const std::string& refused) {
   const CaseFiles files(settings);
   std::string list;
-  for (const CaseFile& file : files.list()) {
+  for (const CaseFile& file : files.list_sets()) {
     if (file.kind != CaseFile::Kind::restart || file.temporary) continue;
     if (!same_file(file.path, refused) && is_complete_set(file.path)) list += "\n  " + file.path;
   }

@@ -126,6 +126,25 @@ class CrashTest(unittest.TestCase):
         kills = [dataclasses.replace(fault, effect="kill") for fault in calls]
         self.survive(trials, on_one_or_all(kills[3::len(kills) // 4]))
 
+    @unittest.skipIf(LAYER == "romio321", "names are not given through MPI-IO")
+    def test_final_names(self):
+        pattern = "final/{tape}/{first:%Y%m%d%H}-{last:%Y%m%d%H}.nc"
+        settings = {"hist_file_name": [pattern] * 2, "hist_attributes(1)": {"id": "{uuid}"}}
+        # The second job takes back two files that its restart goes on in.
+        for after in 0, 7:
+            trials = self.trials(after=after, pio_async=bool(after), **settings)
+            self.assertEqual(len(list(trials.whole.folder.glob("final/*/*.nc"))), 4)
+            calls = trials.calls[0]
+            listed = calls.index("write c.elm.names")
+            last = next(n for n, call in enumerate(calls)
+                        if n > listed and call.startswith("unlink c.elm.h"))
+            moves = [n for n, call in enumerate(calls) if call.startswith("rename c.elm.h")][:4]
+            kills = moves if after else (listed, last, last + 1)
+            faults = [Fault("kill", 0, n, True) for n in kills]
+            faults += [Fault("once", 0, n) for n in range(listed, last + 1)]
+            faults += list(filter(trials.compresses, trials.every_call("once")))[-1:]
+            self.survive(trials, faults[::STRIDE])
+
     def test_background_writing(self):
         trials = self.trials(pio_async=True)
         faults = [fault for effect in ("kill", "full")

@@ -60,7 +60,7 @@ class Run:
                 f"{fault.on_all_ranks:d} {fault.amount}\n")
 
     def noticed(self):
-        warnings = ("stays uncompressed", "may undo the compression")
+        warnings = ("stays uncompressed", "may undo the compression", "keeps its name")
         return "" not in self.errors or any(words in self.log for words in warnings)
 
     def steps_taken(self):
@@ -124,31 +124,43 @@ def description(path):
 
 
 def names_in(folder):
-    return sorted(path.name for path in folder.iterdir()
-                  if path.name != "land.yaml" and ".locktest." not in path.name)
+    # The list of final names has a line for each time that a file took one.
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*")
+                  if path.name not in ("land.yaml", "c.elm.names")
+                  and ".locktest." not in path.name)
+
+
+def history_in(folder):
+    """By landio's own names."""
+    files = {path.name: path for path in folder.glob("c.elm.h?.*.nc")}
+    for path in folder.glob("final/*/*.nc"):
+        with netCDF4.Dataset(path) as file:
+            files[file.landio_name] = path
+    return files
 
 
 def check_same_files(folder, whole):
     assert names_in(folder) == names_in(whole), f"{names_in(folder)} for {names_in(whole)}"
     for name in names_in(whole):
         a, b = folder / name, whole / name
-        same = a.read_bytes() == b.read_bytes() or (
+        same = a.is_dir() or a.read_bytes() == b.read_bytes() or (
             name.endswith(".nc") and description(a) == description(b))
         assert same, f"{name} differs from the unbroken run's"
 
 
 def check_records(folder, whole):
     """Every record that a reader sees is right. Returns how many each tape has in full."""
-    def series_of(path):
-        return tuple(path.name.split(".")[2:-2])
+    def series_of(name):
+        return tuple(name.split(".")[2:-2])
 
-    counts = dict.fromkeys(map(series_of, whole.glob("c.elm.h?.*.nc")), 0)
-    for path in folder.glob("c.elm.h?.*.nc"):
-        found, wanted = variables(path), variables(whole / path.name)
+    wholes = history_in(whole)
+    counts = dict.fromkeys(map(series_of, wholes), 0)
+    for own, path in history_in(folder).items():
+        found, wanted = variables(path), variables(wholes[own])
         records = len(found["time"][1])
         if records and found["nstep"][1][-1] == UNFINISHED:
             records -= 1
-        counts[series_of(path)] += records
+        counts[series_of(own)] += records
         for name, (has_records, values) in wanted.items():
             part = slice(records) if has_records else ...
             assert found[name][1][part].tobytes() == values[part].tobytes(), \

@@ -163,6 +163,17 @@ TEST_F(Costs, ASplitRecordTakesNoMoreCollectivesThanAnUnsplitOne) {
   for (std::size_t n = 0; n < split.size(); ++n) EXPECT_LE(split[n], unsplit[n]) << n;
 }
 
+TEST_F(Costs, FinalNamesTakeNoMoreCollectivesForMoreFields) {
+  const auto collectives = [&](int variables) {
+    const std::string tape =
+        "hist_nhtfrq: 1\nhist_split: true\nhist_attributes: {id: '{uuid}'}\n"
+        "hist_file_name: '{field}/{first:%Y%m%d%H%M}.nc'\n";
+    const Cost cost = cost_of(model_with(variables), {new_folder(), tape, 4, Layout::dealt, 2});
+    return cost.step(2).collectives + cost.step(2).broadcasts;
+  };
+  EXPECT_EQ(collectives(50), collectives(5));
+}
+
 TEST_F(Costs, AStepThatWritesNothingTakesOneSmallCollective) {
   const Counts step = cost_of(model_with(100), {new_folder(), "", 3, Layout::dealt, 2}).step(2);
   EXPECT_EQ(step.collectives, rank_in(MPI_COMM_WORLD) < 3 ? 1 : 0);

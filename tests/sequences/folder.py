@@ -8,7 +8,7 @@ import netCDF4
 
 NAME = re.compile(r"(\w+)\.elm\.(r|rh|h)(\d*)(?:\.WATER\w*)?\.2000-[-\d]+\.nc")
 ASIDE = re.compile(r"(\w+)\.elm\.(previous\.\d+|waiting\.\d+|aside\.tmp)/.*")
-LEFTOVER = re.compile(r".*\.(tmp|lock|locktest\..*)")
+LEFTOVER = re.compile(r".*\.(tmp|lock|names|locktest\..*)")
 
 
 def stamp_of(step):
@@ -65,12 +65,23 @@ def parse(kind, contents):
                        {name: checksum for checksum, name in members})
 
 
+@lru_cache(maxsize=1000)
+def own_name(name, contents):
+    """Of a file under its final name, which ends with the time of its last record."""
+    with netCDF4.Dataset("memory", memory=contents + bytes(4096)) as file:
+        day, minute = divmod(round(1440 * float(file["time"][-1])), 1440)
+        assert name.endswith(f"200001{1 + day:02}{minute // 60:02}{minute % 60:02}.nc"), name
+        return file.landio_name
+
+
 class Folder:
-    """Paths are relative, and those of archived files have a folder."""
+    """Paths are relative, and those of archived files have a folder. A file under its final name
+    goes by landio's."""
 
     def __init__(self, root):
         self.files, self.restarts, self.history, self.buffers, self.pointers = {}, {}, {}, {}, {}
         self.set_aside = []  # Each as (name, what it holds).
+        self.final_paths = {}
         for folder, _, names in os.walk(root):
             for name in sorted(names):
                 if not LEFTOVER.fullmatch(name):
@@ -78,6 +89,10 @@ class Folder:
                         self.add(file.name[len(str(root)) + 1:], name, file.read())
 
     def add(self, path, name, contents):
+        if path.startswith("final"):
+            name = own_name(name, contents)
+            self.final_paths[name], path = path, name
+            assert self.files.get(path, contents) == contents, f"there are two of {path}"
         self.files[path] = contents
         match = NAME.fullmatch(name)
         if ASIDE.fullmatch(path):

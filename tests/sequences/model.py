@@ -59,6 +59,7 @@ class Run:
     states: list = field(default_factory=lambda: [[(0, 0), (1, 0)]])
     origin: str = ""
     is_mapped: bool = False
+    is_named: bool = False  # Until one of its jobs drops the key.
 
     def state(self, step):
         """That of the unbroken run, as in host.cpp."""

@@ -54,10 +54,15 @@ class User:
             config["restart_keep"] = pick([1, 1, 2, 3])
         if self.maybe(0.3):
             config |= {"restart_option": "nsteps", "restart_n": pick([2, 3])}
+        run.is_named &= self.maybe(0.9)
         for tape in tapes:
             keys = run.tapes[tape].keys() | {"deflate": int(self.maybe(0.04))}
             if run.is_mapped:
                 keys["map"] = self.root / "map.nc"
+            if run.is_named:
+                field = "{field}" if run.tapes[tape].is_split else "all"
+                keys["file_name"] = (f"final{pick('112')}/{{case}}/{{tape}}.{field}/"
+                                     "{first:%Y%m%d%H%M}-{last:%Y%m%d%H%M}.nc")
             config |= {f"hist_{key}({tape + 1})": value for key, value in keys.items()}
             config[f"hist_fincl{tape + 1}"] = ["WATER", "WATER:X"][:len(run.tapes[tape].fields)]
         return config
@@ -74,7 +79,8 @@ class User:
     def start_afresh(self, case, _):
         pick = self.chance.choice
         run = Run(case, self.chance.randrange(1009), pick(["landio", "landio", "elm"]),
-                  [self.invent_tape() for _ in range(2)], is_mapped=self.maybe(0.25))
+                  [self.invent_tape() for _ in range(2)], is_mapped=self.maybe(0.25),
+                  is_named=self.maybe(0.35))
         start = {"start_type": "startup", "overwrite": self.maybe(0.4)}
         if self.maybe(0.3) or self.hung_case:
             start["workflow"] = "cime"
@@ -189,6 +195,9 @@ class User:
     def move(self, names, source, target):
         self.diary.append(f"move {names} from '{source}' to '{target}'")
         for name in names:
+            if not source and name in self.folder.final_paths:
+                (self.root / name).unlink(missing_ok=True)  # A kill may have left both names.
+                os.rename(self.root / self.folder.final_paths[name], self.root / name)
             os.renames(self.root / source / name, self.root / target / name)
         self.folder = Folder(self.root)
 
