@@ -30,6 +30,12 @@ foreach(program landio_tool landio-demo)
   endif()
 endforeach()
 
+set(examples_dir ${CMAKE_INSTALL_DATADIR}/landio/examples)
+install(DIRECTORY examples/ DESTINATION ${examples_dir}
+        FILES_MATCHING REGEX "\\.(yaml|json|csv|f90)$" PATTERN one_rank EXCLUDE)
+install(FILES examples/coupled/CMakeLists.txt DESTINATION ${examples_dir}/coupled)
+install(PROGRAMS examples/plot.py DESTINATION ${examples_dir})
+
 # The CMake package.
 if(landio_pnetcdf)
   cmake_path(GET PnetCDF_INCLUDE_DIR PARENT_PATH pnetcdf_prefix)

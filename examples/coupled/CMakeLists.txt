@@ -1,8 +1,15 @@
-if(NOT TARGET landio::fortran OR LANDIO_SERIAL)
+# A copy of this folder builds by itself, against an installed landio.
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.20)
+  project(coupled LANGUAGES Fortran)
+  find_package(landio 1.0 REQUIRED)
+elseif(NOT TARGET landio::fortran OR LANDIO_SERIAL)
   return()
 endif()
 
 add_executable(landio-coupled driver.f90 land_component.f90 land_io.f90 land_model.f90)
 target_link_libraries(landio-coupled PRIVATE landio::fortran)
 set_target_properties(landio-coupled PROPERTIES LINKER_LANGUAGE Fortran)
-landio_set_flags(landio-coupled)
+if(COMMAND landio_set_flags)
+  landio_set_flags(landio-coupled)
+endif()

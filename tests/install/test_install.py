@@ -5,11 +5,12 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 import unittest
 from pathlib import Path
 
-from demo_case import SOURCE
+from demo_case import MPIEXEC, SOURCE, names_in
 from host_case import CMAKE, HostCase
 
 BUILD = os.environ["LANDIO_BUILD"]
@@ -65,6 +66,25 @@ class InstallTest(HostCase):
             text = re.sub(r"[^\s\",]*/(libraries|stack|mpich)\b", "", file.read_text())  # conda's.
             for place in SOURCE, BUILD, self.first_prefix:
                 self.assertNotIn(f"{place}/", text, file)
+
+    def test_the_examples_work_where_they_are_installed(self):
+        examples = self.prefix / "share/landio/examples"
+        for file in SOURCE.glob("examples/**/*.yaml"):
+            installed = examples / file.relative_to(SOURCE / "examples")
+            self.assertEqual(installed.read_text(), file.read_text())
+        self.run_command([self.prefix / "bin/landio-demo", examples / "demo/demo.yaml",
+                          "--days", 1, "--dt", 3600])
+        self.assertTrue(os.access(examples / "plot.py", os.X_OK))
+        self.run_command([sys.executable, "-B", examples / "plot.py"])
+        self.assertEqual(names_in(self.scratch / "demo-output", "*.png"), ["demo.png"])
+
+    @needs_fortran
+    def test_a_copy_of_the_coupled_example_builds_and_runs(self):
+        copy = shutil.copytree(self.prefix / "share/landio/examples/coupled", self.scratch / "copy")
+        self.run_command([CMAKE, "-B", "build", f"-DCMAKE_PREFIX_PATH={self.prefix}"], copy)
+        self.run_command([CMAKE, "--build", "build"], copy)
+        self.run_command([MPIEXEC, "-n", 3, "build/landio-coupled", "coupled.yaml", 48, 48], copy)
+        self.assertEqual(len(names_in(copy, "*.h0.*.nc")), 2)
 
     @needs_fortran
     def test_a_borrowed_array_without_target_does_not_compile(self):
