@@ -1,7 +1,9 @@
 #include "tools/diff.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <set>
@@ -11,6 +13,7 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "model/case_files.hpp"
+#include "tools/netcdf_files.hpp"
 #include "tools/progress.hpp"
 
 namespace landio {
@@ -20,6 +23,7 @@ namespace {
 class Tally {
  public:
   void add(Likeness likeness) { ++counts_[likeness]; }
+  [[nodiscard]] bool is_empty() const { return counts_.empty(); }
   [[nodiscard]] Likeness worst() const {
     return counts_.empty() ? Likeness::identical : counts_.rbegin()->first;
   }
@@ -41,6 +45,59 @@ class Tally {
   std::map<Likeness, int> counts_;
 };
 
+// The variables that count.
+class Choice {
+ public:
+  explicit Choice(const DiffOptions& options) : options_(options) {}
+
+  void skip(const std::string& name) { skipped_.insert(name); }
+  [[nodiscard]] bool has_patterns() const {
+    return !options_.only.empty() || !options_.except.empty();
+  }
+
+  std::vector<const Variable*> of(const SerialFile& file) {
+    std::vector<const Variable*> chosen;
+    for (const Variable& variable : file.schema().variables()) {
+      const bool is_wanted = matches(options_.only, variable.name) || options_.only.empty();
+      if (!matches(options_.except, variable.name) && is_wanted &&
+          !skipped_.contains(variable.name))
+        chosen.push_back(&variable);
+    }
+    return chosen;
+  }
+
+  // A slip in a pattern must not look like agreement.
+  void check_was_met(const Tally& tally) const {
+    const auto check = [&](const char* option, const std::vector<std::string>& patterns) {
+      for (const std::string& pattern : patterns) {
+        if (matched_.contains(pattern)) continue;
+        fail(ErrorKind::usage, "{} '{}' matches no variable; check its spelling and case", option,
+             pattern);
+      }
+    };
+    check("--only", options_.only);
+    check("--except", options_.except);
+    if (has_patterns() && tally.is_empty())
+      fail(ErrorKind::usage, "--only and --except leave no variable to compare; change them");
+  }
+
+ private:
+  bool matches(const std::vector<std::string>& patterns, const std::string& name) {
+    bool any = false;
+    for (const std::string& pattern : patterns) {
+      if (fnmatch(pattern.c_str(), name.c_str(), 0) != 0) continue;
+      matched_.insert(pattern);
+      any = true;
+    }
+    return any;
+  }
+
+  const DiffOptions& options_;
+  std::set<std::string> matched_;
+  // The last has only attributes, and would keep a rounded file from being close to an exact one.
+  std::set<std::string> skipped_{"date_written", "time_written", "quantization_info"};
+};
+
 // The caseid that all of a folder's history and restart files begin with, or else "".
 std::string only_caseid_in(const std::string& folder) {
   std::set<std::string> ids;
@@ -50,7 +107,8 @@ std::string only_caseid_in(const std::string& folder) {
 
 class Differ {
  public:
-  explicit Differ(const std::optional<Tolerance>& tolerance) : tolerance_(tolerance) {}
+  Differ(const std::optional<Tolerance>& tolerance, Choice& choice)
+      : tolerance_(tolerance), choice_(choice) {}
 
   Tally compare_files(const std::string& a, const std::string& b) {
     const SerialFile left(a);
@@ -60,9 +118,10 @@ class Differ {
       fail(ErrorKind::bad_file,
            "{} has groups, which diff cannot compare; flatten it with ncks -G :", file->path());
     }
+    const std::vector<const Variable*> chosen = choice_.of(left);
     double values = 0;
-    for (const Variable& variable : left.schema().variables())
-      values += static_cast<double>(left.schema().values(variable));
+    for (const Variable* variable : chosen)
+      values += static_cast<double>(left.schema().values(*variable));
     double done = 0;
     const auto on_read = [&](std::int64_t count) {
       done += static_cast<double>(count);
@@ -73,16 +132,15 @@ class Differ {
       tally.add(difference.likeness);
       if (!difference.text.empty()) print(variable.name + ": " + difference.text);
     };
-    for (const Variable& variable : left.schema().variables()) {
-      if (skipped_.contains(variable.name)) continue;
-      const Variable* other = right.schema().find_variable(variable.name);
-      report(variable, other == nullptr ? Difference{Likeness::different, "only in " + a}
-                                        : compare_values({left, variable}, {right, *other},
-                                                         tolerance_, on_read));
+    for (const Variable* variable : chosen) {
+      const Variable* other = right.schema().find_variable(variable->name);
+      report(*variable, other == nullptr ? Difference{Likeness::different, "only in " + a}
+                                         : compare_values({left, *variable}, {right, *other},
+                                                          tolerance_, on_read));
     }
-    for (const Variable& variable : right.schema().variables()) {
-      if (!skipped_.contains(variable.name) && !left.schema().find_variable(variable.name))
-        report(variable, {Likeness::different, "only in " + b});
+    for (const Variable* variable : choice_.of(right)) {
+      if (left.schema().find_variable(variable->name) == nullptr)
+        report(*variable, {Likeness::different, "only in " + b});
     }
     return tally;
   }
@@ -93,7 +151,8 @@ class Differ {
     files_ = static_cast<double>(pairs.size());
     Tally tally;
     for (const auto& entry : pairs) {
-      tally.add(compare_pair(entry.second[0], entry.second[1]));
+      if (const auto likeness = compare_pair(entry.second[0], entry.second[1]))
+        tally.add(*likeness);
       ++files_done_;
     }
     return tally;
@@ -105,11 +164,12 @@ class Differ {
   std::map<std::string, Pair> pair_files(const Pair& folders) {
     Pair ids{only_caseid_in(folders[0]), only_caseid_in(folders[1])};
     if (ids[0].empty() || ids[1].empty()) ids = {};
-    if (ids[0] != ids[1]) skipped_.insert({"locfnh", "locfnhr"});  // They hold file names.
+    if (ids[0] != ids[1]) {
+      for (const char* file_names : {"locfnh", "locfnhr"}) choice_.skip(file_names);
+    }
     std::map<std::string, Pair> pairs;
     for (std::size_t side = 0; side < folders.size(); ++side) {
-      for (const std::string& name : list_directory(folders[side])) {
-        if (!name.ends_with(".nc")) continue;
+      for (const std::string& name : netcdf_files_under(folders[side])) {
         const bool has_id = name.starts_with(ids[side]);
         pairs[has_id ? name.substr(ids[side].size()) : "/" + name][side] =
             path_in(folders[side], name);
@@ -118,15 +178,25 @@ class Differ {
     return pairs;
   }
 
-  Likeness compare_pair(const std::string& a, const std::string& b) {
-    Likeness likeness = Likeness::different;
+  // Nothing if the patterns choose none of their variables.
+  std::optional<Likeness> compare_pair(const std::string& a, const std::string& b) {
+    std::optional<Likeness> likeness = Likeness::different;
     if (a.empty() || b.empty()) {
-      print(fmt::format("== {}{} has no counterpart", a, b));
+      if (choice_.has_patterns()) {
+        attempt([&] {
+          if (choice_.of(SerialFile(a + b, 0)).empty()) likeness.reset();
+        });
+      }
+      if (likeness) print(fmt::format("== {}{} has no counterpart", a, b));
       return likeness;
     }
     heading_ = fmt::format("== {} and {}\n", a, b);
-    if (const auto error = attempt([&] { likeness = compare_files(a, b).worst(); }))
-      print(error->what());
+    const auto error = attempt([&] {
+      const Tally tally = compare_files(a, b);
+      likeness = tally.worst();
+      if (tally.is_empty() && choice_.has_patterns()) likeness.reset();
+    });
+    if (error) print(error->what());
     heading_.clear();
     return likeness;
   }
@@ -137,8 +207,7 @@ class Differ {
   }
 
   std::optional<Tolerance> tolerance_;
-  // The last has only attributes, and would keep a rounded file from being close to an exact one.
-  std::set<std::string> skipped_{"date_written", "time_written", "quantization_info"};
+  Choice& choice_;
   Progress progress_;
   double files_ = 1;
   double files_done_ = 0;
@@ -147,18 +216,15 @@ class Differ {
 
 }  // namespace
 
-int diff_paths(const std::string& a, const std::string& b,
-               const std::optional<Tolerance>& tolerance) {
-  if (!is_directory(a) && !is_directory(b)) {
-    const Tally variables = Differ(tolerance).compare_files(a, b);
-    return variables.print_verdict("variables");
-  }
-  for (const std::string& path : {a, b}) {
-    if (!is_directory(path))
-      fail(ErrorKind::io, "{} is no folder; give two files or two folders", path);
-  }
-  const Tally files = Differ(tolerance).compare_folders(a, b);
-  return files.print_verdict("files");
+int diff_paths(const std::string& a, const std::string& b, const DiffOptions& options) {
+  const bool are_folders = is_directory(a);
+  if (are_folders != is_directory(b))
+    fail(ErrorKind::io, "{} is no folder; give two files or two folders", are_folders ? b : a);
+  Choice choice(options);
+  const Tally tally = are_folders ? Differ(options.tolerance, choice).compare_folders(a, b)
+                                  : Differ(options.tolerance, choice).compare_files(a, b);
+  choice.check_was_met(tally);
+  return tally.print_verdict(are_folders ? "files" : "variables");
 }
 
 }  // namespace landio

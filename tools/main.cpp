@@ -13,6 +13,7 @@
 #include "tools/info.hpp"
 #include "tools/model_setup/command.hpp"
 #include "tools/plan.hpp"
+#include "tools/stats.hpp"
 #include "tools/verify.hpp"
 
 namespace {
@@ -145,10 +146,13 @@ class Commands {
   }
 
   void add_info() {
-    add("info", "Show what a run holds, and what a continue run would do", "demo-output",
-        [this] { return landio::show_info(path_); })
-        .add_option("PATH", path_, "A run's folder, or a pointer, restart or history file")
+    CLI::App& command =
+        add("info", "Show what a run holds, and what a continue run would do", "demo-output",
+            [this] { return wants_stats_ ? landio::show_stats(path_) : landio::show_info(path_); });
+    command.add_option("PATH", path_, "A run's folder, or a pointer, restart or history file")
         ->required();
+    command.add_flag("--stats", wants_stats_,
+                     "Show each field's range and mean, and its missing and non-finite values");
   }
 
   void add_plan() {
@@ -179,19 +183,25 @@ class Commands {
   void add_diff() {
     CLI::App& command = add("diff", "Compare the values of two NetCDF files, or of two runs",
                             "old-run new-run --rtol 1e-6",
-                            [this] { return landio::diff_paths(path_, other_path_, tolerance_); });
+                            [this] { return landio::diff_paths(path_, other_path_, diff_); });
     command.add_option("A", path_, "A NetCDF file, or a folder of them")->required();
     command.add_option("B", other_path_, "The file or folder to compare it with")->required();
     const auto add_tolerance = [&](const std::string& name, double landio::Tolerance::*part,
                                    const std::string& help) {
       const auto store = [this, name, part](const std::string& text) {
-        if (!tolerance_) tolerance_.emplace();
-        *tolerance_.*part = tolerance_from(name, text);
+        if (!diff_.tolerance) diff_.tolerance.emplace();
+        *diff_.tolerance.*part = tolerance_from(name, text);
       };
       command.add_option_function<std::string>(name, store, help)->type_name("NUMBER");
     };
     add_tolerance("--rtol", &landio::Tolerance::relative, "Accept this relative difference");
     add_tolerance("--atol", &landio::Tolerance::absolute, "Accept this absolute difference");
+    const auto add_patterns = [&](const std::string& name, std::vector<std::string>& patterns,
+                                  const std::string& help) {
+      command.add_option(name, patterns, help)->type_name("PATTERN")->allow_extra_args(false);
+    };
+    add_patterns("--only", diff_.only, "Compare just the variables that match; may be repeated");
+    add_patterns("--except", diff_.except, "Leave out the variables that match; may be repeated");
   }
 
   void add_restart_commands() {
@@ -209,7 +219,8 @@ class Commands {
   std::function<int()> action_;
   std::string path_;
   std::string other_path_;
-  std::optional<landio::Tolerance> tolerance_;
+  bool wants_stats_ = false;
+  landio::DiffOptions diff_;
   landio::model_setup::Options model_setup_;
   landio::CheckOptions check_;
   landio::PlanOptions plan_;

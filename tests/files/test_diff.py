@@ -107,6 +107,34 @@ class DiffTest(NetcdfCase):
                     f"== {alone} has no counterpart", "DIFFERENT: 2 of 3 files")
         self.refuse(diff(folders[0], alone), "two files or two folders")
 
+    def test_patterns_choose_variables_and_must_match(self):
+        a = self.write({"TSA": ("", 1), "TSOI": ("", 1), "GPP": ("", 1)}, "a.nc")
+        b = self.write({"TSA": ("", 1), "TSOI": ("", 2), "GPP": ("", 1), "NEW": ("", 1)}, "b.nc")
+        for words in (["--only", "TSA", "--only", "G*"], ["--except", "TSO?", "--except", "NEW"],
+                      ["--only", "[GT]*", "--except", "TSOI"]):
+            self.assertEqual(self.succeed(diff(*words, a, b)), "IDENTICAL: 2 variables compared\n")
+        self.refuse(diff(a, b, "--only", "T*"), "TSOI: 1 of 1", "DIFFERENT: 1 of 2")
+        self.refuse(diff(a, b, "--only", "NEW"), f"NEW: only in {b}")
+        for words, phrase in [(["--only", "TSA", "--only", "gpp"], "--only 'gpp' matches no"),
+                              (["--except", "X*"], "--except 'X*' matches no"),
+                              (["--only", "TSA", "--except", "T*"], "leave no variable")]:
+            result = diff(a, a, *words)
+            self.refuse(result, phrase)
+            self.assertEqual(result.stdout, "")
+
+    def test_subfolders_count_and_files_without_a_chosen_variable_do_not(self):
+        for run_name, value in ("a", 1), ("b", 2):
+            (self.folder / run_name / "deep").mkdir(parents=True)
+            self.write({"U": ("", 1)}, f"{run_name}/u.nc")
+            self.write({"V": ("", value)}, f"{run_name}/deep/v.nc")
+        self.write({"W": ("", 1)}, "b/w.nc")
+        folders = self.folder / "a", self.folder / "b"
+        self.refuse(diff(*folders), "V: 1 of 1", "DIFFERENT: 2 of 3 files")
+        self.assertEqual(self.succeed(diff(*folders, "--only", "U")),
+                         "IDENTICAL: 1 files compared\n")
+        self.refuse(diff(*folders, "--only", "W"), "w.nc has no counterpart")
+        self.refuse(diff(*folders, "--only", "X"), "matches no variable")
+
     def test_groups_are_not_passed_over(self):
         path = self.write({"V": ("", 1)}, form="NETCDF4")
         with netCDF4.Dataset(path, "a") as file:
