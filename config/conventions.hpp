@@ -31,7 +31,7 @@ struct Conventions {
   bool large_constants_once = false;  ///< Those below the cell are only in tape 1's first file.
   /// Those below the cell that have no axis are on every vector tape, as they are, and on no map.
   bool flat_constants_stay = false;
-  bool has_cf_extras = true;  ///< The bounds of layers, and cell measures.
+  bool has_cf_extras = true;  ///< Bounds, cell measures, and longitudes that do not jump.
 
   bool keeps_inactive_weights = false;
   bool last_weights = false;  ///< A vector file has its last record's weights, and no mean ones.

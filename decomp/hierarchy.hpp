@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -12,6 +14,18 @@ namespace landio {
 
 /// The index of a point on one rank. Positions in files have 64 bits.
 using LocalIndex = std::int32_t;
+
+/// A row or column of a rectangular grid.
+struct Band {
+  double centre;
+  std::array<double, 2> edges;  ///< In the direction of its axis.
+
+  [[nodiscard]] double width() const { return std::abs(edges[1] - edges[0]); }
+  /// Whether it begins where the other ends, but for rounding.
+  [[nodiscard]] bool adjoins(const Band& before) const {
+    return std::abs(edges[0] - before.edges[1]) < 0.01 * width();
+  }
+};
 
 /// This rank's share of all points of an unstructured grid, whoever owns them.
 struct Mesh {
@@ -27,6 +41,9 @@ struct GridMap {
   bool structured = true;
   std::vector<double> lat_axis;  ///< Structured grids only.
   std::vector<double> lon_axis;
+  /// The same with their edges, and longitudes that do not jump. Empty if an axis has no order.
+  std::vector<Band> rows;
+  std::vector<Band> columns;
   DistributionPtr ids;      ///< The owned cells among all grid points, ocean included.
   std::vector<double> lat;  ///< Per owned cell.
   std::vector<double> lon;

@@ -9,6 +9,7 @@
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/views.hpp"
+#include "decomp/grid_axes.hpp"
 
 namespace landio {
 namespace {
@@ -65,10 +66,9 @@ Mesh mesh_of(const Grid& grid, std::int64_t size) {
   const std::int64_t points = grid.mesh_ids.points();
   check_list(grid.mesh_ids, points, Holds::integers, "the grid's mesh_ids");
   const std::int64_t corners = points > 0 ? grid.corner_lat.points() / points : 0;
-  if (points > 0 && (grid.unstructured_size == 0 || corners < 3)) {
+  if (points > 0 && corners < 3) {
     fail(ErrorKind::usage,
-         "mesh_ids needs an unstructured grid, and three or more corners of each point in "
-         "corner_lat and corner_lon");
+         "mesh_ids needs three or more corners of each point in corner_lat and corner_lon");
   }
   return {corners,
           make_distribution(size, ids_from_zero(grid.mesh_ids, grid.first_index, size)),
@@ -79,7 +79,7 @@ Mesh mesh_of(const Grid& grid, std::int64_t size) {
 }
 
 // Collective. Ranks without a share learn the number of corners here.
-void settle_mesh(const Communicator& comm, Mesh& mesh) {
+void settle_mesh(const Communicator& comm, Mesh& mesh, bool may_be_partial) {
   constexpr std::int64_t none = std::numeric_limits<std::int64_t>::max();
   std::array extremes{mesh.corners > 0 ? mesh.corners : none, -mesh.corners};
   comm.minimum(extremes);
@@ -89,6 +89,7 @@ void settle_mesh(const Communicator& comm, Mesh& mesh) {
     fail(ErrorKind::usage, "ranks give {} to {} corners a point; give the same number on all",
          extremes[0], mesh.corners);
   }
+  if (may_be_partial) return;
   std::vector<std::int64_t> ones;
   comm.together([&] { ones.assign(mesh.lat.size(), 1); });
   const std::int64_t given = number_by_key(comm, *mesh.ids, ones, 1).totals[0];
@@ -279,7 +280,8 @@ void HierarchyBuilder::settle_optional_arrays(const Communicator& comm) {
 Hierarchy HierarchyBuilder::build(const Communicator& comm) && {
   comm.together([&] { link_levels(); });
   settle_optional_arrays(comm);
-  settle_mesh(comm, result_.grid.mesh);
+  settle_mesh(comm, result_.grid.mesh, result_.grid.structured);
+  find_bands(comm, result_.grid);
   result_.all =
       select_cells(comm, result_, result_.levels[Level::gridcell]->cell, *result_.grid.ids);
   return std::move(result_);

@@ -102,6 +102,30 @@ std::vector<LandCell> next_land_cells(const DomainFile& file, std::int64_t& bloc
   return cells;
 }
 
+// From one point's values, as DomainFile::mesh_in gives them.
+void add_to_mesh(Domain& domain, std::int64_t id, std::span<const double> point) {
+  const auto middle = point.begin() + 1 + std::ssize(point) / 2;
+  domain.mesh_ids.push_back(id);
+  domain.mesh_lat.push_back(point[0]);
+  domain.mesh_lon.push_back(point[1]);
+  domain.corner_lat.insert(domain.corner_lat.end(), point.begin() + 2, middle);
+  domain.corner_lon.insert(domain.corner_lon.end(), middle, point.end());
+}
+
+// The first column and the middle row are enough for the edges of a structured grid.
+void read_cross(const DomainFile& file, Domain& domain) {
+  const std::int64_t width = 2 + 2 * file.corners();
+  for (std::int64_t block = 0; block < file.blocks(); ++block) {
+    const std::vector<double> points = file.mesh_in(block);
+    for (std::int64_t p = 0; p * width < std::ssize(points); ++p) {
+      const std::int64_t id = block * points_per_block + p;
+      const auto [row, column] = std::div(id, std::int64_t{std::ssize(domain.lon)});
+      if (column == 0 || row == std::ssize(domain.lat) / 2)
+        add_to_mesh(domain, id, std::span(points).subspan(p * width, width));
+    }
+  }
+}
+
 // Each rank keeps an equal run of the points. A mesh with gaps is of no use, and none is kept.
 void read_mesh(const Communicator& comm, const DomainFile* file, std::int64_t corners,
                Domain& domain) {
@@ -111,14 +135,8 @@ void read_mesh(const Communicator& comm, const DomainFile* file, std::int64_t co
   if (!table.fill([&] { return file->mesh_in(block++); })) return;
   comm.together([&] {
     const std::vector<double> rows = table.own_rows();
-    std::int64_t id = table.first_own_row();
-    for (auto row = rows.begin(); row != rows.end(); row += width, ++id) {
-      domain.mesh_ids.push_back(id);
-      domain.mesh_lat.push_back(row[0]);
-      domain.mesh_lon.push_back(row[1]);
-      domain.corner_lat.insert(domain.corner_lat.end(), row + 2, row + 2 + corners);
-      domain.corner_lon.insert(domain.corner_lon.end(), row + 2 + corners, row + width);
-    }
+    for (std::int64_t p = 0; p * width < std::ssize(rows); ++p)
+      add_to_mesh(domain, table.first_own_row() + p, std::span(rows).subspan(p * width, width));
   });
 }
 
@@ -181,6 +199,8 @@ Domain read_domain(const Communicator& comm, const std::string& path,
     domain.lat = domain.cell_lat;
     domain.lon = domain.cell_lon;
     if (sizes[3] > 0) read_mesh(comm, file.get(), sizes[3], domain);
+  } else if (sizes[3] > 0) {
+    comm.on_root([&] { read_cross(*file, domain); });
   }
   return domain;
 }

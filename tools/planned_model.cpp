@@ -6,6 +6,7 @@
 
 #include "core/errors.hpp"
 #include "core/files.hpp"
+#include "decomp/grid_axes.hpp"
 #include "history/plan/tape_fields.hpp"
 #include "pio_bridge/serial/left_out_land.hpp"
 
@@ -58,7 +59,7 @@ void add_up_domain(const DomainFile& domain, Model& model) {
     landfrac.add(cell.id, std::clamp(cell.frac, 0.0, 1.0));
   });
   if (model.hierarchy.grid.area) model.area_sum = area;
-  if (model.catalogue.has_landfrac && domain.has_frac()) model.landfrac_sum = landfrac;
+  if (model.hierarchy.grid.landfrac) model.landfrac_sum = landfrac;
 }
 
 void check_map(const std::string& path, const MapFile& map, const DomainFile& domain) {
@@ -106,6 +107,8 @@ void populate(Model& model, const DomainFile* domain) {
   grid.ids = make_distribution(domain != nullptr ? domain->points() : 1, {});
   if (!grid.structured) grid.mesh = {catalogue.corners, grid.ids};
   if (catalogue.has_area && (domain == nullptr || domain->has_area())) grid.area.emplace();
+  if (catalogue.has_landfrac && (domain == nullptr || domain->has_frac())) grid.landfrac.emplace();
+  find_bands(Communicator(), grid);
   if (domain != nullptr) add_up_domain(*domain, model);
   for (const auto& [name, bytes] : catalogue.attribute_bytes) {
     model.attributes.set({name, std::string(bytes, ' ')});

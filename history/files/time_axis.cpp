@@ -86,10 +86,15 @@ void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
   dataset.schema.define(Dimension{"time", 0, true});
 
   Attributes time = time_attributes("time", plan);
+  if (conventions.has_cf_extras) {
+    time.set_text("standard_name", "time");
+    time.set_text("axis", "T");
+  }
   // xarray finds the units of ordinary bounds by itself, but not those of a climatology's.
   const bool is_cycle = plan.settings.diurnal.has_value();
   if (plan.has_bounds()) time.set_text(is_cycle ? "climatology" : "bounds", "time_bounds");
-  constexpr const char* of_bounds = "history time interval endpoints";
+  // CF's bounds share the long_name of their coordinate.
+  const char* of_bounds = conventions.has_cf_extras ? "" : "history time interval endpoints";
   dataset.define({"time", plan.tape_grid.coordinate_type, {"time"}, time});
   if (plan.has_bounds()) {
     dataset.define({"time_bounds",
@@ -115,9 +120,12 @@ void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
   define_count("mdcur", "current day (from base day)");
   define_count("mscur", "current seconds of current day");
   define_count("nstep", "time step");
-  const Attributes hidden_from_cdo{{"cdi", "ignore"}};  // It would warn of text.
-  for (const char* name : {"date_written", "time_written"})
-    dataset.define({name, ValueType::text, {"time", stamp}, hidden_from_cdo});
+  for (const std::string part : {"date", "time"}) {
+    Attributes attributes =
+        described(conventions.has_cf_extras ? part + " of writing, in UTC" : "");
+    attributes.set_text("cdi", "ignore");  // CDO would warn of text.
+    dataset.define({part + "_written", ValueType::text, {"time", stamp}, std::move(attributes)});
+  }
 }
 
 std::vector<Binding> times_of(const TapePlan& plan, Interval interval, std::int64_t wall_clock) {

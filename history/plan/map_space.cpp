@@ -55,6 +55,13 @@ std::string measure_of(const Model& model) {
   return area_measure;
 }
 
+// A field of that name would clash with it.
+bool shows_landfrac(const Model& model) {
+  return model.hierarchy.grid.landfrac && model.settings.conventions.has_cf_extras &&
+         std::ranges::count(model.catalogue.fields, "landfrac", &FieldInfo::name) == 0 &&
+         std::ranges::count(model.settings.definitions, "landfrac", &Definition::name) == 0;
+}
+
 void add_map(Dataset& dataset, const Model& model, const TapeGrid& tape_grid, const Space& space) {
   const GridMap& grid = model.hierarchy.grid;
   const auto at_cells = [&](const std::vector<double>& values) {
@@ -71,8 +78,8 @@ void add_map(Dataset& dataset, const Model& model, const TapeGrid& tape_grid, co
   const Attributes lon = coordinate_attributes("longitude");
   const Attributes lat = coordinate_attributes("latitude");
   if (tape_grid.shape == TapeGrid::Shape::lat_lon) {
-    dataset.add_reals({"lon", type, {"lon"}, lon}, tape_grid.lon_axis);
-    dataset.add_reals({"lat", type, {"lat"}, lat}, tape_grid.lat_axis);
+    add_axis(dataset, "lon", type, tape_grid.lon_axis, tape_grid.has_edges);
+    add_axis(dataset, "lat", type, tape_grid.lat_axis, tape_grid.has_edges);
   } else if (const Mesh& mesh = grid.mesh; mesh.corners > 0 && !tape_grid.subset) {
     add_mesh_coordinate(dataset, mesh, type, "lon", lon, mesh.lon, mesh.corner_lon);
     add_mesh_coordinate(dataset, mesh, type, "lat", lat, mesh.lat, mesh.corner_lat);
@@ -85,6 +92,8 @@ void add_map(Dataset& dataset, const Model& model, const TapeGrid& tape_grid, co
     add("area", tape_grid.precision, described("grid cell areas", "km^2"), at_cells(*grid.area));
     add_measure(dataset, space, tape_grid.precision, tape_grid.map, at_cells(*grid.area));
   }
+  if (shows_landfrac(model))
+    add("landfrac", tape_grid.precision, described("land fraction", "1"), at_cells(*grid.landfrac));
   if (dataset.schema.find_variable("landmask") != nullptr) return;
   add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
       [](LocalIndex) { return 1; });
@@ -97,9 +106,7 @@ Space reduced_space(const TapeGrid& tape_grid, OverCells how) {
   if (how != OverCells::zonal_mean) return {};
   return {.add_coordinates = [&tape_grid](Dataset& dataset) {
     dataset.schema.define(Dimension{"lat", std::ssize(tape_grid.lat_axis)});
-    dataset.add_reals(
-        {"lat", tape_grid.coordinate_type, {"lat"}, coordinate_attributes("latitude")},
-        tape_grid.lat_axis);
+    add_axis(dataset, "lat", tape_grid.coordinate_type, tape_grid.lat_axis, tape_grid.has_edges);
   }};
 }
 

@@ -37,8 +37,8 @@ struct MatrixPart {
 struct Regridding {
   std::string path;
   MapFile::Shape shape;
-  std::vector<MapFile::Band> lat_axis;  ///< Both are empty unless the grid is rectangular.
-  std::vector<MapFile::Band> lon_axis;
+  std::vector<Band> lat_axis;  ///< Both are empty unless the grid is rectangular.
+  std::vector<Band> lon_axis;
   DistributionPtr stretch = make_distribution(shape.targets, {});
   std::vector<double> targets{};   ///< Of the stretch, as MapFile gives them.
   std::vector<double> landfrac{};  ///< Likewise.

@@ -15,6 +15,29 @@ Attributes coordinate_attributes(std::string_view name) {
   return attributes;
 }
 
+// The bounds have CMOR's names. ncremap fails on others.
+void add_axis(Dataset& dataset, const std::string& name, ValueType type,
+              const std::vector<Band>& bands, bool with_edges) {
+  std::vector<double> centres;
+  std::vector<double> edges;
+  for (std::size_t i = 0; i < bands.size(); ++i) {
+    const bool adjoins = i > 0 && bands[i].adjoins(bands[i - 1]);
+    centres.push_back(bands[i].centre);
+    edges.insert(edges.end(), {adjoins ? edges.back() : bands[i].edges[0], bands[i].edges[1]});
+  }
+  const std::string bounds = name + "_bnds";
+  const bool has_bounds = with_edges && dataset.schema.find_variable(bounds) == nullptr;
+  Attributes attributes = coordinate_attributes(name == "lat" ? "latitude" : "longitude");
+  if (has_bounds) {
+    attributes.set_text("axis", name == "lat" ? "Y" : "X");
+    attributes.set_text("bounds", bounds);
+  }
+  dataset.add_reals({name, type, {name}, std::move(attributes)}, centres);
+  if (!has_bounds) return;
+  dataset.schema.define(Dimension{"bnds", 2});
+  dataset.add_reals({bounds, type, {name, "bnds"}}, edges);
+}
+
 Variable placed_in(const Space& space, Variable variable) {
   for (const Dimension& dimension : space.in_history.dimensions) {
     variable.dimensions.push_back(dimension.name);

@@ -43,6 +43,9 @@ Space reduced_space(const TapeGrid& tape_grid, OverCells how);
 
 /// For "latitude" or "longitude".
 Attributes coordinate_attributes(std::string_view name);
+/// Adds `lat` or `lon` on a dimension of that name, which the dataset has.
+void add_axis(Dataset& dataset, const std::string& name, ValueType type,
+              const std::vector<Band>& bands, bool with_edges);
 /// Gives a variable the space's dimensions and attributes.
 Variable placed_in(const Space& space, Variable variable);
 

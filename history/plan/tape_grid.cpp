@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/errors.hpp"
+#include "decomp/grid_axes.hpp"
 
 namespace landio {
 namespace {
@@ -26,15 +28,21 @@ bool in_longitudes(const Region& region, double lon) {
              degrees_east_of(region.west, region.east) + edge_margin;
 }
 
+std::vector<Band> without_edges(const std::vector<double>& centres) {
+  std::vector<Band> bands;
+  bands.reserve(centres.size());
+  for (const double centre : centres) bands.push_back({centre, {centre, centre}});
+  return bands;
+}
+
 // Cuts a structured grid's map down to the rows and columns whose centres lie in the box.
 void cut_window(TapeGrid& tape_grid, const Region& region, const Hierarchy& hierarchy) {
   const GridMap& grid = hierarchy.grid;
-  tape_grid.lat_axis.clear();
-  tape_grid.lon_axis.clear();
+  const std::vector<Band> all_columns = std::exchange(tape_grid.lon_axis, {});
   std::vector<std::int64_t> row_places;
-  for (const double lat : grid.lat_axis) {
+  for (const Band& row : std::exchange(tape_grid.lat_axis, {})) {
     row_places.push_back(std::ssize(tape_grid.lat_axis));
-    if (in_latitudes(region, lat)) tape_grid.lat_axis.push_back(lat);
+    if (in_latitudes(region, row.centre)) tape_grid.lat_axis.push_back(row);
   }
   // A box that would end beyond 360 is told in negative degrees: 350 to 10 becomes -10 to 10.
   const double end = region.west + degrees_east_of(region.west, region.east);
@@ -49,7 +57,10 @@ void cut_window(TapeGrid& tape_grid, const Region& region, const Hierarchy& hier
   std::vector<std::int64_t> column_places(grid.lon_axis.size());
   for (const auto& [lon, column] : columns) {
     column_places[column] = std::ssize(tape_grid.lon_axis);
-    tape_grid.lon_axis.push_back(lon);
+    const Band& whole = all_columns[column];
+    const double turns = 360 * std::round((lon - whole.centre) / 360);
+    const auto [low, high] = std::ranges::minmax(whole.edges);
+    tape_grid.lon_axis.push_back({lon, {low + turns, high + turns}});
   }
   const std::int64_t width = std::ssize(columns);
   std::vector<std::int64_t> places;
@@ -84,10 +95,17 @@ TapeGrid::TapeGrid(TapeCells covered, const Hierarchy& hierarchy, const Settings
     : TapeCells(std::move(covered)),
       shape(hierarchy.grid.structured ? Shape::lat_lon : Shape::unstructured),
       map(subset ? (*subset)[Level::gridcell]->where : hierarchy.grid.ids),
-      lat_axis(hierarchy.grid.lat_axis),
-      lon_axis(hierarchy.grid.lon_axis),
+      has_edges(run.conventions.has_cf_extras && !hierarchy.grid.rows.empty()),
       precision(tape.double_precision ? ValueType::float64 : ValueType::float32),
       coordinate_type(run.conventions.narrow_coordinates ? precision : ValueType::float64) {
+  const GridMap& grid = hierarchy.grid;
+  // A run that an earlier release began on such a grid goes on.
+  if (const auto fault = fault_of_longitudes(grid.lon_axis);
+      fault && run.conventions.has_cf_extras && run.start_type != StartType::continue_run) {
+    fail(ErrorKind::usage, "{}; take one of the two out of the grid", *fault);
+  }
+  lat_axis = has_edges ? grid.rows : without_edges(grid.lat_axis);
+  lon_axis = has_edges ? grid.columns : without_edges(grid.lon_axis);
   if (!sites.empty()) shape = Shape::sites;
   if (subset && tape.region && shape == Shape::lat_lon) cut_window(*this, *tape.region, hierarchy);
 }

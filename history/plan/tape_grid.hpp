@@ -27,14 +27,16 @@ struct TapeCells {
 struct TapeGrid : TapeCells {
   enum class Shape { lat_lon, unstructured, sites };
 
+  /// Throws a usage error for a grid that has one meridian twice.
   TapeGrid(TapeCells covered, const Hierarchy& hierarchy, const Settings& run,
            const TapeSettings& tape);
 
   Shape shape;
-  DistributionPtr map;           ///< Where each selected cell lies on the map, or in the list.
-  std::vector<double> lat_axis;  ///< For lat_lon.
-  std::vector<double> lon_axis;  ///< Rising in a region, even across the date line.
-  ValueType precision;           ///< Of the tape's values.
+  DistributionPtr map;         ///< Where each selected cell lies on the map, or in the list.
+  std::vector<Band> lat_axis;  ///< For lat_lon.
+  std::vector<Band> lon_axis;  ///< Rising in a region, even across the date line.
+  bool has_edges;              ///< Whether files show those of the axes.
+  ValueType precision;         ///< Of the tape's values.
   ValueType coordinate_type;
 };
 

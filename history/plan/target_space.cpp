@@ -18,22 +18,10 @@ void add_coordinate(Dataset& dataset, const Regridding& grid, const Space& space
                     Variable centres) {
   const bool is_lat = centres.name == "lat";
   const std::int64_t corners = grid.shape.corners;
+  if (const auto& axis = is_lat ? grid.lat_axis : grid.lon_axis; !axis.empty())
+    return add_axis(dataset, centres.name, centres.type, axis, corners > 0);
   Variable bounds{centres.name + "_bnds", centres.type};  // ncremap fails on other names.
   if (corners > 0) centres.attributes.set_text("bounds", bounds.name);
-  if (const auto& axis = is_lat ? grid.lat_axis : grid.lon_axis; !axis.empty()) {
-    std::vector<double> middles;
-    std::vector<double> edges;
-    for (const MapFile::Band& band : axis) {
-      middles.push_back(band.centre);
-      edges.insert(edges.end(), band.edges.begin(), band.edges.end());
-    }
-    centres.dimensions = {centres.name};
-    bounds.dimensions = {centres.name, "cell_edge"};
-    dataset.add_reals(std::move(centres), middles);
-    if (corners == 0) return;
-    dataset.schema.define(Dimension{"cell_edge", 2});
-    return dataset.add_reals(std::move(bounds), edges);
-  }
   const auto from = [&, type = centres.type](std::int64_t column) {
     return computed(type, [&grid, column](LocalIndex t, std::int64_t plane) {
       return grid.targets[t * grid.shape.columns() + column + plane];

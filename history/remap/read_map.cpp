@@ -19,8 +19,8 @@ class MapReader {
         result_{path, comm_.values_from_root<MapFile::Shape>([&] {
                   return std::vector{file_.emplace(path).shape()};
                 })[0],
-                comm_.values_from_root<MapFile::Band>([&] { return file_->lat_axis(); }),
-                comm_.values_from_root<MapFile::Band>([&] { return file_->lon_axis(); })},
+                comm_.values_from_root<Band>([&] { return file_->lat_axis(); }),
+                comm_.values_from_root<Band>([&] { return file_->lon_axis(); })},
         stretch_length_((result_.shape.targets + comm_.size() - 1) / comm_.size()),
         left_out_(result_.shape) {
     for (LocalIndex cell = 0; cell < std::ssize(grid_.ids->positions); ++cell) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
 
+#include "decomp/hierarchy.hpp"
 #include "pio_bridge/serial/grid_values.hpp"
 #include "pio_bridge/serial/serial_file.hpp"
 
@@ -33,11 +33,6 @@ class MapFile {
     std::uint64_t checksum = 0;  ///< Of the links and the targets.
 
     [[nodiscard]] std::int64_t columns() const { return first_corner + 2 * corners; }
-  };
-  /// A row or column of a rectangular grid.
-  struct Band {
-    double centre;
-    std::array<double, 2> edges;
   };
   struct Link {
     std::int64_t source;

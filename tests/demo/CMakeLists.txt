@@ -1,6 +1,6 @@
 include(../support/PythonTests.cmake)
 
-foreach(suite areas command_line e3sm_restarts final_names
+foreach(suite areas cell_bounds command_line e3sm_restarts final_names
               interpolation intervals local_time maps model real_workload
               recipes single_cell split time_axis tutorial)
   landio_add_python_test(demo.${suite} test_${suite}.py)

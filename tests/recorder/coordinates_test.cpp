@@ -1,3 +1,6 @@
+#include <cmath>
+#include <numbers>
+
 #include "tests/recorder/job.hpp"
 
 namespace landio::test {
@@ -71,6 +74,65 @@ TEST(Coordinates, AMeshAndLayerBoundsReachTheFile) {
     EXPECT_EQ(file.text("lev", "positive") + file.text("lev", "axis"), "downZ");
     EXPECT_EQ(file.values(file.text("lev", "bounds")), (Values{0, 2, 2, 6}));
     EXPECT_EQ(NetcdfFile(only_file(scratch.path(), ".h1.")).values("lon"), Values{20});
+  });
+}
+
+// Rank 1 owns the first cell, and the others nothing.
+std::string file_of_cell(MPI_Comm comm, const std::string& folder, Grid grid,
+                         const char* field = "X") {
+  const std::vector<int> ids(rank_in(comm) == 1 ? 1 : 0);
+  const Values values(ids.size(), 1);
+  grid.ids = ids;
+  if (ids.empty()) grid.area = grid.landfrac = {};
+  Recorder io = quiet_recorder(comm, folder, "hist_nhtfrq: 1\noverwrite: true\n");
+  io.set_grid(grid);
+  io.add_field(field, Level::gridcell, values);
+  io.start();
+  io.step(1);
+  io.close();
+  MPI_Barrier(comm);
+  return only_file(folder, ".h0.");
+}
+
+TEST(Coordinates, ALoneRowOrColumnIsAsWideAsItsAreasSay) {
+  const Scratch scratch;
+  on_ranks(2, [&](MPI_Comm comm) {
+    const auto expect_bounds = [&](const Values& lat, const Values& lon, bool has_area,
+                                   const Values& lat_bounds, const Values& lon_bounds) {
+      constexpr double radians = std::numbers::pi / 180;
+      const Values area{6371.22 * 6371.22 * (lon_bounds[1] - lon_bounds[0]) * radians *
+                        (std::sin(lat_bounds[1] * radians) - std::sin(lat_bounds[0] * radians))};
+      const Grid grid{.lat = lat, .lon = lon, .area = has_area ? Array(area) : Array()};
+      const NetcdfFile file(file_of_cell(comm, scratch.path(), grid));
+      for (const auto& [name, wanted] :
+           {std::pair{"lat_bnds", lat_bounds}, {"lon_bnds", lon_bounds}}) {
+        const Values found = file.values(name);
+        for (std::size_t i = 0; i < wanted.size(); ++i)
+          EXPECT_NEAR(found.at(i), wanted[i], 1e-5) << name;
+      }
+      MPI_Barrier(comm);
+    };
+    expect_bounds({60}, {0, 10}, true, {58, 62}, {-5, 5, 5, 15});
+    expect_bounds({90}, {0, 10}, true, {87, 90}, {-5, 5, 5, 15});
+    expect_bounds({60}, {0, 10}, false, {55, 65}, {-5, 5, 5, 15});
+    expect_bounds({0, 10}, {180}, true, {-5, 5, 5, 15}, {0, 360});
+    expect_bounds({40}, {7}, true, {39.75, 40.25}, {6.75, 7.25});
+    expect_bounds({-90}, {7}, false, {-90, -89.5}, {6.75, 7.25});
+  });
+}
+
+TEST(Coordinates, TheGridsLandFractionIsWrittenUnlessAFieldHasItsName) {
+  const Scratch scratch;
+  on_ranks(2, [&](MPI_Comm comm) {
+    const Values lat{0};
+    const Values lon{0, 10};
+    const Values landfrac{0.25};
+    const Grid grid{.lat = lat, .lon = lon, .landfrac = landfrac};
+    EXPECT_EQ(NetcdfFile(file_of_cell(comm, scratch.path(), grid)).values("landfrac").at(0), 0.25);
+    MPI_Barrier(comm);
+    EXPECT_EQ(
+        NetcdfFile(file_of_cell(comm, scratch.path(), grid, "landfrac")).values("landfrac").at(0),
+        1);
   });
 }
 

@@ -18,7 +18,7 @@ struct Domain {
   std::vector<double> cell_lat;
   std::vector<double> cell_lon;
   bool has_area = false;  ///< The same on all ranks, with or without cells.
-  /// As in Grid. Only an unstructured file with corners fills them.
+  /// As in Grid. Only a file with corners fills them.
   std::vector<std::int64_t> mesh_ids{};
   std::vector<double> mesh_lat{};
   std::vector<double> mesh_lon{};

@@ -27,8 +27,9 @@ struct Grid {
   /// one per owned cell.
   Array cell_lat{};
   Array cell_lon{};
-  /// Optional, for an unstructured grid, so that history files can be remapped. Each grid point,
-  /// ocean included, is given by exactly one rank, which need not own it.
+  /// Optional, so that history files can be remapped. Each grid point, ocean included, is given by
+  /// exactly one rank, which need not own it. Of a structured grid, one point of each row and one
+  /// of each column are enough.
   Array mesh_ids{};
   Array mesh_lat{};  ///< The centre of each of `mesh_ids`.
   Array mesh_lon{};
