@@ -83,8 +83,12 @@ std::string Pointers::set_to_resume() const {
     }
   }
   const std::string of_the_date = own(dated(stamp));
-  const bool is_dated = !stamp.empty() && file_exists(of_the_date);
-  return read_pointer(is_dated ? of_the_date : own(files_.pointer()));
+  const std::string undated = own(files_.pointer());
+  // A case that shares the pointers may alone have one of that date.
+  const bool is_dated =
+      !stamp.empty() && file_exists(of_the_date) &&
+      !(is_another_cases(target_of(of_the_date)) && case_of(target_of(undated)) == files_.name());
+  return read_pointer(is_dated ? of_the_date : undated);
 }
 
 bool Pointers::name(const std::string& restart) const {

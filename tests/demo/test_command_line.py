@@ -16,6 +16,14 @@ class CommandLine(DemoCase):
             self.assertEqual(sorted(listed), [f"demo-output/{name}" for name in written])
             self.assertEqual([name.split(".")[2] for name in written], ["h0", "r", "rh0"])
 
+    def test_a_case_continues_at_a_date_whose_pointer_is_another_cases(self):
+        for config in ({"caseid": "b"}, {"caseid": "a", "restart_dated_pointers": True},
+                       {"caseid": "b", "start_type": "continue",
+                        "resume_date": "2000-01-01-03600"}):
+            self.run_demo(self.scratch, config | {"restart_option": "end"}, "--steps", 2,
+                          ranks=None)
+        self.assertTrue((self.scratch / "b.elm.r.2000-01-01-07200.nc").exists())
+
     def test_help_and_version(self):
         text = self.run_command(demo_command("--help", ranks=2)).stdout
         self.assertEqual(text.count("Examples:"), 1)
