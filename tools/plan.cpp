@@ -162,7 +162,10 @@ class Planner {
     const auto sizes_with = [&](std::int64_t count) -> const auto& {
       auto& bytes = sizes[{tape.files.empty(), count}];
       if (!bytes.empty()) return bytes;
-      for (const Schema& header : headers_of(plan, tape.files.empty())) {
+      // Only a tape's first interval can be short, which an attribute then says.
+      const bool is_first = tape.files.empty();
+      const Interval first{times.origin(), times.nth(1, times.origin(), last_step_)};
+      for (const Schema& header : headers_of(plan, is_first, is_first ? first : Interval{})) {
         bytes.push_back(file_bytes(header, count));
       }
       return bytes;

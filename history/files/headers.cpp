@@ -86,14 +86,14 @@ Attributes attributes_of_file(Attributes shared, const TapePlan& plan, std::size
   return shared;
 }
 
-Schema header_of(const TapePlan& plan, bool first_file) {
-  Frame frame{.first_file = first_file};
+Schema header_of(const TapePlan& plan, bool first_file, Interval first_record) {
+  Frame frame{.interval = first_record, .first_file = first_file};
   if (!plan.settings.gridded) frame.weights.emplace(plan.model.hierarchy);
   return describe_frame(plan, frame, 0, {}).schema;
 }
 
-std::vector<Schema> headers_of(const TapePlan& plan, bool first_file) {
-  const Schema all = header_of(plan, first_file);
+std::vector<Schema> headers_of(const TapePlan& plan, bool first_file, Interval first_record) {
+  const Schema all = header_of(plan, first_file, first_record);
   std::vector<Schema> headers;
   if (plan.settings.split) {
     Schema bare;

@@ -22,8 +22,8 @@ Attributes attributes_of_file(Attributes shared, const TapePlan& plan, std::size
                               const std::string& path, const Occasion& occasion);
 
 /// All that the tape's first files hold, or later ones.
-Schema header_of(const TapePlan& plan, bool first_file);
+Schema header_of(const TapePlan& plan, bool first_file, Interval first_record = {});
 /// The same as the header of each series.
-std::vector<Schema> headers_of(const TapePlan& plan, bool first_file);
+std::vector<Schema> headers_of(const TapePlan& plan, bool first_file, Interval first_record = {});
 
 }  // namespace landio
