@@ -67,11 +67,11 @@ std::optional<double> count_at(const SerialFile& file, const char* name, std::in
 }
 
 std::string describe_record(const SerialFile& file, const Variable& variable, std::int64_t record) {
-  const std::string name = base_name(file.path());
+  std::string name = base_name(file.path());
   if (!file.schema().has_records(variable)) return name;
   const auto date = count_at(file, "mcdate", record);
   const auto second = count_at(file, "mcsec", record);
-  const std::string text = fmt::format("record {} of {}", record + 1, name);
+  std::string text = fmt::format("record {} of {}", record + 1, name);
   if (!date || !second) return text;
   return fmt::format("{}, ending {}", text,
                      to_text(from_ymd(static_cast<int>(*date), static_cast<int>(*second))));

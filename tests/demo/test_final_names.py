@@ -159,7 +159,7 @@ class Names(NamesCase):
     def test_dates_plan_and_list_agree_with_the_files(self):
         pattern = "{case}/{tape}/{note}" + SPAN + ".nc"
         tape = dict(fincl=["TSA", "TSOI:I"], file_name=pattern, nhtfrq=0, mfilt="season",
-                    attributes={"note": "$(x) {case} *", "long": "x" * 760})
+                    attributes={"note": "$(x) {case} *", "long": "x" * 700})
         config = tapes(
             tape, tape | dict(split=True, file_name="{field}/" + pattern, nhtfrq=9, mfilt=7),
             tape | dict(utc_offset=-5, nhtfrq="daily", mfilt="1 month", file_name=(
