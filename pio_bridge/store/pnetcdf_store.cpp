@@ -81,16 +81,18 @@ class PnetcdfStore final : public Store {
   }
 
   // PnetCDF raises the count on disk at a record's first write and never again, so the count can
-  // be taken back while the rest is written.
+  // be taken back while the rest is written. It raises it even if that write has failed.
   void begin_record(std::int64_t record, const Block& marker) override {
     const bool is_first = team_.writers.is_root();
-    begin_batch(marker.count * layout_.variables[marker.variable].width);
-    if (is_first) write({&marker, 1}, record);
-    end_batch();
-    flush();
-    if (!is_first) return;
+    const auto failure = attempt([&] {
+      begin_batch(marker.count * layout_.variables[marker.variable].width);
+      if (is_first) write({&marker, 1}, record);
+      end_batch();
+      flush();
+    });
     const std::string count = encoded_count(layout_.files.front().layout.format, record);
-    error_ = attempt([&] { write_header(0, tag_width, count); });
+    if (is_first) error_ = attempt([&] { write_header(0, tag_width, count); });
+    if (failure) throw Error(*failure);
   }
 
   // The writers work in shifts. Each wait writes what one shift has posted, and lets the next shift
