@@ -109,7 +109,8 @@ void check_tape_keys(int number, TapeSettings& tape, Findings& findings) {
   };
   const bool maps = !tape.map.empty();
   refuse_if(tape.region && !tape.sites.empty(), "hist_region", "hist_sites");
-  refuse_if(tape.by_type && !tape.gridded, "hist_by_type", "hist_dov2xy: false");
+  refuse_if((tape.by_type || !tape.by_groups.empty()) && !tape.gridded, "hist_by_type",
+            "hist_dov2xy: false");
   refuse_if(tape.over_cells && !tape.gridded, "hist_reduce", "hist_dov2xy: false");
   refuse_if(tape.over_cells && !tape.sites.empty(), "hist_reduce", "hist_sites");
   refuse_if(maps && !tape.gridded, "hist_map", "hist_dov2xy: false");

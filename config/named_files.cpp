@@ -25,6 +25,7 @@ void read_named_files(const std::function<std::string(const std::string&)>& text
       read_definitions_file(mapping_in(path, "hist_define"), settings, findings);
     });
   }
+  if (findings.errors().empty()) check_groups_of_tapes(settings, findings);
   for (auto& entry : settings.tapes) {
     TapeSettings& tape = entry.second;
     const auto where = [&](const std::string& key) {

@@ -56,6 +56,13 @@ struct ScalarCoordinate {
   GivenAttributes attributes{};
 };
 
+/// Another name for a field's axis of layers or types.
+struct AxisNaming {
+  std::string name;
+  std::string labels{};  ///< The variable that holds the types' names.
+  GivenAttributes attributes{};
+};
+
 /// An entry of `hist_define`.
 struct Definition {
   std::string name;
@@ -67,7 +74,7 @@ struct Definition {
   std::optional<Reduction> reduction{};
   GivenAttributes attributes{};
   std::vector<ScalarCoordinate> scalars{};
-  std::string axis{};  ///< Another name for its axis.
+  std::optional<AxisNaming> axis{};
 };
 
 /// A reduction over cells, in the order of the words of `hist_reduce`.

@@ -21,8 +21,10 @@ Tape::Tape(const HistoryContext& context, const TapePlan& its_plan, Sampler& sam
     if (product.term) {
       derivers_.at(product.sampled).add(*product.term, receiver);
     } else {
-      sampler.add(product.field, context.fields[product.source],
-                  {&plan.selection(), product.level, product.sampled->by_type}, receiver);
+      sampler.add(
+          product.field, context.fields[product.source],
+          {&plan.selection(), product.level, product.sampled->by_type, product.sampled->groups},
+          receiver);
     }
   }
 }

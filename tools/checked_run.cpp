@@ -4,6 +4,7 @@
 #include "config/named_files.hpp"
 #include "config/read_settings.hpp"
 #include "core/files.hpp"
+#include "core/text.hpp"
 #include "history/files/headers.hpp"
 #include "model/case_files.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
@@ -30,7 +31,7 @@ CheckedRun::CheckedRun(const Settings& settings, const std::string& fields, cons
   if (!fields.empty()) {
     plans = plan_tapes(model, cells, findings);
     for (const TapePlan& plan : plans) {
-      findings.check(place_of(plan.settings.places, "hist_fincl"), [&] { header_of(plan, true); });
+      findings.check(place_of(plan.settings.places, "hist_fincl"), [&] { headers_of(plan, true); });
     }
     if (!plans.empty()) last_tape = plans.back().name;
   } else {
@@ -80,6 +81,7 @@ std::string describe_tape(const TapeSettings& tape) {
     text += tape.sites.empty() ? "gridded" : "cell means";
   }
   if (tape.by_type) text += fmt::format(" by {} type", name_of(*tape.by_type));
+  if (!tape.by_groups.empty()) text += " by the groups " + joined(tape.by_groups, ", ");
   if (!tape.sites.empty()) text += " at the sites of " + tape.sites;
   if (!tape.map.empty()) text += " by the map " + tape.map;
   if (const auto& box = tape.region) {

@@ -45,6 +45,7 @@ void assume_types_and_bounds(Catalogue& catalogue) {
     auto& types = catalogue.types[level];
     if (!catalogue.typed[level] || !types.empty()) continue;
     for (std::int32_t code = 0; code < elm_types[level]; ++code) types[code] = "";
+    catalogue.has_assumed_types = true;
   }
   for (AxisInfo& axis : catalogue.axes) {
     if (axis.coordinates.empty()) axis.bounds.assign(axis.size + 1, std::nan(""));

@@ -67,6 +67,7 @@ struct Catalogue {
   // Only catalogue files fill these in. They tell what else takes room in the host's files.
   PerLevel<bool> typed{{false, false, true, true, true}};  ///< Which levels have type codes.
   bool has_area = true;
+  bool has_assumed_types = false;                         ///< The host's own may have names.
   std::map<std::string, std::int64_t> attribute_bytes{};  ///< By the global attribute's name.
 };
 

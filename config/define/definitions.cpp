@@ -2,7 +2,9 @@
 
 #include <set>
 
+#include "config/define/descriptions.hpp"
 #include "config/text/characters.hpp"
+#include "config/text/nearest_name.hpp"
 #include "config/values.hpp"
 #include "core/errors.hpp"
 
@@ -37,8 +39,15 @@ void read_details(const Yaml& map, Definition& definition) {
       definition.standard_name = as_text(value);
     } else if (key == "avgflag") {
       definition.reduction = as_reduction(value);
+    } else if (key == "attributes") {
+      read_own_attributes(value, definition);
+    } else if (key == "scalar") {
+      definition.scalars = as_scalars(value);
+    } else if (key == "axis") {
+      definition.axis = as_axis_naming(value);
     } else {
-      reject(map.keys[i], "expr, units, long_name, standard_name or avgflag");
+      reject(map.keys[i],
+             "expr, units, long_name, standard_name, avgflag, attributes, scalar or axis");
     }
   }
   if (expression == nullptr) fail(ErrorKind::config, "it needs an expression; add the key expr");
@@ -89,8 +98,41 @@ void read_definitions(const Yaml& value, const std::string& source, Settings& se
   settings.definitions_file = as_text(value, "a path");
 }
 
-void read_definitions_file(const Yaml& map, Settings& settings, Findings& findings) {
-  read_mapping(map, settings.definitions_file, settings, findings);
+// The configuration's own groups win, so that it can fit a shared file to its model.
+void read_definitions_file(const Yaml& root, Settings& settings, Findings& findings) {
+  Yaml map = root;
+  for (std::size_t i = map.keys.size(); i-- > 0;) {
+    if (to_lower(map.keys[i].text) != "hist_groups") continue;
+    const auto line = fmt::format("{}:{}", settings.definitions_file, map.keys[i].line);
+    findings.check(located(line, "hist_groups"), [&] {
+      for (TypeGroup& group : as_groups(map.items[i])) {
+        if (find_group(settings.groups, group.name) == nullptr)
+          settings.groups.push_back(std::move(group));
+      }
+    });
+    map.keys.erase(map.keys.begin() + static_cast<std::ptrdiff_t>(i));
+    map.items.erase(map.items.begin() + static_cast<std::ptrdiff_t>(i));
+  }
+  const bool repeats_key = map.keys.size() == 1 && to_lower(map.keys[0].text) == "hist_define";
+  read_mapping(repeats_key ? map.items[0] : map, settings.definitions_file, settings, findings);
+}
+
+void check_groups_of_tapes(const Settings& settings, Findings& findings) {
+  std::vector<std::string> names{"pft", "column", "landunit"};
+  for (const TypeGroup& group : settings.groups) names.push_back(group.name);
+  for (const auto& [number, tape] : settings.tapes) {
+    for (const std::string& name : tape.by_groups) {
+      if (find_group(settings.groups, name) != nullptr) continue;
+      findings.error(
+          place_of(tape.places, "hist_by_type"),
+          fmt::format("hist_by_type({}): {} is no group of hist_groups; {}", number,
+                      printable(name),
+                      typed_level_named(name)
+                          ? "give a level by itself, without brackets"
+                          : suggesting("the nearest valid name is ", nearest_name(name, names),
+                                       "define it there, or use pft, column or landunit")));
+    }
+  }
 }
 
 }  // namespace landio

@@ -13,13 +13,13 @@ namespace {
 
 // In the order of Op.
 constexpr auto op_table = std::to_array<OpInfo>(
-    {{"number", 0},    {"name", 0},     {"dt", 0},       {"negate", 1},     {"+", 2},
-     {"-", 2},         {"*", 2},        {"/", 2},        {"^", 2},          {"<=", 2},
-     {"<", 2},         {">=", 2},       {">", 2},        {"==", 2},         {"!=", 2},
-     {"layer", 1},     {"layers", 1},   {"abs", 1},      {"sqrt", 1},       {"exp", 1},
-     {"log", 1},       {"min", 2},      {"max", 2},      {"where", 3},      {"if_missing", 2},
-     {"share", 1},     {"sum", 1},      {"integral", 3}, {"daily_mean", 1}, {"daily_min", 1},
-     {"daily_max", 1}, {"daily_sum", 1}});
+    {{"number", 0},    {"name", 0},      {"dt", 0},       {"negate", 1},   {"+", 2},
+     {"-", 2},         {"*", 2},         {"/", 2},        {"^", 2},        {"<=", 2},
+     {"<", 2},         {">=", 2},        {">", 2},        {"==", 2},       {"!=", 2},
+     {"layer", 1},     {"layers", 1},    {"abs", 1},      {"sqrt", 1},     {"exp", 1},
+     {"log", 1},       {"min", 2},       {"max", 2},      {"where", 3},    {"if_missing", 2},
+     {"share", 1},     {"only", 2},      {"sum", 1},      {"integral", 3}, {"daily_mean", 1},
+     {"daily_min", 1}, {"daily_max", 1}, {"daily_sum", 1}});
 static_assert(op_table.size() == static_cast<std::size_t>(Op::daily_sum) + 1);
 
 bool is_digit(char c) {

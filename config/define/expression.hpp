@@ -17,7 +17,7 @@ enum class Op {
   negate, add, subtract, multiply, divide, power,
   less_equal, less, greater_equal, greater, equal, not_equal,
   layer, layers,
-  abs, sqrt, exp, log, min, max, where, if_missing, share, sum, integral,
+  abs, sqrt, exp, log, min, max, where, if_missing, share, only, sum, integral,
   daily_mean, daily_min, daily_max, daily_sum
 };
 // clang-format on

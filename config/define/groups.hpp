@@ -10,17 +10,21 @@ namespace landio {
 
 struct Yaml;
 
+/// Type codes, each pair from its first to its second.
+using CodeRanges = std::vector<std::pair<std::int32_t, std::int32_t>>;
+
 /// An entry of `hist_groups`. A point belongs to it if it matches on each level that is named.
 struct TypeGroup {
   struct Types {
-    std::vector<std::int32_t> codes;
+    CodeRanges codes;
     std::vector<std::string> patterns;  ///< Of the host's names.
-
-    [[nodiscard]] bool empty() const { return codes.empty() && patterns.empty(); }
   };
   std::string name;
-  PerLevel<Types> types{};
+  PerLevel<std::optional<Types>> types{};
 };
+
+/// Null if there is none of that name.
+const TypeGroup* find_group(const std::vector<TypeGroup>& groups, const std::string& name);
 
 /// The level with type codes that `word` names, in any case.
 std::optional<Level> typed_level_named(std::string_view word);

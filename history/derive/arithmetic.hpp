@@ -14,7 +14,7 @@ struct TilePlanes {
   Tile* amounts = nullptr;
   std::int64_t count = 1;
 
-  /// One of the tapees. A lone one is repeated along the other arguments' axes.
+  /// One of the planes. A lone one is repeated along the other arguments' axes.
   [[nodiscard]] TilePlanes only(std::int64_t plane) const {
     const auto at = [k = count == 1 ? 0 : plane](Tile* all) { return all ? all + k : nullptr; };
     return {at(values), at(shares), at(amounts)};

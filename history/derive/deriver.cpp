@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "history/derive/areas.hpp"
+#include "history/sample/land_fraction.hpp"
 
 namespace landio {
 namespace {
@@ -81,7 +82,8 @@ Deriver::Deriver(const HistoryContext& context, const TapePlan& plan, const Deri
   if (const auto level = level_of_extent(derivation)) {
     extent_term_ = {.op = Op::name,
                     .source = weight_field_of(context.model.catalogue, *level),
-                    .coarsest = level};
+                    .coarsest = level,
+                    .finest = *level};
     set_up(extent_, extent_term_, false, sampler);
   }
 }
@@ -99,14 +101,19 @@ void Deriver::set_up(Node& node, const Term& term, bool has_shares, Sampler& sam
   if (has_shares && plan_.settings.over_cells == OverCells::total) node.amounts.resize(term.planes);
   if (!node.is_sampled) return;
 
-  const Catalogue& catalogue = context_.model.catalogue;
-  const FieldInfo& info = (term.is_constant ? catalogue.constants : catalogue.fields)[term.source];
-  node.is_coarser = space.by_type > info.level;
+  node.is_coarser = space.by_type > term.finest;
   if (node.is_coarser) node.repeats = space.types;
-  sampler.add(
-      info, (term.is_constant ? context_.constants : context_.fields)[term.source],
-      {&plan_.selection(), derivation_.level, node.is_coarser ? std::nullopt : space.by_type},
-      node);
+  Target target{.selection = &plan_.selection(), .level = derivation_.level, .only = term.only};
+  if (!node.is_coarser)
+    std::tie(target.by_type, target.groups) = std::tie(space.by_type, space.groups);
+  if (term.is_landfrac) {
+    landfrac_ = land_fractions(context_);
+    landfrac_source_.values = landfrac_;
+    return sampler.add({}, landfrac_source_, target, node);
+  }
+  const Catalogue& catalogue = context_.model.catalogue;
+  sampler.add((term.is_constant ? catalogue.constants : catalogue.fields)[term.source],
+              (term.is_constant ? context_.constants : context_.fields)[term.source], target, node);
 }
 
 void Deriver::begin_step(std::int64_t nstep) {

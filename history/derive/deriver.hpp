@@ -65,6 +65,8 @@ class Deriver {
   /// The share of the cell's land that each point has, unless the points are cells.
   Term extent_term_;
   Node extent_;
+  std::vector<double> landfrac_;  ///< For the operand of that name, if the host has none.
+  FieldSource landfrac_source_;
   bool is_in_a_day_ = false;
   bool ends_day_ = false;
 };

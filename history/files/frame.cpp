@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "core/errors.hpp"
 #include "history/files/headers.hpp"
 #include "history/files/time_axis.hpp"
 #include "model/subgrid_variables.hpp"
@@ -27,12 +28,33 @@ void add_axes(Dataset& dataset, const TapePlan& plan) {
     attributes.set_text("bounds", bounds);
     dataset.add_reals({axis.name, type, {axis.name}, std::move(attributes)}, axis.coordinates);
     if (bounds.empty()) continue;
-    std::vector<double> pairs;
-    for (std::int64_t k = 0; k < axis.size; ++k) {
-      pairs.insert(pairs.end(), {axis.bounds[k], axis.bounds[k + 1]});
-    }
     dataset.schema.define(Dimension{"layer_edge", 2});
-    dataset.add_reals({bounds, type, {axis.name, "layer_edge"}}, pairs);
+    dataset.add_reals({bounds, type, {axis.name, "layer_edge"}}, in_pairs(axis.bounds));
+  }
+}
+
+// Fields may share a coordinate, if they define it alike.
+void add_defined_coordinates(Dataset& dataset, const TapePlan& plan, bool begins_file) {
+  std::map<std::string, const std::pair<Variable, std::string>*> added;
+  for (const Product& product : plan.products) {
+    const auto refuse_unless = [&](bool is_alike, const std::string& name) {
+      if (is_alike) return;
+      fail(ErrorKind::config,
+           "{0} has a coordinate {1}, and tape {2} has another thing of that name; rename it, or "
+           "set hist_split({3}): true",
+           product.variable.name, name, plan.name, plan.name.number);
+    };
+    for (const Dimension& dimension : product.own_dimensions) {
+      const Dimension* known = dataset.schema.find_dimension(dimension.name);
+      refuse_unless(known == nullptr || *known == dimension, dimension.name);
+      dataset.schema.define(dimension);
+    }
+    for (const auto& own : product.own_variables) {
+      const std::string& name = own.first.name;
+      const auto [first, is_new] = added.emplace(name, &own);
+      refuse_unless(is_new ? !dataset.schema.find_variable(name) : *first->second == own, name);
+      if (is_new && begins_file) dataset.add_whole(own.first, own.second);
+    }
   }
 }
 
@@ -95,7 +117,9 @@ Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wa
   define_times(dataset, plan, frame.interval);
   std::ranges::move(times_of(plan, frame.interval, wall_clock),
                     std::back_inserter(dataset.bindings));
+  add_defined_coordinates(dataset, plan, begins_file);
   add_products(dataset, plan, plan.products, frame.sums, frame.first_file, on_nonfinite);
+  if (plan.settings.fill_value) dataset.change_fill_value(*plan.settings.fill_value);
   return dataset;
 }
 
@@ -110,9 +134,12 @@ std::vector<std::vector<int>> variables_by_series(const TapePlan& plan, const Sc
   std::set<std::string> optional;
   for (const AxisInfo& axis : plan.model.catalogue.axes) optional.insert(axis.name);
   for (const Level level : subgrid_levels) optional.emplace(format_word(level));
-  std::vector<bool> is_field(variables.size());
+  if (const Space& types = *plan.shown.back(); types.by_type)
+    optional.insert(types.in_checkpoint.dimensions.front().name);
+  std::vector<bool> is_field(variables.size());  // Or one of its own coordinates.
   for (const Product& product : plan.fields()) {
     is_field[all.variable_id(product.variable.name)] = true;
+    for (const auto& own : product.own_variables) is_field[all.variable_id(own.first.name)] = true;
     for (const Dimension& axis : product.axes) optional.insert(axis.name);
   }
   std::map<std::vector<std::string>, std::vector<int>> companions;  // By a field's dimensions.
@@ -127,7 +154,10 @@ std::vector<std::vector<int>> variables_by_series(const TapePlan& plan, const Sc
       if (!is_field[id] && std::ranges::all_of(variables[id].dimensions, fits))
         found->second.push_back(id);
     }
-    lists.emplace_back(found->second).push_back(all.variable_id(product.variable.name));
+    std::vector<int>& ids = lists.emplace_back(found->second);
+    for (const auto& coordinate : product.own_variables)
+      ids.push_back(all.variable_id(coordinate.first.name));
+    ids.push_back(all.variable_id(product.variable.name));
   }
   return lists;
 }

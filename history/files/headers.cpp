@@ -1,12 +1,15 @@
 #include "history/files/headers.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "config/text/characters.hpp"
 #include "core/files.hpp"
 #include "core/hash.hpp"
+#include "core/text.hpp"
 #include "history/files/frame.hpp"
 #include "history/files/time_axis.hpp"
+#include "model/given_attributes.hpp"
 #include "model/tape_files.hpp"
 
 namespace landio {
@@ -43,11 +46,36 @@ std::string uuid_of(const Attributes& attributes, const std::string& name,
                      high & 0xfff, 0x8000 | low >> 50, low & 0xffff'ffff'ffff);
 }
 
-Attribute global_attribute(const GivenAttribute& given) {
-  if (given.type == ValueType::text) return {given.name, given.text};
-  if (given.type == ValueType::float64) return {given.name, given.numbers};
-  const std::vector<std::int32_t> whole(given.numbers.begin(), given.numbers.end());
-  return {given.name, ValueType::int32, bytes_of(whole.data(), whole.size())};
+Schema part_of(const Schema& all, std::span<const int> ids) {
+  Schema part;
+  for (const int id : ids) {
+    Variable variable = all.variables()[id];
+    variable.name = stored_name(variable.name);
+    for (std::string& name : variable.dimensions) {
+      Dimension dimension = *all.find_dimension(name);
+      dimension.name = name = stored_name(name);
+      part.define(dimension);
+    }
+    part.define(std::move(variable));
+  }
+  return part;
+}
+
+// CF asks for a list of the cell measures that other files hold.
+std::string external_variables(const TapePlan& plan, std::span<const Product> products) {
+  std::set<std::string> names;
+  for (const Product& product : products) {
+    const std::string measures = product.variable.attributes.text("cell_measures");
+    if (measures == product.space->attributes.text("cell_measures")) continue;
+    auto words = stream_of(measures);
+    for (std::string word; words >> word;) {
+      const auto is_it = [&](const Product& other) { return other.variable.name == word; };
+      if (!word.ends_with(':') && word != "area" && std::ranges::none_of(plan.constants, is_it) &&
+          std::ranges::none_of(products, is_it))
+        names.insert(word);
+    }
+  }
+  return joined({names.begin(), names.end()}, " ");
 }
 
 }  // namespace
@@ -71,8 +99,11 @@ Attributes attributes_of_file(Attributes shared, const TapePlan& plan, std::size
                               const std::string& path, const Occasion& occasion) {
   const TapeSettings& settings = plan.settings;
   if (!settings.file_name.empty()) shared.set_text(own_name_attribute, base_name(path));
+  shared.set_text(
+      "external_variables",
+      external_variables(plan, settings.split ? plan.fields().subspan(series, 1) : plan.fields()));
   if (settings.attributes.empty()) return shared;
-  for (const GivenAttribute& given : settings.attributes) shared.set(global_attribute(given));
+  set_given(shared, settings.attributes);
   const std::array<std::pair<std::string_view, std::string>, 3> values{
       {{"{field}", settings.split ? plan.products[series].variable.name : ""},
        {"{uuid}", uuid_of(shared, base_name(path), occasion)},
@@ -96,12 +127,7 @@ std::vector<Schema> headers_of(const TapePlan& plan, bool first_file, Interval f
   const Schema all = header_of(plan, first_file, first_record);
   std::vector<Schema> headers;
   if (plan.settings.split) {
-    Schema bare;
-    for (const Dimension& dimension : all.dimensions()) bare.define(dimension);
-    for (const auto& ids : variables_by_series(plan, all)) {
-      Schema& header = headers.emplace_back(bare);
-      for (const int id : ids) header.define(all.variables()[id]);
-    }
+    for (const auto& ids : variables_by_series(plan, all)) headers.push_back(part_of(all, ids));
   } else {
     headers = {all};
   }

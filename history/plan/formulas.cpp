@@ -11,6 +11,7 @@
 #include "core/errors.hpp"
 #include "core/hash.hpp"
 #include "core/text.hpp"
+#include "history/plan/tape_fields.hpp"
 
 namespace landio {
 namespace {
@@ -19,7 +20,13 @@ namespace {
 struct Value {
   std::size_t term;
   FieldInfo info{};
+  const TypeGroup* group = nullptr;  // In place of both.
 };
+
+[[noreturn]] void refuse_group(const TypeGroup& group) {
+  fail(ErrorKind::config, "{0} is a group; use it as in only(FIELD, {0}) or share({0})",
+       group.name);
+}
 
 class FormulaCompiler {
  public:
@@ -35,6 +42,13 @@ class FormulaCompiler {
       }
       entries_.emplace_back().definition = &definition;
     }
+    for (std::size_t g = 0; g < settings.groups.size(); ++g) {
+      if (add_name(settings.groups[g].name, {Name::Kind::group, g})) continue;
+      findings.error(place_of(settings.places, "hist_groups"),
+                     fmt::format("hist_groups: a field is named {} too; rename the group",
+                                 settings.groups[g].name));
+    }
+    names_.emplace("landfrac", Name{Name::Kind::landfrac, 0});
   }
 
   Formulas compile() && {
@@ -66,7 +80,7 @@ class FormulaCompiler {
 
  private:
   struct Name {
-    enum class Kind { field, constant, definition };
+    enum class Kind { field, constant, definition, group, landfrac };
     Kind kind;
     std::size_t index;
   };
@@ -133,6 +147,8 @@ class FormulaCompiler {
       const auto error = attempt([&] {
         value = operation.op == Op::name ? look_up(operation.name)
                                          : apply(operation, {first, stack.end()});
+        if (value && value->group && &operation == &expression.postfix.back())
+          refuse_group(*value->group);
       });
       if (error) expression.fail_at(operation.place, error->what());
       if (!value) return std::nullopt;
@@ -153,6 +169,11 @@ class FormulaCompiler {
                       "hist_fields_list_file: true lists this model's fields"));
     }
     const auto [kind, index] = found->second;
+    if (kind == Name::Kind::landfrac) {
+      const Term term{.op = Op::name, .is_landfrac = true, .coarsest = Level::gridcell};
+      return Value{intern(term, text), {.name = text, .units = "1", .on_grid = true}};
+    }
+    if (kind == Name::Kind::group) return group_value(settings_.groups[index]);
     if (kind != Name::Kind::definition) return operand(kind == Name::Kind::constant, index);
     if (const auto loop = std::ranges::find(under_way_, text); loop != under_way_.end()) {
       fail(ErrorKind::config, "a cycle, {} -> {}; define one of them from the model's fields",
@@ -167,19 +188,58 @@ class FormulaCompiler {
     return entries_[index].value;
   }
 
-  Value operand(bool is_constant, std::size_t source) {
+  std::optional<Value> group_value(const TypeGroup& group) {
+    const auto error = attempt([&] { check_group(group, catalogue_); });
+    if (!error) return Value{0, {}, &group};
+    if (!forgives_unknown_names_) throw Error(*error);
+    unknown_.insert("the types of " + group.name);
+    return std::nullopt;
+  }
+
+  Value operand(bool is_constant, std::size_t source, const TypeGroup* group = nullptr) {
     const FieldInfo& info = (is_constant ? catalogue_.constants : catalogue_.fields)[source];
     Term term{.op = Op::name, .axes = info.axes, .source = source, .is_constant = is_constant};
     if (info.level != Level::global) term.coarsest = term.finest = info.level;
     term.is_per_land = info.only_by_name;  // Which marks the subgrid's weights.
-    const std::string meaning =
+    std::string meaning =
         fmt::format("{} {} {} {} {:d}{:d}{:d}", info.name, format_word(info.level), info.units,
                     info.landunit_mask, info.has_column_scale, info.has_layers_present,
                     info.has_layers_present && info.absent_as_zero);
+    if (group != nullptr) {
+      const TypeSet& set = term.only.emplace(type_set_of(*group, catalogue_));
+      term.finest = std::max(term.finest, set.level);
+      if (!term.is_per_land) term.group_of_area = set.name;
+      meaning += fmt::format(" only {} ", format_word(set));
+    }
     return {intern(std::move(term), meaning), info};
   }
 
+  Value only(const Value& field, const Value& group) {
+    if (field.group != nullptr || group.group == nullptr)
+      fail(ErrorKind::config, "only takes a field and then a group of hist_groups");
+    const Term& term = result_.terms[field.term];
+    if (term.op != Op::name || term.only || term.is_landfrac || !term.coarsest) {
+      fail(ErrorKind::config,
+           "only takes one of the model's own fields; write as in only(A, {0}) + only(B, {0})[1]",
+           group.group->name);
+    }
+    return {operand(term.is_constant, term.source, group.group).term, field.info};
+  }
+
+  Value share_of(const TypeGroup& group) {
+    const Level level = type_set_of(group, catalogue_).level;
+    Value value = operand(false, weight_field_of(catalogue_, level), &group);
+    value.info.long_name = "share of the land that is " + group.name;
+    return value;
+  }
+
   Value apply(const Operation& operation, std::span<const Value> arguments) {
+    if (operation.op == Op::only) return only(arguments[0], arguments[1]);
+    for (const Value& argument : arguments) {
+      if (argument.group == nullptr) continue;
+      if (operation.op != Op::share) refuse_group(*argument.group);
+      return share_of(*argument.group);
+    }
     Term term{.op = operation.op, .number = operation.number};
     FieldInfo info{.name = "", .landunit_mask = "", .on_grid = true};
     for (const Value& argument : arguments) {
@@ -209,6 +269,7 @@ class FormulaCompiler {
     }
     term.has_daily = term.has_daily || term.op >= Op::daily_mean;
     term.is_per_land = is_per_land(term);
+    term.group_of_area = group_of_area(term);
     const auto details = fmt::format("{} {} {}", operation.number, operation.first, operation.last);
     return {intern(std::move(term), details), info};
   }
@@ -226,6 +287,19 @@ class FormulaCompiler {
     if (term.op == Op::where) parts = parts.subspan(1);
     if (term.op == Op::integral) parts = parts.first(1);
     return std::ranges::any_of(parts, is_it) && std::ranges::none_of(parts, is_plain_field);
+  }
+
+  // A choice may fall on another area, and a constant in if_missing stands for all of the cell.
+  [[nodiscard]] std::string group_of_area(const Term& term) const {
+    if (term.is_per_land || term.op == Op::if_missing) return "";
+    std::set<std::string> groups;
+    for (const std::size_t argument : term.arguments) {
+      const Term& below = result_.terms[argument];
+      const bool is_branch = term.op == Op::where && argument != term.arguments[0];
+      if (!below.group_of_area.empty() || (is_branch && below.coarsest))
+        groups.insert(below.group_of_area);
+    }
+    return groups.size() == 1 ? *groups.begin() : "";
   }
 
   AxisInfo only_axis(const Term& term) const {

@@ -7,6 +7,7 @@
 #include "config/catalogue/catalogue.hpp"
 #include "config/settings.hpp"
 #include "core/findings.hpp"
+#include "history/plan/type_set.hpp"
 
 namespace landio {
 
@@ -20,8 +21,10 @@ struct Term {
   double number = 0;
   std::size_t source = 0;  ///< For a name: its index among the catalogue's fields, or constants.
   bool is_constant = false;
-  std::int64_t first_layer = 0;  ///< For a selection, from 0.
-  std::vector<double> edges{};   ///< For an integral.
+  bool is_landfrac = false;       ///< The grid's own, where the host has no field of that name.
+  std::optional<TypeSet> only{};  ///< For a name: the group whose points count.
+  std::int64_t first_layer = 0;   ///< For a selection, from 0.
+  std::vector<double> edges{};    ///< For an integral.
 
   /// The levels of the fields below it, leaving out global constants.
   std::optional<Level> coarsest{};
@@ -29,6 +32,7 @@ struct Term {
   bool has_daily = false;  ///< Whether it is a daily statistic, or rests on one.
   /// Whether it is a share of the land, or an amount per area of land that was made with one.
   bool is_per_land = false;
+  std::string group_of_area{};  ///< Set if its values stand for a group's points, and no others.
   /// Equal for terms that compute the same, however they were named or spaced. Restarts hold it.
   std::uint64_t checksum = 0;
 };

@@ -25,6 +25,9 @@ struct Product {
   std::optional<OverCells> over_cells{};
   /// Whether its sums add up the samples' shares, to weigh a mean in time or a map in space.
   bool keeps_shares = false;
+  /// The coordinates that its definition gives it, each with its values.
+  std::vector<Dimension> own_dimensions{};
+  std::vector<std::pair<Variable, std::string>> own_variables{};
 
   [[nodiscard]] std::int64_t planes() const {
     std::int64_t product = 1;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "history/plan/tape_grid.hpp"
+#include "history/plan/type_set.hpp"
 #include "model/model.hpp"
 
 namespace landio {
@@ -23,8 +24,10 @@ struct Space {
   Attributes attributes{};  ///< What CF needs to find a variable's coordinates and cell areas.
   /// Adds the variables that describe the space, but for those that the dataset has.
   std::function<void(Dataset&)> add_coordinates = [](Dataset&) {};
-  std::optional<Level> by_type{};  ///< Whose types it tells apart.
-  std::int64_t types = 1;          ///< Its points are [cell][type].
+  std::optional<Level> by_type{};     ///< Whose types it tells apart; with groups, their coarsest.
+  std::int64_t types = 1;             ///< Its points are [cell][type].
+  std::vector<TypeSet> groups{};      ///< If those are its types.
+  std::vector<std::string> labels{};  ///< The name of each type, or else its code.
 };
 
 /// The tape's cells, on its map or list.
@@ -38,6 +41,8 @@ bool suits_target_grid(const FieldInfo& constant);
 Space level_space(const Model& model, const TapeGrid& tape_grid, Level level);
 /// A copy of the space `cells` for each type of a level.
 Space type_space(const Model& model, const Space& cells, Level level);
+/// The same for each of some groups.
+Space group_space(const Model& model, const Space& cells, const std::vector<std::string>& names);
 /// One value for all of the tape's grid, which every rank holds. Zones and types are then axes.
 Space reduced_space(const TapeGrid& tape_grid, OverCells how);
 

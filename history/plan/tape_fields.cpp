@@ -42,6 +42,7 @@ class FieldChooser {
     flags_.clear();
     excluded_.clear();
     for (const auto& request : tape.exclude) {
+      if (request.name == fraction_name(tape)) continue;
       for (const auto field : matches(request, "hist_fexcl", number)) excluded_[field] = false;
     }
     for (const auto& request : tape.include) {
@@ -321,6 +322,11 @@ std::size_t weight_field_of(const Catalogue& catalogue, Level level) {
     return info.only_by_name && info.level == level;
   };
   return std::ranges::find_if(catalogue.fields, is_it) - catalogue.fields.begin();
+}
+
+std::string fraction_name(const TapeSettings& tape) {
+  if (tape.by_type) return fmt::format("{}_type_fraction", format_word(*tape.by_type));
+  return tape.by_groups.empty() ? "" : "group_fraction";
 }
 
 void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& findings) {

@@ -42,6 +42,9 @@ void add_weight_fields(Catalogue& catalogue);
 /// The index of such a field.
 std::size_t weight_field_of(const Catalogue& catalogue, Level level);
 
+/// The variable that a tape by types or groups gets unless `hist_fexcl` names it. Else "".
+std::string fraction_name(const TapeSettings& tape);
+
 /// The part of resolve_tapes() that needs no catalogue.
 void check_periods(const Settings& settings, std::chrono::seconds dt, Findings& findings);
 

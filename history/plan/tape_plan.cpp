@@ -4,6 +4,8 @@
 
 #include "core/calendar.hpp"
 #include "core/text.hpp"
+#include "history/plan/as_defined.hpp"
+#include "history/plan/cell_methods.hpp"
 #include "model/case_files.hpp"
 
 namespace landio {
@@ -51,6 +53,12 @@ void check_can_compute(const Model& model, const TapeSettings& tape, Findings& f
            fmt::format("this model's {}s have no type codes, or over {}; choose another level",
                        name_of(*tape.by_type), max_type_codes));
   }
+  for (const std::string& name : tape.by_groups) {
+    const TypeGroup* group = find_group(model.settings.groups, name);
+    if (group == nullptr) continue;  // That has been reported.
+    if (const auto error = attempt([&] { check_group(*group, model.catalogue); }))
+      refuse("hist_by_type", error->what());
+  }
   if (tape.over_cells && !grid.area) {
     refuse("hist_reduce", "the grid has no cell areas; give it some, or remove this key");
   }
@@ -63,10 +71,12 @@ void check_can_compute(const Model& model, const TapeSettings& tape, Findings& f
 }
 
 // A plain map does not, since its values are ELM's and ncremap's.
-bool weighs_by_shares(const Product& product, const TapeGrid& tape_grid) {
+bool weighs_by_shares(const Product& product, const Term* term, const TapeGrid& tape_grid) {
   const bool is_mean = product.reduction.kind == Reduction::Kind::mean;
   if (product.over_cells) return is_mean && product.over_cells != OverCells::total;
-  return product.space->by_type && (is_mean || tape_grid.regridding);
+  const bool is_of_types =
+      product.space->by_type || (term != nullptr && !term->group_of_area.empty());
+  return is_of_types && (is_mean || tape_grid.regridding);
 }
 
 // A daily value comes at midnight, and so would fill one bin.
@@ -106,8 +116,9 @@ TapePlan::TapePlan(const Model& its_model, const TapeFields& chosen, TapeCells c
       map(map_space(model, tape_grid)) {
   if (settings.over_cells) reduced_ = reduced_space(tape_grid, *settings.over_cells);
   shown.push_back(settings.over_cells ? &reduced_ : &map);
-  if (settings.by_type) {
-    by_type_ = type_space(model, map, *settings.by_type);
+  if (settings.by_type) by_type_ = type_space(model, map, *settings.by_type);
+  if (!settings.by_groups.empty()) by_type_ = group_space(model, map, settings.by_groups);
+  if (by_type_.by_type) {
     if (settings.over_cells) by_type_.in_history = {};
     shown.push_back(&by_type_);
   }
@@ -120,7 +131,7 @@ TapePlan::TapePlan(const Model& its_model, const TapeFields& chosen, TapeCells c
   stamps_the_end =
       run.stamp_at_end || (name.suffix != 0 ? name.suffix == instant_suffix : all_instant);
   for (const TapeField& field : chosen.fields) add_field(field, settings.over_cells);
-  if (settings.by_type) add_type_fraction(*settings.by_type);
+  if (by_type_.by_type) add_type_fraction(*by_type_.by_type);
   if (!settings.gridded && !run.conventions.last_weights)
     add_weights(chosen, {all_instant ? Reduction::Kind::instant : Reduction::Kind::mean});
   for (std::size_t c = 0; c < model.catalogue.constants.size(); ++c)
@@ -148,7 +159,7 @@ Product TapePlan::product_of(const FieldInfo& field, std::size_t source, Level l
 
 // A field that is coarser than the types stays a plain map.
 void TapePlan::lay_out(Product& product, Level finest, std::optional<OverCells> over_cells) {
-  const bool has_types = settings.by_type && finest >= *settings.by_type;
+  const bool has_types = by_type_.by_type && finest >= *by_type_.by_type;
   if (has_types) product.space = product.sampled = &by_type_;
   if (!over_cells) return;
   product.over_cells = over_cells;
@@ -170,32 +181,28 @@ Product& TapePlan::add_field(const TapeField& field, std::optional<OverCells> ov
   Product& product = products.emplace_back(
       product_of(as_reduced(over_cells == OverCells::total ? as_total(info) : info, reduction),
                  field.field, field.level, field.gridded));
+  const Term* term = defined != nullptr ? &formulas->terms[defined->term] : nullptr;
   if (defined != nullptr) {
     product.term = defined->term;
     product.variable.attributes.set_text("landio_expression", defined->expression);
   }
-  lay_out(product, defined != nullptr ? formulas->terms[defined->term].finest : info.level,
-          over_cells);
+  lay_out(product, term != nullptr ? term->finest : info.level, over_cells);
   product.reduction = reduction;
   product.keepbits = field.keepbits;
   const bool is_weight = defined == nullptr && info.only_by_name;
-  product.keeps_shares = !is_weight && weighs_by_shares(product, tape_grid);
+  product.keeps_shares = !is_weight && weighs_by_shares(product, term, tape_grid);
   Variable& variable = product.variable = with_fill_value(std::move(product.variable));
   variable.name = field.name;
   variable.dimensions.insert(variable.dimensions.begin(), "time");
   Attributes& attributes = variable.attributes;
-  constexpr std::array in_space{"area: sum where land ", "area: mean where land ",
-                                "longitude: mean "};
-  attributes.set_text(
-      "cell_methods",
-      (over_cells ? in_space.at(static_cast<int>(*over_cells)) : "") +
-          (settings.diurnal ? cycle_methods_of(reduction) : cell_methods_of(reduction)));
+  attributes.set_text("cell_methods", cell_methods_of(*this, product));
   if (settings.diurnal) {
     product.bins = timetable.bins();
     product.axes.insert(product.axes.begin(), {hour_axis, product.bins});
     variable.dimensions.insert(variable.dimensions.begin() + 1, hour_axis);
   }
   place(product);
+  if (!product.sampled->groups.empty()) list_as_coordinate(variable, "group_name");
   if (has_instant_time && reduction.kind == Reduction::Kind::instant) {
     attributes.set_text("ancillary_variables", "time_instant");
   }
@@ -206,19 +213,20 @@ Product& TapePlan::add_field(const TapeField& field, std::optional<OverCells> ov
     attributes.set_text("quantization", quantization_variable);
     attributes.set({"quantization_nsb", *product.keepbits});
   }
+  if (defined != nullptr)
+    describe_as_defined(*this, model.settings.definitions[field.field - hosts.size()], product);
   return product;
 }
 
 // On a tape of totals it is still a share, of the land.
 void TapePlan::add_type_fraction(Level level) {
+  const TapeField shares{fraction_name(settings), weight_field_of(model.catalogue, level), {}};
+  if (std::ranges::count(settings.exclude, shares.name, &FieldRequest::name) > 0) return;
   const auto over_cells =
       settings.over_cells == OverCells::total ? OverCells::mean : settings.over_cells;
-  const TapeField shares{fmt::format("{}_type_fraction", format_word(level)),
-                         weight_field_of(model.catalogue, level),
-                         {}};
+  const std::string type = settings.by_type ? fmt::format("{} type", format_word(level)) : "group";
   add_field(shares, over_cells)
-      .variable.attributes.set_text(
-          "long_name", fmt::format("share of the land that each {} type has", format_word(level)));
+      .variable.attributes.set_text("long_name", "share of the land that each " + type + " has");
 }
 
 // The `*1d_*` variables hold only those of a file's first record.
@@ -299,7 +307,8 @@ TapePlans plan_tapes(const Model& model,
     if (const auto error = attempt([&] { covered = find_cells(tape); })) {
       findings.error(place_of(tape.places, cells_key(tape)), error->what());
     }
-    if (findings.errors().empty()) plans.emplace_back(model, chosen, std::move(covered), formulas);
+    if (!findings.errors().empty()) continue;
+    findings.check("", [&] { plans.emplace_back(model, chosen, std::move(covered), formulas); });
   }
   return plans;
 }

@@ -18,14 +18,30 @@ Positions for_each_type(const Positions& cells, const Dimension& types) {
   return placed;
 }
 
+Space copied_for(const Space& cells, const Dimension& types) {
+  return {.points = cells.points * types.length,
+          .in_history = for_each_type(cells.in_history, types),
+          .in_checkpoint = for_each_type(cells.in_checkpoint, types),
+          .attributes = cells.attributes,
+          .types = types.length};
+}
+
+void add_names(Dataset& dataset, const std::string& dimension, Attributes attributes,
+               const std::vector<std::string>& names) {
+  attributes.set_text("_Encoding", "utf-8");
+  dataset.add_texts({dimension + "_name",
+                     ValueType::text,
+                     {dimension, "type_name_length"},
+                     std::move(attributes)},
+                    names, width_of(names));
+}
+
 void add_types(Dataset& dataset, const Model& model, Level level, const Dimension& dimension) {
   std::vector<std::int32_t> codes;
   std::vector<std::string> names;
-  std::int64_t longest = 0;
   for (const auto& [code, name] : model.catalogue.types[level]) {
     codes.push_back(code);
     names.push_back(name);
-    longest = std::max(longest, std::ssize(name));
   }
   dataset.schema.define(dimension);
   dataset.add_whole({dimension.name,
@@ -33,15 +49,11 @@ void add_types(Dataset& dataset, const Model& model, Level level, const Dimensio
                      {dimension.name},
                      described(fmt::format("{} type code", format_word(level)))},
                     bytes_of(codes.data(), codes.size()));
-  if (longest == 0) return;
+  if (std::ranges::all_of(names, &std::string::empty)) return;
   // CDO would warn of text.
-  dataset.add_texts({dimension.name + "_name",
-                     ValueType::text,
-                     {dimension.name, "type_name_length"},
-                     {{"long_name", fmt::format("{} type name", format_word(level))},
-                      {"_Encoding", "utf-8"},
-                      {"cdi", "ignore"}}},
-                    names, longest);
+  add_names(dataset, dimension.name,
+            {{"long_name", fmt::format("{} type name", format_word(level))}, {"cdi", "ignore"}},
+            names);
 }
 
 }  // namespace
@@ -49,13 +61,26 @@ void add_types(Dataset& dataset, const Model& model, Level level, const Dimensio
 Space type_space(const Model& model, const Space& cells, Level level) {
   const Dimension types{fmt::format("{}_type", format_word(level)),
                         std::ssize(model.catalogue.types[level])};
-  return {cells.points * types.length,
-          for_each_type(cells.in_history, types),
-          for_each_type(cells.in_checkpoint, types),
-          cells.attributes,
-          [&model, level, types](Dataset& dataset) { add_types(dataset, model, level, types); },
-          level,
-          types.length};
+  Space space = copied_for(cells, types);
+  space.by_type = level;
+  for (const auto& [code, name] : model.catalogue.types[level])
+    space.labels.push_back(name.empty() ? std::to_string(code) : name);
+  space.add_coordinates = [&model, level, types](Dataset& dataset) {
+    add_types(dataset, model, level, types);
+  };
+  return space;
+}
+
+Space group_space(const Model& model, const Space& cells, const std::vector<std::string>& names) {
+  Space space = copied_for(cells, {"group", std::ssize(names)});
+  for (const std::string& name : names)
+    space.groups.push_back(type_set_of(*find_group(model.settings.groups, name), model.catalogue));
+  space.by_type = std::ranges::min(space.groups, {}, &TypeSet::level).level;
+  space.labels = names;
+  space.add_coordinates = [names](Dataset& dataset) {
+    add_names(dataset, "group", described("group of types"), names);
+  };
+  return space;
 }
 
 }  // namespace landio

@@ -19,7 +19,7 @@ constexpr std::int64_t layers_per_group(bool with_shares) {
   return with_shares ? lanes / 2 : lanes;
 }
 
-// One value for each cell: every `stride`-th point of a tapee, from `offset` on.
+// One value for each cell: every `stride`-th point of a plane, from `offset` on.
 struct Layer {
   const Sums* from;
   Sums* to;

@@ -27,6 +27,11 @@ std::string sites_text(const std::vector<Site>& sites) {
 }
 
 std::string types_text(const TapePlan& plan) {
+  if (const auto& groups = plan.shown.back()->groups; !groups.empty()) {
+    std::string text = joined(plan.settings.by_groups, ", ") + before_type_codes;
+    for (const TypeSet& group : groups) text += fmt::format(" ({})", format_word(group));
+    return text;
+  }
   const auto& level = plan.settings.by_type;
   if (!level) return "none";
   std::string text = std::string(format_word(*level)) + before_type_codes;
@@ -64,6 +69,7 @@ std::vector<Fact> facts_of_tape(const TapePlan& plan) {
       fact("conventions", run.conventions.name, "landio"),
       fact("hist_layers", run.layers_in_place ? "in_place" : "front", "front"),
       fact("hist_keepbits", format_word(tape.keepbits)),
+      fact("hist_fill_value", fmt::format("{}", tape.fill_value.value_or(missing)), "1e+36"),
       fact("hist_by_type", types_text(plan), "none"),
       fact("hist_reduce",
            tape.over_cells ? over_cells_words.at(static_cast<int>(*tape.over_cells)) : "none",

@@ -8,7 +8,7 @@
 namespace landio {
 namespace {
 
-// Calls use(sample), where sample(point) is the tapee's value as a Wide, or Wide's missing value.
+// Calls use(sample), where sample(point) is the plane's value as a Wide, or Wide's missing value.
 template <class Wide = double, class Use>
 void with_sampler(const FieldSource& source, std::int64_t plane, const Use& use) {
   with_element_type(source.values.type(), [&](auto zero) {
@@ -71,11 +71,10 @@ void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& sten
   });
 }
 
-void add_shares(const FieldSource& source, const Stencil& stencil, const TargetTile& tile) {
-  const Plane shares = plane_of(source.values);
+void add_shares(const Stencil& stencil, const TargetTile& tile) {
   std::fill_n(tile.means, tile.points, 0);
-  stencil.for_each_child(tile.first, [&](std::size_t /*child*/, LocalIndex point, int t) {
-    tile.means[t] += shares.get<double>(point);
+  stencil.for_each_child(tile.first, [&](std::size_t child, LocalIndex /*point*/, int t) {
+    tile.means[t] += stencil.weight[child];
   });
 }
 

@@ -31,7 +31,7 @@ void average_any(const FieldSource& source, std::int64_t plane, const Stencil& s
 void pick_any(const FieldSource& source, std::int64_t plane, const Stencil& stencil,
               const TargetTile& tile);
 /// For a source that is_share.
-void add_shares(const FieldSource& source, const Stencil& stencil, const TargetTile& tile);
+void add_shares(const Stencil& stencil, const TargetTile& tile);
 
 /// Takes the values at `points` as they are, active or not, as the one sample of `sums`.
 void copy_samples(const FieldSource& source, std::span<const LocalIndex> points, Sums& sums);

@@ -8,7 +8,7 @@ namespace landio {
 
 void Sampler::add(const FieldInfo& info, const FieldSource& source, const Target& target,
                   Receiver& receiver) {
-  AveragingRule rule{info.level, target, {}, {}};
+  AveragingRule rule{info.level, target, {}, {}, source.is_share};
   if (target.level == Level::gridcell) rule.landunit_types = landunit_types_of(info.landunit_mask);
   if (target.level < Level::column) rule.column_scale = source.column_scale;
   const auto found = std::find_if(groups_.begin(), groups_.end(),
@@ -91,7 +91,7 @@ void Sampler::sample(const Group& group, std::size_t index) const {
     if (averages && source.is_plain()) {
       kernels_.average(stencil, block.memory, next.memory, tile);
     } else if (source.is_share) {
-      add_shares(source, stencil, tile);
+      add_shares(stencil, tile);
     } else if (averages) {
       average_any(source, deliveries.front().plane, stencil, tile);
     } else if (in_place) {

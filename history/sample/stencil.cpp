@@ -9,10 +9,23 @@
 #include "core/views.hpp"
 
 namespace landio {
+namespace {
+
+LocalIndex place_of_type(const std::map<std::int32_t, LocalIndex>& places, Level level,
+                         std::int32_t code) {
+  if (const auto found = places.find(code); found != places.end()) return found->second;
+  fail(ErrorKind::usage,
+       "{} type {} appeared after start, so hist_by_type has no map for it; give name_type "
+       "every code that may appear",
+       name_of(level), code);
+}
+
+}  // namespace
 
 bool AveragingRule::same_as(const AveragingRule& other) const {
   return source == other.source && target == other.target &&
-         landunit_types == other.landunit_types && same_view(column_scale, other.column_scale);
+         weighs_in_cell == other.weighs_in_cell && landunit_types == other.landunit_types &&
+         same_view(column_scale, other.column_scale);
 }
 
 std::vector<std::int32_t> landunit_types_of(const std::string& mask) {
@@ -43,16 +56,17 @@ std::vector<std::int32_t> landunit_types_of(const std::string& mask) {
 
 void Stencil::rebuild(const AveragingRule& rule, const Model& model, const Weights& weights) {
   const Hierarchy& hierarchy = model.hierarchy;
-  const auto& [selection, level, by_type] = rule.target;
-  const Points& children = *(*selection)[rule.source];
-  const Points& means_at = *(*selection)[level];
+  const Target& to = rule.target;
+  const Level level = to.level;
+  const Points& means_at = *(*to.selection)[level];
   std::map<std::int32_t, LocalIndex> type_places;
-  if (by_type) {
-    for (const auto& type : model.catalogue.types[*by_type]) {
+  if (to.by_type && to.groups.empty()) {
+    for (const auto& type : model.catalogue.types[*to.by_type]) {
       type_places.emplace(type.first, static_cast<LocalIndex>(type_places.size()));
     }
   }
-  const auto types = static_cast<LocalIndex>(by_type ? type_places.size() : 1);
+  const auto types =
+      static_cast<LocalIndex>(to.by_type ? type_places.size() + to.groups.size() : 1);
 
   // A target is found by its cell's slot and its order in that cell.
   std::vector<LocalIndex> slot_start(means_at.starts.size() + 1);
@@ -64,33 +78,37 @@ void Stencil::rebuild(const AveragingRule& rule, const Model& model, const Weigh
     target_at[slot_start[means_at.slots[t]] + order[means_at.members[t]]] = t;
   }
 
-  const auto admitted = [&](LocalIndex point) {
-    if (rule.landunit_types.empty()) return true;
-    const LocalIndex landunit = hierarchy.ancestor(rule.source, point, Level::landunit);
-    return std::binary_search(rule.landunit_types.begin(), rule.landunit_types.end(),
-                              weights.types(hierarchy, Level::landunit)[landunit]);
-  };
+  // Where a group is finer than the field, each of its points has its ancestor's value.
   std::vector<Child> counted;
-  for (std::size_t m = 0; m < children.members.size(); ++m) {
-    const LocalIndex point = children.members[m];
-    if (weights.active[rule.source][point] == 0) continue;
-    const double share = weights.share(hierarchy, rule.source, point, level);
-    if (share == 0 || !admitted(point)) continue;
-    const LocalIndex above = hierarchy.ancestor(rule.source, point, level);
-    LocalIndex target = types * target_at[slot_start[children.slots[m]] + order[above]];
-    if (by_type) {
-      const auto code =
-          weights.types(hierarchy, *by_type)[hierarchy.ancestor(rule.source, point, *by_type)];
-      if (!type_places.contains(code)) {
-        fail(ErrorKind::usage,
-             "{} type {} appeared after start, so hist_by_type has no map for it; give name_type "
-             "every code that may appear",
-             name_of(*by_type), code);
-      }
-      target += type_places.at(code);
+  const auto count = [&](const TypeSet* group, LocalIndex place) {
+    const Level fine = std::max({rule.source, to.only ? to.only->level : Level::gridcell,
+                                 group ? group->level : to.by_type.value_or(Level::gridcell)});
+    const Points& children = *(*to.selection)[fine];
+    for (std::size_t m = 0; m < children.members.size(); ++m) {
+      const LocalIndex point = children.members[m];
+      if (weights.active[fine][point] == 0) continue;
+      const auto code_on = [&](Level upper) {
+        return weights.types(hierarchy, upper)[hierarchy.ancestor(fine, point, upper)];
+      };
+      const double share =
+          weights.share(hierarchy, fine, point, rule.weighs_in_cell ? Level::gridcell : level);
+      if (share == 0 || (to.only && !to.only->holds(code_on)) || (group && !group->holds(code_on)))
+        continue;
+      if (!rule.landunit_types.empty() &&
+          !std::ranges::binary_search(rule.landunit_types, code_on(Level::landunit)))
+        continue;
+      const LocalIndex above = hierarchy.ancestor(fine, point, level);
+      const LocalIndex first = types * target_at[slot_start[children.slots[m]] + order[above]];
+      const bool is_by_type = to.by_type && !group;
+      counted.push_back(
+          {hierarchy.ancestor(fine, point, rule.source),
+           first +
+               (is_by_type ? place_of_type(type_places, *to.by_type, code_on(*to.by_type)) : place),
+           share});
     }
-    counted.push_back({point, target, share});
-  }
+  };
+  if (to.groups.empty()) count(nullptr, 0);
+  for (LocalIndex place = 0; const TypeSet& group : to.groups) count(&group, place++);
   assign(counted, types * means_at.members.size());
 }
 

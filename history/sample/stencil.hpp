@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "decomp/weights.hpp"
+#include "history/plan/type_set.hpp"
 #include "model/model.hpp"
 
 namespace landio {
@@ -15,8 +16,10 @@ inline constexpr int tile_points = 256;
 struct Target {
   const Selection* selection = nullptr;
   Level level = Level::gridcell;
-  /// Makes each cell one point for each type of that level, as [cell][type].
+  /// Makes each cell one point for each type of that level, or each group, as [cell][type].
   std::optional<Level> by_type{};
+  std::vector<TypeSet> groups{};
+  std::optional<TypeSet> only{};  ///< Whose points count.
 
   friend bool operator==(const Target&, const Target&) = default;
 };
@@ -27,8 +30,11 @@ struct AveragingRule {
   Target target;
   std::vector<std::int32_t> landunit_types;  ///< Sorted; empty for all.
   Array column_scale;
+  bool weighs_in_cell = false;  ///< Whether weights are shares of the cell, whatever the target.
 
-  [[nodiscard]] bool averages() const { return source != target.level; }
+  [[nodiscard]] bool averages() const {
+    return source != target.level || target.by_type || target.only;
+  }
   [[nodiscard]] bool same_as(const AveragingRule& other) const;
 };
 
@@ -47,7 +53,7 @@ struct Stencil {
     LocalIndex point;
     LocalIndex count;
     std::int16_t target;    ///< In its tile.
-    bool ahead_is_in_next;  ///< Whether `ahead` is of the tapees that come next.
+    bool ahead_is_in_next;  ///< Whether `ahead` is of the planes that come next.
     LocalIndex ahead;       ///< A point that is worth prefetching meanwhile.
   };
   /// Where a tile's part of each list begins.
@@ -81,7 +87,7 @@ struct Stencil {
     }
   }
 
-  /// `children` are in memory order.
+  /// Each target's `children` are in memory order.
   void assign(std::span<const Child> children, std::size_t target_count);
   void rebuild(const AveragingRule& rule, const Model& model, const Weights& weights);
   /// Reads the rule's column scale again.

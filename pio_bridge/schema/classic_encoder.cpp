@@ -1,5 +1,8 @@
 #include "pio_bridge/schema/classic_encoder.hpp"
 
+#include <algorithm>
+#include <numeric>
+
 namespace landio {
 namespace {
 
@@ -35,48 +38,67 @@ struct HeaderPen {
 }  // namespace
 
 ClassicEncoder::ClassicEncoder(const Schema& schema, FileFormat format)
-    : format_(format), start_("CDF") {
-  HeaderPen pen{start_, format};
-  pen.number(static_cast<int>(format), 1);
-  pen.count(schema.records());
-  pen.list(HeaderTag::dimensions, std::ssize(schema.dimensions()));
+    : format_(format), records_(schema.records()) {
   for (const Dimension& dimension : schema.dimensions()) {
-    pen.values(dimension.name, 1);
+    HeaderPen pen{dimensions_.emplace_back(), format};
+    pen.values(stored_name(dimension.name), 1);
     // NetCDF-4 may have further unlimited dimensions, which keep their lengths.
-    pen.count(dimension.unlimited && dimension.length == schema.records() ? 0 : dimension.length);
+    pen.count(dimension.unlimited && dimension.length == records_ ? 0 : dimension.length);
   }
-  attributes_at_ = start_.size();
-  pen.attributes(schema.attributes());
+  HeaderPen{attributes_, format}.attributes(schema.attributes());
   for (const Variable& variable : schema.variables()) {
     all_.push_back(static_cast<int>(entries_.size()));
     Entry& entry = entries_.emplace_back(
-        Entry{"", schema.bytes_per_record(variable), schema.has_records(variable)});
-    HeaderPen own{entry.bytes, format};
-    own.values(variable.name, 1);
-    own.count(std::ssize(variable.dimensions));
-    for (const std::string& name : variable.dimensions) own.count(schema.dimension_id(name));
-    own.attributes(variable.attributes);
-    own.number(static_cast<int>(variable.type), tag_width);
-    own.count(padded(entry.data_bytes));
+        Entry{"", {}, "", schema.bytes_per_record(variable), schema.has_records(variable)});
+    HeaderPen{entry.name, format}.values(stored_name(variable.name), 1);
+    for (const auto& name : variable.dimensions)
+      entry.dimensions.push_back(schema.dimension_id(name));
+    HeaderPen rest{entry.rest, format};
+    rest.attributes(variable.attributes);
+    rest.number(static_cast<int>(variable.type), tag_width);
+    rest.count(padded(entry.data_bytes));
   }
 }
 
-std::string ClassicEncoder::start_with(const Attributes* attributes) const {
-  if (attributes == nullptr) return start_;
-  std::string bytes = start_.substr(0, attributes_at_);
-  HeaderPen{bytes, format_}.attributes(*attributes);
+std::vector<int> ClassicEncoder::dimensions_of(std::span<const int> variables) const {
+  std::vector<int> ids(variables.empty() ? dimensions_.size() : 0);
+  std::iota(ids.begin(), ids.end(), 0);
+  for (const int id : variables)
+    std::ranges::copy(entries_[id].dimensions, std::back_inserter(ids));
+  std::ranges::sort(ids);
+  ids.erase(std::unique(ids.begin(), ids.end()), ids.end());
+  return ids;
+}
+
+std::string ClassicEncoder::start_of(std::span<const int> dimensions,
+                                     const Attributes* attributes) const {
+  std::string bytes = "CDF";
+  HeaderPen pen{bytes, format_};
+  pen.number(static_cast<int>(format_), 1);
+  pen.count(records_);
+  pen.list(HeaderTag::dimensions, std::ssize(dimensions));
+  for (const int id : dimensions) bytes += dimensions_[id];
+  if (attributes == nullptr) return bytes + attributes_;
+  pen.attributes(*attributes);
   return bytes;
 }
 
 ClassicLayout ClassicEncoder::layout(std::span<const int> variables,
                                      const Attributes* attributes) const {
-  if (variables.empty()) variables = all_;
-  ClassicLayout layout{format_,
-                       std::ssize(start_with(attributes)) + tag_width + count_width(format_)};
+  return layout_after(std::ssize(start_of(dimensions_of(variables), attributes)),
+                      variables.empty() ? all_ : variables);
+}
+
+ClassicLayout ClassicEncoder::layout_after(std::int64_t start_bytes,
+                                           std::span<const int> variables) const {
+  ClassicLayout layout{format_, start_bytes + tag_width + count_width(format_)};
   std::int64_t fixed_bytes = 0;
   for (const int id : variables) {
-    layout.header_bytes += std::ssize(entries_[id].bytes) + offset_width(format_);
-    if (!entries_[id].has_records) fixed_bytes += padded(entries_[id].data_bytes);
+    const Entry& entry = entries_[id];
+    layout.header_bytes += std::ssize(entry.name) +
+                           (1 + std::ssize(entry.dimensions)) * count_width(format_) +
+                           std::ssize(entry.rest) + offset_width(format_);
+    if (!entry.has_records) fixed_bytes += padded(entry.data_bytes);
   }
   constexpr std::int64_t alignment = 512;  // As PnetCDF lays files out.
   std::int64_t next_fixed = (layout.header_bytes + alignment - 1) / alignment * alignment;
@@ -92,13 +114,19 @@ ClassicLayout ClassicEncoder::layout(std::span<const int> variables,
 
 std::string ClassicEncoder::header(std::span<const int> variables,
                                    const Attributes* attributes) const {
+  const std::vector<int> dimensions = dimensions_of(variables);
   if (variables.empty()) variables = all_;
-  const ClassicLayout placed = layout(variables, attributes);
-  std::string bytes = start_with(attributes);
+  std::string bytes = start_of(dimensions, attributes);
+  const ClassicLayout placed = layout_after(std::ssize(bytes), variables);
   HeaderPen pen{bytes, format_};
   pen.list(HeaderTag::variables, std::ssize(variables));
   for (std::size_t v = 0; v < variables.size(); ++v) {
-    bytes += entries_[variables[v]].bytes;
+    const Entry& entry = entries_[variables[v]];
+    bytes += entry.name;
+    pen.count(std::ssize(entry.dimensions));
+    for (const int id : entry.dimensions)
+      pen.count(std::ranges::lower_bound(dimensions, id) - dimensions.begin());
+    bytes += entry.rest;
     pen.number(placed.offsets[v], offset_width(format_));
   }
   return bytes;

@@ -8,13 +8,14 @@
 
 namespace landio {
 
-/// Makes the headers of classic files that each have some of a schema's variables, and all of its
-/// dimensions. Each variable is encoded once, however many files have it.
+/// Makes the headers of classic files that each have some of a schema's variables. Each variable is
+/// encoded once, however many files have it.
 class ClassicEncoder {
  public:
   ClassicEncoder(const Schema& schema, FileFormat format);
 
-  /// `variables` are ids in the schema. None means all. `attributes` replace its global ones.
+  /// `variables` are ids in the schema. A file of some has only the dimensions that they use.
+  /// None means all. `attributes` replace the global ones.
   [[nodiscard]] ClassicLayout layout(std::span<const int> variables = {},
                                      const Attributes* attributes = nullptr) const;
   [[nodiscard]] std::string header(std::span<const int> variables = {},
@@ -22,17 +23,25 @@ class ClassicEncoder {
 
  private:
   struct Entry {
-    std::string bytes;  ///< All but its offset.
+    std::string name;
+    std::vector<int> dimensions;
+    std::string rest;  ///< Up to its offset.
     std::int64_t data_bytes;
     bool has_records;
   };
 
+  /// Their ids in the schema, rising.
+  [[nodiscard]] std::vector<int> dimensions_of(std::span<const int> variables) const;
   /// All that precedes the variables.
-  [[nodiscard]] std::string start_with(const Attributes* attributes) const;
+  [[nodiscard]] std::string start_of(std::span<const int> dimensions,
+                                     const Attributes* attributes) const;
+  [[nodiscard]] ClassicLayout layout_after(std::int64_t start_bytes,
+                                           std::span<const int> variables) const;
 
   FileFormat format_;
-  std::string start_;  ///< With the schema's own attributes.
-  std::size_t attributes_at_ = 0;
+  std::int64_t records_;
+  std::vector<std::string> dimensions_;
+  std::string attributes_;
   std::vector<Entry> entries_;
   std::vector<int> all_;
 };

@@ -1,5 +1,8 @@
 #include "pio_bridge/schema/dataset.hpp"
 
+#include <algorithm>
+#include <map>
+
 #include "core/errors.hpp"
 
 namespace landio {
@@ -72,13 +75,58 @@ void Dataset::add_texts(Variable variable, const std::vector<std::string>& texts
                         std::int64_t width) {
   schema.define(Dimension{variable.dimensions.at(0), std::ssize(texts)});
   schema.define(Dimension{variable.dimensions.at(1), width});
+  add_whole(std::move(variable), in_rows(texts, width));
+}
+
+void Dataset::change_fill_value(double fill) {
+  std::map<std::string_view, Binding*> bound;
+  for (Binding& binding : bindings) bound[binding.variable] = &binding;
+  for (int id = 0; id < std::ssize(schema.variables()); ++id) {
+    const Variable& variable = schema.variables()[id];
+    if (!is_real(variable.type) || variable.attributes.find("_FillValue") == nullptr) continue;
+    with_one_of<float, double>(variable.type, [&]<class T>(T) {
+      const auto own = static_cast<T>(fill);
+      for (const char* name : {"_FillValue", "missing_value"})
+        schema.attributes_of(id).set({name, own});
+      Binding* binding = bound[variable.name];
+      if (binding == nullptr || !binding->copy) return;
+      binding->copy = [own, copy = std::move(binding->copy)](std::int64_t plane,
+                                                             const PointList& list, void* packed) {
+        copy(plane, list, packed);
+        const std::span values(static_cast<T*>(packed), list.points.size() * list.planes);
+        std::ranges::replace(values, missing_value<T>(), own);
+      };
+      if (!binding->where) binding->copy_whole(sizeof(T));
+    });
+  }
+}
+
+void list_as_coordinate(Variable& variable, const std::string& name) {
+  const std::string listed = variable.attributes.text("coordinates");
+  variable.attributes.set_text("coordinates", listed.empty() ? name : listed + " " + name);
+}
+
+std::int64_t width_of(const std::vector<std::string>& texts) {
+  std::int64_t width = 1;
+  for (const std::string& text : texts) width = std::max(width, std::ssize(text));
+  return width;
+}
+
+std::string in_rows(const std::vector<std::string>& texts, std::int64_t width) {
   std::string values;
   for (const auto& text : texts) {
     const std::size_t end = values.size() + width;
     values += text;
     values.resize(end);
   }
-  add_whole(std::move(variable), std::move(values));
+  return values;
+}
+
+std::vector<double> in_pairs(std::span<const double> edges) {
+  std::vector<double> pairs;
+  for (std::size_t k = 1; k < edges.size(); ++k)
+    pairs.insert(pairs.end(), {edges[k - 1], edges[k]});
+  return pairs;
 }
 
 Attributes described(std::string_view long_name, std::string_view units) {

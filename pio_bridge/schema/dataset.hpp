@@ -57,12 +57,22 @@ struct Dataset {
   void add_scalar(std::string name, T value, Attributes attributes = {}) {
     add_whole({std::move(name), value_type_of<T>(), {}, std::move(attributes)}, bytes_of(value));
   }
+  /// Gives all reals that have a fill value this one, in their attributes and their values.
+  void change_fill_value(double fill);
   /// Rows of text on dimensions (`rows`, `width`), which are defined here.
   void add_texts(Variable variable, const std::vector<std::string>& texts, std::int64_t width);
 };
 
 /// Sets `long_name` and `units`, each unless empty.
 Attributes described(std::string_view long_name, std::string_view units = {});
+/// Adds a name to the attribute `coordinates`.
+void list_as_coordinate(Variable& variable, const std::string& name);
+/// The length of the longest, and at least 1.
+std::int64_t width_of(const std::vector<std::string>& texts);
+/// The values of a variable of text.
+std::string in_rows(const std::vector<std::string>& texts, std::int64_t width);
+/// Both ends of each layer, from the edges between them.
+std::vector<double> in_pairs(std::span<const double> edges);
 /// Adds `_FillValue` and `missing_value`, in the variable's own type. Holes get that value.
 Variable with_fill_value(Variable variable);
 

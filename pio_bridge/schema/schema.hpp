@@ -78,6 +78,15 @@ struct Variable {
   friend bool operator==(const Variable&, const Variable&) = default;
 };
 
+/// The files of a split tape share a schema, but may use one name for different things. These two
+/// give such a name as the schema has it, and as its file does.
+inline std::string name_in_part(const std::string& name, const std::string& part) {
+  return name + '/' + part;
+}
+inline std::string stored_name(const std::string& name) {
+  return name.substr(0, name.find('/'));
+}
+
 /// A NetCDF header, held locally: neither defining nor asking ever communicates.
 /// Defining a thing again does nothing; defining it differently throws a usage error.
 /// The index of a dimension or variable is its id in the file.
