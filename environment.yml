@@ -9,5 +9,6 @@ dependencies:
   - fmt=10.2
   - gtest=1.14
   - libdeflate
+  - isa-l
   - xxhash
   - yaml-cpp=0.7

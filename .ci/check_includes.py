@@ -27,6 +27,7 @@ OUTSIDE_LIBRARIES: dict[str, set[str]] = {
     "netcdf": {"pio_bridge"},
     "pnetcdf": {"pio_bridge"},
     "libdeflate": {"pio_bridge"},
+    "isa-l": {"pio_bridge"},
     "yaml-cpp/": {"config", "examples"},
     "mpi.h": {"core", "decomp", "examples"},
     "fmt/core.h": set(),  # Deprecated in fmt 12, where it lacks fmt::format.

@@ -4,6 +4,7 @@ find_package(fmt 9 REQUIRED)
 find_package(yaml-cpp REQUIRED)
 find_package(NetCDF REQUIRED)
 find_package(Deflate REQUIRED)
+find_package(Isal REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 if(LANDIO_OPENMP)
   find_package(OpenMP REQUIRED COMPONENTS CXX)
@@ -14,7 +15,8 @@ if(NOT TARGET yaml-cpp::yaml-cpp)
   add_library(yaml-cpp::yaml-cpp ALIAS yaml-cpp)
 endif()
 
-set(landio_libraries fmt::fmt yaml-cpp::yaml-cpp ${landio_pnetcdf} NetCDF::NetCDF Deflate::Deflate)
+set(landio_libraries fmt::fmt yaml-cpp::yaml-cpp ${landio_pnetcdf} NetCDF::NetCDF Deflate::Deflate
+                     Isal::Isal)
 
 # Where installed programs and hosts must look for these libraries when they start.
 set(landio_run_paths "")

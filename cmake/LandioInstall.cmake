@@ -42,13 +42,14 @@ if(landio_pnetcdf)
 endif()
 cmake_path(GET NetCDF_INCLUDE_DIR PARENT_PATH netcdf_prefix)
 cmake_path(GET Deflate_INCLUDE_DIR PARENT_PATH deflate_prefix)
+cmake_path(GET Isal_INCLUDE_DIR PARENT_PATH isal_prefix)
 configure_file(cmake/landio-config.cmake.in ${staging}/landio-config.cmake @ONLY)
 write_basic_package_version_file(${staging}/landio-config-version.cmake
                                  COMPATIBILITY SameMajorVersion)
 install(EXPORT landio NAMESPACE landio:: FILE landio-targets.cmake DESTINATION ${package_dir})
 install(FILES ${staging}/landio-config.cmake ${staging}/landio-config-version.cmake
               cmake/FindDeflate.cmake cmake/FindNetCDF.cmake cmake/FindPnetCDF.cmake
-              cmake/LandioFindLibrary.cmake
+              cmake/FindIsal.cmake cmake/LandioFindLibrary.cmake
         DESTINATION ${package_dir})
 
 # pkg-config. MPI comes from the host's compiler wrapper.
@@ -75,6 +76,6 @@ if(is_top_level)
   set(CPACK_DEBIAN_PACKAGE_SECTION science)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   string(JOIN ", " CPACK_DEBIAN_PACKAGE_DEPENDS mpi-default-dev mpi-default-bin libpnetcdf-dev
-         libnetcdf-dev libdeflate-dev libfmt-dev libyaml-cpp-dev)
+         libnetcdf-dev libdeflate-dev libisal-dev libfmt-dev libyaml-cpp-dev)
   include(CPack)
 endif()

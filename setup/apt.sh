@@ -3,7 +3,7 @@
 
 # shellcheck disable=SC2034  # The scripts that source this one use the lists.
 {
-  small_packages=(libyaml-cpp-dev libfmt-dev libxxhash-dev libcli11-dev libdeflate-dev)
+  small_packages=(libyaml-cpp-dev libfmt-dev libxxhash-dev libcli11-dev libdeflate-dev libisal-dev)
   build_packages=(g++ gfortran cmake ninja-build pkg-config libnetcdf-dev "${small_packages[@]}")
   [[ ${MPILIB:-} == mpi-serial ]] || build_packages+=(openmpi-bin libopenmpi-dev libpnetcdf-dev)
   gtest_packages=(libgtest-dev libgmock-dev)

@@ -19,22 +19,27 @@ struct Chunk {
   std::int64_t bytes;  ///< More than the runs hold if it juts out of the variable.
 };
 
-/// A stretch of the classic file that one rank reads at once, and the chunks that lie in it.
+/// Chunks of the same records that lie side by side in each of them. One rank reads them at once.
 struct Stretch {
-  std::int64_t offset;
   std::int64_t bytes;
   std::span<const Chunk> chunks;
+
+  [[nodiscard]] std::int64_t offset() const { return chunks.front().offset; }
+  /// Within one record.
+  [[nodiscard]] std::int64_t width() const {
+    return chunks.back().offset + chunks.back().run_bytes - offset();
+  }
 };
 
-/// Cuts a classic file into chunks of up to 2^18 values. Layers share a chunk, since they
-/// resemble each other, and so do records if they are small.
+/// Cuts a classic file into chunks as archives ask: of at least 4 MiB unless the variable is
+/// smaller, equally long in time, and one each for the time and its bounds.
 struct ChunkPlan {
   explicit ChunkPlan(const ClassicHeader& header);
   ChunkPlan(const ChunkPlan&) = delete;
   ChunkPlan& operator=(const ChunkPlan&) = delete;
 
   std::vector<hdf5::Storage> storage;  ///< For each variable, with no places yet.
-  std::vector<Chunk> chunks;           ///< By offset.
+  std::vector<Chunk> chunks;           ///< In the order that the compressed file has them.
   std::vector<Stretch> stretches;      ///< Likewise.
 };
 

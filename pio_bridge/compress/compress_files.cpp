@@ -1,5 +1,7 @@
 #include "pio_bridge/compress/compress_files.hpp"
 
+#include <fcntl.h>
+
 #include <algorithm>
 #include <cstring>
 #include <numeric>
@@ -106,7 +108,7 @@ class CompressionTeam {
   }
 
   // Gives up, and returns false, once the copy would reach `limit` bytes. Chunks follow the header
-  // in the order of the original, so the copy is the same on any number of ranks.
+  // in the plan's order, so the copy is the same on any number of ranks.
   bool write_copy(CompressedCopy& copy, std::int64_t limit) {
     const ClassicHeader header = header_on_all(team_, copy.original);
     ChunkPlan plan(header);
@@ -154,36 +156,42 @@ class CompressionTeam {
   // Local. The stretch's chunks as they are stored, end to end, and in `sizes` the size of each.
   std::string pack(const std::string& path, const ClassicHeader& header, const Stretch& stretch,
                    std::int64_t* sizes) {
-    read_into(path, stretch.offset, {room_in(read_, stretch.bytes), std::size_t(stretch.bytes)});
+    gather(path, stretch, header.layout.record_bytes);
     std::string packed;
-    for (const Chunk& chunk : stretch.chunks) {
+    for (char* values = gathered_.reserve(0); const Chunk& chunk : stretch.chunks) {
       const Variable& variable = header.schema.variables()[chunk.variable];
-      const char* values = &read_[chunk.offset - stretch.offset];
-      if (chunk.run_bytes < chunk.bytes) {
-        values = gather(chunk, variable, values, header.layout.record_bytes);
-      }
       std::string_view stored =
           deflater_.shuffled({values, std::size_t(chunk.bytes)}, size_of(variable.type));
       if (!variable.dimensions.empty()) stored = deflater_.deflated(stored);
       packed += stored;
       *sizes++ = std::ssize(stored);
+      values += chunk.bytes;
     }
     return packed;
   }
 
-  // Local. The rest is filled, because it shows if someone adds records.
-  const char* gather(const Chunk& chunk, const Variable& variable, const char* runs,
-                     std::int64_t stride) {
-    char* values = room_in(gathered_, chunk.bytes);
-    for (std::int64_t run = 0; run < chunk.runs; ++run) {
-      std::memcpy(values + run * chunk.run_bytes, runs + run * stride, chunk.run_bytes);
+  // Local. Reads the stretch's chunks, end to end. What juts out of a variable is zero.
+  void gather(const std::string& path, const Stretch& stretch, std::int64_t stride) {
+    const Descriptor file(path, O_RDONLY);
+    char* const gathered = gathered_.reserve(stretch.bytes);
+    const std::int64_t runs = stretch.chunks.front().runs;
+    const bool reads_through = runs > 1 && stride - stretch.width() < 4096;
+    const std::int64_t at_once = reads_through ? (1 << 20) / stride + 1 : 1;
+    for (std::int64_t first = 0; first < runs; first += at_once) {
+      const std::int64_t count = std::min(at_once, runs - first);
+      const std::int64_t bytes = (count - 1) * stride + stretch.width();
+      const std::span read(read_.reserve(bytes), bytes);
+      file.fill(stretch.offset() + first * stride, read);
+      for (char* values = gathered; const Chunk& chunk : stretch.chunks) {
+        const std::int64_t room = chunk.bytes / runs;
+        for (std::int64_t run = 0; run < count; ++run) {
+          char* to = values + (first + run) * room;
+          std::memcpy(to, &read[chunk.offset - stretch.offset() + run * stride], chunk.run_bytes);
+          std::fill(to + chunk.run_bytes, to + room, 0);
+        }
+        values += chunk.bytes;
+      }
     }
-    std::string fill = fill_bytes(variable);
-    copy_swapped(fill.data(), fill.data(), 1, std::ssize(fill));
-    for (auto at = chunk.runs * chunk.run_bytes; at < chunk.bytes; at += std::ssize(fill)) {
-      std::ranges::copy(fill, values + at);
-    }
-    return values;
   }
 
   // Parts are read back only once all are synced, in case one node's cache undid another's write.
@@ -194,7 +202,7 @@ class CompressionTeam {
     });
     team_.together([&] {
       for (const auto& part : copy.parts) {
-        const std::span bytes(room_in(read_, part.bytes), part.bytes);
+        const std::span bytes(read_.reserve(part.bytes), part.bytes);
         read_into(temporary, part.offset, bytes);
         if (hash_of({bytes.data(), bytes.size()}) == part.hash) continue;
         fail(ErrorKind::io, "{} reads back wrongly; check the disk", temporary);
@@ -206,8 +214,8 @@ class CompressionTeam {
   Communicator team_;
   int level_;
   Deflater deflater_;
-  std::string read_;
-  std::string gathered_;
+  Buffer read_;
+  Buffer gathered_;
   std::vector<CompressedCopy> waiting_;
   std::int64_t waiting_bytes_ = 0;
 };

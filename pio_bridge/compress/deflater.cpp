@@ -1,5 +1,6 @@
 #include "pio_bridge/compress/deflater.hpp"
 
+#include <isa-l.h>
 #include <libdeflate.h>
 
 #include <cstring>
@@ -28,30 +29,50 @@ LANDIO_VECTORISED void split_into_planes(const char* __restrict values, std::siz
 }  // namespace
 
 Deflater::Deflater(int level)
-    : compressor_(libdeflate_alloc_compressor(level), libdeflate_free_compressor),
+    : level_(level),
+      compressor_(libdeflate_alloc_compressor(level), libdeflate_free_compressor),
       inflater_(libdeflate_alloc_decompressor(), libdeflate_free_decompressor) {
   if (!compressor_ || !inflater_) throw std::bad_alloc();
 }
 
 std::string_view Deflater::shuffled(std::string_view values, std::int64_t width) {
-  char* planes = room_in(shuffled_, values.size());
+  char* planes = shuffled_.reserve(std::ssize(values));
   with_word_of(width, [&](auto zero) {
     split_into_planes<decltype(zero)>(values.data(), values.size() / width, planes);
   });
   return {planes, values.size()};
 }
 
+// ISA-L is two to three times as fast at level 1, but gains nothing from higher ones.
+std::string_view Deflater::packed(std::string_view bytes) {
+  const std::size_t most = libdeflate_zlib_compress_bound(compressor_.get(), bytes.size());
+  char* out = deflated_.reserve(static_cast<std::int64_t>(most));
+  if (level_ > 1)
+    return {out,
+            libdeflate_zlib_compress(compressor_.get(), bytes.data(), bytes.size(), out, most)};
+  const auto stream = std::make_unique<isal_zstream>();
+  isal_deflate_stateless_init(stream.get());
+  stream->level = 1;
+  stream->gzip_flag = IGZIP_ZLIB;
+  stream->end_of_stream = 1;
+  stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
+  stream->level_buf = reinterpret_cast<std::uint8_t*>(tables_.reserve(stream->level_buf_size));
+  stream->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(bytes.data()));
+  stream->avail_in = static_cast<std::uint32_t>(bytes.size());
+  stream->next_out = reinterpret_cast<std::uint8_t*>(out);
+  stream->avail_out = static_cast<std::uint32_t>(most);
+  return {out, isal_deflate_stateless(stream.get()) == COMP_OK ? stream->total_out : 0};
+}
+
 std::string_view Deflater::deflated(std::string_view bytes) {
-  char* out = room_in(deflated_, libdeflate_zlib_compress_bound(compressor_.get(), bytes.size()));
-  const std::size_t size = libdeflate_zlib_compress(compressor_.get(), bytes.data(), bytes.size(),
-                                                    out, deflated_.size());
-  char* back = room_in(inflated_, bytes.size());
-  if (libdeflate_zlib_decompress(inflater_.get(), out, size, back, bytes.size(), nullptr) !=
-          LIBDEFLATE_SUCCESS ||
+  const std::string_view out = packed(bytes);
+  char* back = inflated_.reserve(std::ssize(bytes));
+  if (libdeflate_zlib_decompress(inflater_.get(), out.data(), out.size(), back, bytes.size(),
+                                 nullptr) != LIBDEFLATE_SUCCESS ||
       bytes != std::string_view(back, bytes.size())) {
     fail(ErrorKind::io, "a chunk does not inflate to its values; try another hist_deflate");
   }
-  return {out, size};
+  return out;
 }
 
 }  // namespace landio

@@ -2,8 +2,9 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <string_view>
+
+#include "pio_bridge/store/buffer.hpp"
 
 struct libdeflate_compressor;
 struct libdeflate_decompressor;
@@ -22,17 +23,15 @@ class Deflater {
   std::string_view deflated(std::string_view bytes);
 
  private:
+  std::string_view packed(std::string_view bytes);
+
+  int level_;
   std::unique_ptr<libdeflate_compressor, void (*)(libdeflate_compressor*)> compressor_;
   std::unique_ptr<libdeflate_decompressor, void (*)(libdeflate_decompressor*)> inflater_;
-  std::string shuffled_;
-  std::string deflated_;
-  std::string inflated_;
+  Buffer tables_;
+  Buffer shuffled_;
+  Buffer deflated_;
+  Buffer inflated_;
 };
-
-/// The start of `buffer`, which grows if it must.
-inline char* room_in(std::string& buffer, std::size_t bytes) {
-  if (buffer.size() < bytes) buffer.resize(bytes);
-  return buffer.data();
-}
 
 }  // namespace landio

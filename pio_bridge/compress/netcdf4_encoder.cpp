@@ -28,8 +28,7 @@ void add_own_attributes(const Attributes& attributes, hdf5::Object& object) {
   }
 }
 
-}  // namespace
-
+// The variable's `_FillValue` or else NetCDF's default, in this machine's byte order.
 std::string fill_bytes(const Variable& variable) {
   const Attribute* own = variable.attributes.find("_FillValue");
   if (own != nullptr && own->type == variable.type && own->length() == 1) return own->bytes;
@@ -58,6 +57,8 @@ std::string fill_bytes(const Variable& variable) {
       return bytes_of<char>(NC_FILL_CHAR);
   }
 }
+
+}  // namespace
 
 Netcdf4Encoder::Netcdf4Encoder(const Schema& schema, std::span<const hdf5::Storage> storage,
                                int deflate_level)

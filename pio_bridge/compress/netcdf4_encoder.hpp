@@ -9,9 +9,6 @@
 
 namespace landio {
 
-/// The variable's `_FillValue` or else NetCDF's default, in this machine's byte order.
-std::string fill_bytes(const Variable& variable);
-
 /// Makes all of a compressed NetCDF-4 file but its chunks, which follow. Calls no NetCDF or HDF5.
 class Netcdf4Encoder {
  public:

@@ -74,9 +74,29 @@ class CompressTest(NetcdfCase):
         self.compress(*copies[1:], ranks=3)
         self.assertEqual(contents(path), before)
         self.assertEqual({copy.read_bytes() for copy in copies}, {path.read_bytes()})
-        with netCDF4.Dataset(path) as file:
-            self.assertEqual(file["TSOI"].chunking(), [1, 1, 301, 500])
-            self.assertEqual(file["PFT"].chunking(), [1, 150_001])
+
+    def test_chunks_are_large_equally_long_in_time_and_behind_the_metadata(self):
+        def counted(*shape):
+            return np.arange(np.prod(shape), dtype="f4").reshape(shape)
+
+        # The second count is prime, and the third makes the bounds larger than two chunks.
+        for records, points in (730, 6000), (733, 3001), (600_000, 5), (1, 2_200_001):
+            path = self.write({
+                "time": ("time", np.arange(records, dtype="f8"), {"bounds": "ends"}),
+                "ends": ("time two", counted(records, 2).astype("f8")),
+                "wide": ("time point", counted(records, points)),
+                "narrow": ("time", counted(records))})
+            before = contents(path)
+            self.assertEqual(self.compress(path, ranks=2), "")
+            self.assertEqual(contents(path), before)
+            with netCDF4.Dataset(path) as file:
+                for name in "time", "ends", "narrow":
+                    self.assertEqual(tuple(file[name].chunking()), file[name].shape)
+                chunk = file["wide"].chunking()
+            self.assertEqual(records % chunk[0], 0)
+            self.assertTrue(4 << 20 <= 4 * np.prod(chunk) < 4 * records * points, chunk)
+            stored = path.read_bytes()
+            self.assertLess(max(stored.rfind(b"TREE\1"), stored.rfind(b"OHDR\2")), 20_000)
 
     def test_a_file_that_would_grow_stays_as_it_is(self):
         noise = np.random.default_rng(1).integers(0, 255, 100_000, "u1")
