@@ -65,7 +65,12 @@ class PnetcdfStore final : public Store {
                                      MPI_MODE_CREATE | MPI_MODE_EXCL | MPI_MODE_WRONLY,
                                      Hints(team_.hints).info(), &file) == MPI_SUCCESS;
     if (is_there) MPI_File_close(&file);
-    write_pieces(path_, {{0, headers.at(0)}}, !is_there);
+    std::vector<FilePiece> pieces{{0, headers.at(0)}};
+    // ompio fills the padding between variables with what it reads there, or past the end, with
+    // whatever its memory holds.
+    if (const std::int64_t end = layout_.files.front().layout.fixed_end; end > 0)
+      pieces.push_back({end - 1, {"\0", 1}});
+    write_pieces(path_, pieces, !is_there);
   }
 
   void open(Access access) override {
