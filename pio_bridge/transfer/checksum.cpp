@@ -1,5 +1,6 @@
 #include "pio_bridge/transfer/checksum.hpp"
 
+#include <array>
 #include <cstring>
 
 #include "core/vectorised.hpp"
@@ -7,24 +8,43 @@
 namespace landio {
 namespace {
 
+// The constants are those of the SplitMix64 generator, whose mixing is one-to-one. The factors are
+// arguments, because GCC would replace a vector's multiplication by a constant with slower shifts.
+using Factors = std::array<std::uint64_t, 2>;
+constexpr Factors mixing_factors{0xbf58476d1ce4e5b9, 0x94d049bb133111eb};
+constexpr std::uint64_t key_step = 0x9e3779b97f4a7c15;
+
 template <class Word>
-LANDIO_VECTORISED std::uint64_t sum_of_hashes(const char* values, std::int64_t first,
-                                              std::int64_t count) {
-  // The constants are those of the SplitMix64 generator, whose mixing is one-to-one.
-  constexpr std::uint64_t step = 0x9e3779b97f4a7c15;
-  std::uint64_t key = static_cast<std::uint64_t>(first) * step;
+[[gnu::always_inline]] inline std::uint64_t sum_of_hashes(const char* values, std::uint64_t key,
+                                                          std::int64_t count, Factors factors) {
   std::uint64_t sum = 0;
   for (std::int64_t i = 0; i < count; ++i) {
     Word bits = 0;
     std::memcpy(&bits, values + i * sizeof(Word), sizeof(Word));
-    key += step;
+    key += key_step;
     std::uint64_t x = bits ^ key;
-    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
-    x = (x ^ x >> 27) * 0x94d049bb133111eb;
+    x = (x ^ x >> 30) * factors[0];
+    x = (x ^ x >> 27) * factors[1];
     sum += x ^ x >> 31;
   }
   return sum;
 }
+
+template <class Word>
+LANDIO_VECTORISED std::uint64_t sum_anywhere(const char* values, std::uint64_t key,
+                                             std::int64_t count, Factors factors) {
+  return sum_of_hashes<Word>(values, key, count, factors);
+}
+
+#ifdef __x86_64__
+// Only these processors multiply vectors of 64 bits, which is four times as fast.
+template <class Word>
+[[gnu::target("avx512f,avx512dq")]] std::uint64_t sum_by_avx512(const char* values,
+                                                                std::uint64_t key,
+                                                                std::int64_t count) {
+  return sum_of_hashes<Word>(values, key, count, mixing_factors);
+}
+#endif
 
 // By their bits, since comparing a signalling NaN may trap.
 template <class Word>
@@ -51,8 +71,13 @@ std::uint64_t count_not_finite(const void* values, ValueType type, std::int64_t 
 
 std::uint64_t checksum_of(const void* values, ValueType type, std::int64_t first,
                           std::int64_t count) {
-  return with_word_of(size_of(type), [&](auto zero) {
-    return sum_of_hashes<decltype(zero)>(static_cast<const char*>(values), first, count);
+  const auto* bytes = static_cast<const char*>(values);
+  const std::uint64_t key = static_cast<std::uint64_t>(first) * key_step;
+  return with_word_of(size_of(type), [&]<class Word>(Word) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx512dq")) return sum_by_avx512<Word>(bytes, key, count);
+#endif
+    return sum_anywhere<Word>(bytes, key, count, mixing_factors);
   });
 }
 

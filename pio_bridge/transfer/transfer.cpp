@@ -67,10 +67,16 @@ void place(const Ranges& ranges, const Piece& piece, Word* part, const Piece& sl
     return;
   }
   ranges.for_each(begin, slice.end, [&](std::int64_t offset, std::int64_t length) {
-    Word* row = image + (offset - begin) * planes;
-    for (; length > 0; --length, ++part, row += planes) {
-      for (std::int64_t plane = 0; plane < planes; ++plane)
-        copy(part + plane * count, row + plane, 1);
+    Word* rows = image + (offset - begin) * planes;
+    constexpr std::int64_t cached_rows = 64;
+    for (; length > 0; length -= cached_rows, rows += cached_rows * planes) {
+      const std::int64_t points = std::min(length, cached_rows);
+      for (std::int64_t plane = 0; plane < planes; ++plane) {
+        Word* in_plane = part + plane * count;
+#pragma GCC unroll 4
+        for (std::int64_t p = 0; p < points; ++p) copy(in_plane + p, rows + p * planes + plane, 1);
+      }
+      part += points;
     }
   });
 }
