@@ -6,6 +6,7 @@ Example: bench/whole_runs.py tower build/bin --fields elm-fields.yaml
 
 import argparse
 import json
+import mmap
 import os
 import statistics
 import subprocess
@@ -35,6 +36,7 @@ class Demo:
         fields = ["--fields", str(options.fields.resolve())] if options.fields else []
         self.command = [str(options.bin.resolve() / "landio-demo"), "land.yaml", *domain, *fields]
         self.peak_bytes = 0
+        self.file_bytes = 0
 
     def seconds(self, config: dict[str, int], steps: int) -> float:
         with tempfile.TemporaryDirectory(dir=self.folder) as folder:
@@ -48,7 +50,13 @@ class Demo:
             if status != 0 or any(Path(folder).glob("*.h0.*")) == (config is NO_RECORD):
                 raise SystemExit("whole_runs.py: the demo failed, or wrote the wrong files")
             self.peak_bytes = usage.ru_maxrss * 1024
+            self.file_bytes = sum(path.stat().st_size for path in Path(folder).iterdir())
             return seconds
+
+
+def warm_free_pages(size: int) -> None:
+    """As landio-bench does before each write, the floor's too; bench/floors.cpp says why."""
+    mmap.mmap(-1, 3 * size // 2, mmap.MAP_PRIVATE | mmap.MAP_POPULATE).close()
 
 
 def compete(repeats: int, grid: str, **contenders: Callable[[], float]) -> dict[str, Any]:
@@ -98,8 +106,15 @@ def records(options: argparse.Namespace) -> dict[str, Any]:
                  str(options.dir), *demo.command[2:]]
         return 10 * float(json.loads(subprocess.check_output([*demo.launcher, *bench]))["floor"])
 
+    demo.seconds(EACH_STEP, 10)
+    memory = 2 * demo.peak_bytes + demo.file_bytes
+
+    def run(config: dict[str, int]) -> float:
+        warm_free_pages(memory)
+        return demo.seconds(config, 10)
+
     return compete(options.repeats, "96 x 144", floor=floor,
-                   landio=lambda: demo.seconds(EACH_STEP, 10) - demo.seconds(NO_RECORD, 10))
+                   landio=lambda: run(EACH_STEP) - run(NO_RECORD))
 
 
 def main() -> None:
