@@ -55,6 +55,12 @@ class SettingsReader {
     if (!given_.contains("component")) settings_.component = conventions.component;
     if (!given_.contains("restart_dated_pointers"))
       settings_.restart_dated_pointers = conventions.dated_pointers;
+    for (auto& [number, tape] : settings_.tapes) {
+      if (tape.file_name.empty()) tape.conventions = conventions;
+      tape.conventions.splits_instants = conventions.splits_instants;  // CIME needs the names.
+      tape.stamp_at_end = given_.contains("hist_time_stamp") ? settings_.stamp_at_end
+                                                             : tape.conventions.stamps_the_end;
+    }
     if (settings_.under_cime) {
       find_inputs_beside_source();
       check_archiver_knows_names();

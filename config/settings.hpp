@@ -107,6 +107,9 @@ struct TapeSettings {
   std::vector<AttributeSource> attribute_sources;  ///< hist_attributes
   GivenAttributes attributes;                      ///< Of all those, after read_named_files().
   std::string file_name;  ///< Of a finished file, with its braces; empty for landio's own.
+  /// The run's. But an archive wants CF, so a tape with final names has landio's.
+  Conventions conventions = all_conventions.front();
+  bool stamp_at_end = false;  ///< hist_time_stamp, or else those conventions' default.
   KeyPlaces places;
 };
 

@@ -13,7 +13,7 @@ hist_fill_value: [1e36, 1e20, 1e20, 1e20]
 hist_attributes(2): [cmip-experiment.json, {table_id: Lmon, realm: land}]
 hist_attributes(3): [cmip-experiment.json, {table_id: Amon, realm: atmos}]
 hist_attributes(4): [cmip-experiment.json, {table_id: Emon, realm: land}]
-hist_file_name(2): &name "{mip_era}/LS3MIP/{institution_id}/{source_id}/{experiment_id}/\
+hist_file_name(2): &name "{mip_era}/{activity_id}/{institution_id}/{source_id}/{experiment_id}/\
   {variant_label}/{table_id}/{field}/{grid_label}/v20261231/{field}_{table_id}_{source_id}_\
   {experiment_id}_{variant_label}_{grid_label}_{first:%Y%m}-{last:%Y%m}.nc"
 hist_file_name(3): *name

@@ -85,7 +85,8 @@ Frame Tape::take_frame(std::int64_t nstep) {
   auto& open = progress.open;
   Frame frame{{std::exchange(progress.interval_begin, nstep), nstep}};
   const Settings& run = plan.model.settings;
-  if (!plan.settings.gridded && (!open || run.conventions.last_weights || run.vars_1dwt_w_time)) {
+  if (!plan.settings.gridded &&
+      (!open || plan.settings.conventions.last_weights || run.vars_1dwt_w_time)) {
     frame.weights = context_.weights;
   }
   if (!open) {

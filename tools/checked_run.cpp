@@ -43,7 +43,7 @@ CheckedRun::CheckedRun(const Settings& settings, const std::string& fields, cons
       findings.check(place_of(entry.second.places, cells_key(entry.second)),
                      [&] { covered = cells(entry.second); });
       if (!findings.errors().empty()) continue;
-      for (const TapeFields& part : parts_of({entry.first, entry.second, {}}, settings.conventions))
+      for (const TapeFields& part : parts_of({entry.first, entry.second, {}}))
         plans.emplace_back(model, part, covered, std::make_shared<const Formulas>());
     }
   }

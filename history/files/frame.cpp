@@ -20,7 +20,7 @@ void add_axes(Dataset& dataset, const TapePlan& plan) {
   });
   for (const AxisInfo& axis : axes) {
     if (axis.coordinates.empty()) continue;
-    const bool has_bounds = !axis.bounds.empty() && plan.model.settings.conventions.has_cf_extras;
+    const bool has_bounds = !axis.bounds.empty() && plan.settings.conventions.has_cf_extras;
     const std::string bounds = has_bounds ? axis.name + "_bounds" : "";
     Attributes attributes = described(axis.long_name, axis.units);
     attributes.set_text("positive", axis.positive);
@@ -77,7 +77,7 @@ void add_products(Dataset& dataset, const TapePlan& plan, std::span<const Produc
                 });
     dataset.bindings.back().packs_many_planes = true;
     dataset.bindings.back().zero_holes =
-        plan.model.settings.conventions.zero_masks && !is_real(type) && product.space == &plan.map;
+        plan.settings.conventions.zero_masks && !is_real(type) && product.space == &plan.map;
   }
 }
 
@@ -86,7 +86,7 @@ void add_products(Dataset& dataset, const TapePlan& plan, std::span<const Produc
 Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wall_clock,
                        const OnNonfinite& on_nonfinite) {
   const Model& model = plan.model;
-  const Naming naming{Naming::File::history, model.settings.conventions.few_subgrid_variables,
+  const Naming naming{Naming::File::history, plan.settings.conventions.few_subgrid_variables,
                       model.settings.vars_1dwt_w_time};
   Dataset dataset = start_dataset(model, plan.selection(), "Land model history");
   for (const Space* space : plan.shown) {

@@ -68,7 +68,7 @@ void add_hours(Dataset& dataset, const TapePlan& plan, bool begins_file) {
   Attributes attributes =
       described("time of day in UTC" + (offset != 0 ? zone_word(offset) : ""), "h");
   attributes.set_text("bounds", "hour_bounds");
-  const std::string two_ends(plan.model.settings.conventions.bounds_dimension);
+  const std::string two_ends(plan.settings.conventions.bounds_dimension);
   dataset.schema.define(Dimension{two_ends, 2});
   dataset.add_reals({hour_axis, type, {hour_axis}, std::move(attributes)}, middles);
   dataset.add_reals({"hour_bounds", type, {hour_axis, two_ends}}, edges);
@@ -78,7 +78,7 @@ void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
   if (const std::int32_t offset = plan.settings.utc_offset; offset != 0)
     dataset.schema.attributes().set({utc_offset_attribute, offset / 3600.0});
   dataset.schema.attributes().set_text("short_first_interval", shortfall_of(plan, interval));
-  const Conventions& conventions = plan.model.settings.conventions;
+  const Conventions& conventions = plan.settings.conventions;
   const std::string stamp(conventions.stamp_dimension);
   const std::string two_ends(conventions.bounds_dimension);
   dataset.schema.define(Dimension{stamp, conventions.stamp_length});
@@ -132,7 +132,7 @@ std::vector<Binding> times_of(const TapePlan& plan, Interval interval, std::int6
   const Clock& clock = plan.clock;
   const std::int64_t begin = seconds_since_reference(clock, interval.begin);
   const std::int64_t end = seconds_since_reference(clock, interval.end);
-  const Conventions& conventions = plan.model.settings.conventions;
+  const Conventions& conventions = plan.settings.conventions;
   const auto days = [&](std::int64_t seconds) {
     const std::int64_t whole = conventions.adds_day_fraction ? seconds / seconds_per_day : 0;
     return static_cast<double>(whole) +

@@ -73,7 +73,7 @@ std::string cell_methods_of(const TapePlan& plan, const Product& product) {
                                  "longitude: mean"};
     return fmt::format("{}{} {}", methods.at(static_cast<int>(*product.over_cells)), part, time);
   }
-  if (!plan.model.settings.conventions.has_cf_extras) return time;
+  if (!plan.settings.conventions.has_cf_extras) return time;
   if (product.level != Level::gridcell)
     return product.level < product.field.level ? fmt::format("area: mean{} {}", part, time) : time;
   // One mean over both, since each step counts by its area.

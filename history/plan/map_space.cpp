@@ -45,19 +45,19 @@ void add_mesh_coordinate(Dataset& dataset, const Mesh& mesh, ValueType type,
 }
 
 // A host's constant serves if it is in m^2.
-std::string measure_of(const Model& model) {
+std::string measure_of(const Model& model, const Conventions& conventions) {
   const bool has_own = std::ranges::any_of(model.catalogue.constants, [](const FieldInfo& info) {
     return info.name == "area" && info.level == Level::gridcell && info.axes.empty() &&
            (info.units == "m2" || info.units == "m^2");
   });
   if (has_own) return "area: area";
-  if (!model.hierarchy.grid.area || !model.settings.conventions.has_cf_extras) return "";
+  if (!model.hierarchy.grid.area || !conventions.has_cf_extras) return "";
   return area_measure;
 }
 
 // A field of that name would clash with it.
 bool shows_landfrac(const Model& model) {
-  return model.hierarchy.grid.landfrac && model.settings.conventions.has_cf_extras &&
+  return model.hierarchy.grid.landfrac &&
          std::ranges::count(model.catalogue.fields, "landfrac", &FieldInfo::name) == 0 &&
          std::ranges::count(model.settings.definitions, "landfrac", &Definition::name) == 0;
 }
@@ -92,12 +92,12 @@ void add_map(Dataset& dataset, const Model& model, const TapeGrid& tape_grid, co
     add("area", tape_grid.precision, described("grid cell areas", "km^2"), at_cells(*grid.area));
     add_measure(dataset, space, tape_grid.precision, tape_grid.map, at_cells(*grid.area));
   }
-  if (shows_landfrac(model))
+  if (tape_grid.conventions.has_cf_extras && shows_landfrac(model))
     add("landfrac", tape_grid.precision, described("land fraction", "1"), at_cells(*grid.landfrac));
   if (dataset.schema.find_variable("landmask") != nullptr) return;
   add("landmask", ValueType::int32, described("land/ocean mask (1 on land)"),
       [](LocalIndex) { return 1; });
-  dataset.bindings.back().zero_holes = model.settings.conventions.zero_masks;
+  dataset.bindings.back().zero_holes = tape_grid.conventions.zero_masks;
 }
 
 }  // namespace
@@ -120,7 +120,8 @@ Space map_space(const Model& model, const TapeGrid& tape_grid) {
                                    {"lon", std::ssize(tape_grid.lon_axis)}};
   } else {
     space.attributes.set_text("coordinates", sites ? "lat lon site_name" : "lat lon");
-    if (!sites) space.attributes.set_text("cell_measures", measure_of(model));
+    if (!sites)
+      space.attributes.set_text("cell_measures", measure_of(model, tape_grid.conventions));
   }
   space.add_coordinates = [&model, &tape_grid, space](Dataset& dataset) {
     add_map(dataset, model, tape_grid, space);

@@ -101,7 +101,7 @@ class FieldChooser {
     Reduction reduction = asked.value_or(
         info.keeps_reduction ? info.reduction : tape.reduction.value_or(info.reduction));
     const bool asked_for_instant = reduction.kind == Reduction::Kind::instant;
-    if (settings_.conventions.tape_flag_wins && tape.reduction && is_of_one_time(*tape.reduction) &&
+    if (tape.conventions.tape_flag_wins && tape.reduction && is_of_one_time(*tape.reduction) &&
         !info.keeps_reduction)
       reduction = *tape.reduction;
     auto& flags = flags_[field];
@@ -292,8 +292,8 @@ std::string weight_field_name(Level level) {
 
 }  // namespace
 
-std::vector<TapeFields> parts_of(TapeFields tape, const Conventions& conventions) {
-  if (!conventions.splits_instants) return {std::move(tape)};
+std::vector<TapeFields> parts_of(TapeFields tape) {
+  if (!tape.settings.conventions.splits_instants) return {std::move(tape)};
   std::vector<TapeFields> parts{{tape.number, tape.settings, {}, accumulated_suffix},
                                 {tape.number, tape.settings, {}, instant_suffix}};
   for (const TapeField& field : tape.fields)
@@ -361,7 +361,7 @@ std::vector<TapeFields> resolve_tapes(const Settings& settings, const Catalogue&
     check_local_times(tape, dt, findings);
     check_cycle_flags(tape, findings);
     apply_keepbits(tape, catalogue, findings);
-    for (TapeFields& part : parts_of(std::move(tape), settings.conventions)) {
+    for (TapeFields& part : parts_of(std::move(tape))) {
       if (!part.fields.empty()) tapes.push_back(std::move(part));
     }
   }

@@ -34,7 +34,7 @@ struct TapeFields {
 };
 
 /// The tape itself, or the two that the conventions make of it.
-std::vector<TapeFields> parts_of(TapeFields tape, const Conventions& conventions);
+std::vector<TapeFields> parts_of(TapeFields tape);
 
 /// Adds, for each level below the gridcell in `catalogue.sizes`, the field that holds its weights
 /// in the cell. Its name begins with landio_ if the catalogue has a field of the usual one.

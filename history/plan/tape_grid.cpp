@@ -93,15 +93,16 @@ void check_has_cells(const Region& region, std::int64_t cells) {
 TapeGrid::TapeGrid(TapeCells covered, const Hierarchy& hierarchy, const Settings& run,
                    const TapeSettings& tape)
     : TapeCells(std::move(covered)),
+      conventions(tape.conventions),
       shape(hierarchy.grid.structured ? Shape::lat_lon : Shape::unstructured),
       map(subset ? (*subset)[Level::gridcell]->where : hierarchy.grid.ids),
-      has_edges(run.conventions.has_cf_extras && !hierarchy.grid.rows.empty()),
+      has_edges(conventions.has_cf_extras && !hierarchy.grid.rows.empty()),
       precision(tape.double_precision ? ValueType::float64 : ValueType::float32),
-      coordinate_type(run.conventions.narrow_coordinates ? precision : ValueType::float64) {
+      coordinate_type(conventions.narrow_coordinates ? precision : ValueType::float64) {
   const GridMap& grid = hierarchy.grid;
   // A run that an earlier release began on such a grid goes on.
   if (const auto fault = fault_of_longitudes(grid.lon_axis);
-      fault && run.conventions.has_cf_extras && run.start_type != StartType::continue_run) {
+      fault && conventions.has_cf_extras && run.start_type != StartType::continue_run) {
     fail(ErrorKind::usage, "{}; take one of the two out of the grid", *fault);
   }
   lat_axis = has_edges ? grid.rows : without_edges(grid.lat_axis);

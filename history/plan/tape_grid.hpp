@@ -31,6 +31,7 @@ struct TapeGrid : TapeCells {
   TapeGrid(TapeCells covered, const Hierarchy& hierarchy, const Settings& run,
            const TapeSettings& tape);
 
+  Conventions conventions;
   Shape shape;
   DistributionPtr map;         ///< Where each selected cell lies on the map, or in the list.
   std::vector<Band> lat_axis;  ///< For lat_lon.

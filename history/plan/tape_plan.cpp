@@ -125,14 +125,13 @@ TapePlan::TapePlan(const Model& its_model, const TapeFields& chosen, TapeCells c
   const auto instants = std::ranges::count(chosen.fields, Reduction::Kind::instant,
                                            [](const TapeField& f) { return f.reduction.kind; });
   const bool all_instant = instants == std::ssize(chosen.fields);
-  const Settings& run = model.settings;
   has_instant_time = instants > 0 && !all_instant && name.suffix == 0 &&
-                     !(run.conventions.stamps_the_end && run.stamp_at_end);
+                     !(settings.conventions.stamps_the_end && settings.stamp_at_end);
   stamps_the_end =
-      run.stamp_at_end || (name.suffix != 0 ? name.suffix == instant_suffix : all_instant);
+      settings.stamp_at_end || (name.suffix != 0 ? name.suffix == instant_suffix : all_instant);
   for (const TapeField& field : chosen.fields) add_field(field, settings.over_cells);
   if (by_type_.by_type) add_type_fraction(*by_type_.by_type);
-  if (!settings.gridded && !run.conventions.last_weights)
+  if (!settings.gridded && !settings.conventions.last_weights)
     add_weights(chosen, {all_instant ? Reduction::Kind::instant : Reduction::Kind::mean});
   for (std::size_t c = 0; c < model.catalogue.constants.size(); ++c)
     add_constant(c, chosen.is_first_part);
@@ -248,7 +247,7 @@ void TapePlan::add_weights(const TapeFields& chosen, Reduction reduction) {
 void TapePlan::add_constant(std::size_t source, bool is_first_part) {
   const FieldInfo& field = model.catalogue.constants[source];
   const bool is_large = field.level != Level::global && field.level != Level::gridcell;
-  const Conventions& conventions = model.settings.conventions;
+  const Conventions& conventions = settings.conventions;
   const bool stays = is_large && field.axes.empty() && conventions.flat_constants_stay;
   const bool once = is_large && !stays && conventions.large_constants_once;
   if ((once && (name.number != 1 || !is_first_part)) || (stays && settings.gridded)) return;

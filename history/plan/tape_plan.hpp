@@ -51,7 +51,7 @@ class TapePlan {
   TapeName name;
   TapeSettings settings;
   Clock clock = local_clock(settings, model.clock);  ///< That of all dates in and on its files.
-  Timetable timetable{settings, clock, model.settings.conventions.samples_step_zero};
+  Timetable timetable{settings, clock, settings.conventions.samples_step_zero};
   TapeGrid tape_grid;
   std::shared_ptr<const Formulas> formulas;
   Space map;

@@ -149,7 +149,7 @@ void Accumulator::begin_step(std::int64_t nstep, bool opens, bool closes) {
       const double lon = model.hierarchy.grid.lon[plan_.cell_of(*weights.product, p)];
       std::tie(weights.last[p], weights.now[p]) =
           local_time_weights(lon, second, key.second, model.clock.dt.count(),
-                             model.settings.conventions.local_samples_stay);
+                             plan_.settings.conventions.local_samples_stay);
     }
   }
 }

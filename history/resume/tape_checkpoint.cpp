@@ -65,8 +65,8 @@ std::vector<Fact> facts_of_tape(const TapePlan& plan) {
       fact("hist_split", tape.split ? "true" : "false", "false"),
       fact("hist_ndens", tape.double_precision ? "1" : "2"),
       fact("hist_dov2xy", tape.gridded ? "true" : "false"),
-      fact("hist_time_stamp", run.stamp_at_end ? "end" : "middle"),
-      fact("conventions", run.conventions.name, "landio"),
+      fact("hist_time_stamp", tape.stamp_at_end ? "end" : "middle"),
+      fact("conventions", tape.conventions.name, "landio"),
       fact("hist_layers", run.layers_in_place ? "in_place" : "front", "front"),
       fact("hist_keepbits", format_word(tape.keepbits)),
       fact("hist_fill_value", fmt::format("{}", tape.fill_value.value_or(missing)), "1e+36"),
@@ -219,7 +219,7 @@ TapeCheckpoint describe_tape_checkpoint(const TapePlan& plan, const Accumulator&
   attributes.set_text("title", "Land model history restart");
   attributes.set_text("case", plan.model.settings.caseid);
   record(facts_of_tape(plan), attributes);
-  if (plan.model.settings.conventions.large_constants_once && !progress.has_files) {
+  if (plan.settings.conventions.large_constants_once && !progress.has_files) {
     attributes.set({no_files_attribute, 1});
   }
   for (const auto& [name, line_of] : field_attributes)

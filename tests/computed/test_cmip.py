@@ -128,10 +128,10 @@ class Cmip(DemoCase):
         for name in "cmip.yaml", "cmip-run.yaml", "cmip-experiment.json":
             shutil.copy(EXAMPLES / name, self.scratch)
         self.run_command(demo_command("cmip-run.yaml", *self.flags(), "--days", 59, ranks=2))
-        root = self.scratch / "CMIP6/LS3MIP/PCMDI/PCMDI-test-1-0/land-hist/r1i1p1f1"
+        root = self.scratch / "CMIP6/LUMIP/PCMDI/PCMDI-test-1-0/land-noLu/r1i1p1f1"
         config = yaml.safe_load((EXAMPLES / "cmip-run.yaml").read_text())
         paths = {name: root / table / name / "gn/v20261231" /
-                 f"{name}_{table}_PCMDI-test-1-0_land-hist_r1i1p1f1_gn_200001-200002.nc"
+                 f"{name}_{table}_PCMDI-test-1-0_land-noLu_r1i1p1f1_gn_200001-200002.nc"
                  for tape, table in enumerate(["Lmon", "Amon", "Emon"], 2)
                  for name in config[f"hist_fincl{tape}"]}
         self.assertCountEqual(root.rglob("*.nc"), paths.values())

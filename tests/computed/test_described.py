@@ -87,6 +87,18 @@ class Described(WorldCase):
             self.assertIn("hist_split(1): true", self.log)
         self.assertEqual(list(self.scratch.glob("refused/*.nc")), [])
 
+    def test_a_tape_with_final_names_has_landios_conventions_inside_a_model(self):
+        world = World(4, STEPS)
+        keys = dict(fincl=["LEAF", "SNOW"], ndens=2)
+        config = described(keys, keys | dict(file_name="done/{first:%Y%m%d}.nc", mfilt=2))
+        for model in "landio", "elm", "ctsm":
+            own = config | dict(conventions=model)
+            self.replay((world, model, own, 1, 11),
+                        (world, model, own | dict(start_type="continue"), 2, STEPS))
+            self.assert_same_files(self.scratch / "landio/done", self.scratch / model / "done", "*")
+            usual = self.open(f"{model}/*.h0*.nc")
+            self.assertEqual("lat_bnds" in usual.variables, model == "landio")
+
     def test_another_fill_value_replaces_the_usual_one_and_nothing_else(self):
         world = World(3, STEPS)
         kinds = [dict(ndens=2, keepbits=5, deflate=1), dict(dov2xy=False), dict(reduce="mean"),
