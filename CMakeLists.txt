@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.20...3.25)
-project(landio VERSION 1.1.0 LANGUAGES C CXX
+project(landio VERSION 1.2.0 LANGUAGES C CXX
         DESCRIPTION "History and restart files for land models on MPI")
 
 string(COMPARE EQUAL ${CMAKE_SOURCE_DIR} ${PROJECT_SOURCE_DIR} is_top_level)

@@ -40,9 +40,8 @@ void add_defined_coordinates(Dataset& dataset, const TapePlan& plan, bool begins
     const auto refuse_unless = [&](bool is_alike, const std::string& name) {
       if (is_alike) return;
       fail(ErrorKind::config,
-           "{0} has a coordinate {1}, and tape {2} has another thing of that name; rename it, or "
-           "set hist_split({3}): true",
-           product.variable.name, name, plan.name, plan.name.number);
+           "{0} has a coordinate {1}, and tape {2} has another thing of that name; rename it",
+           product.variable.name, name, plan.name);
     };
     for (const Dimension& dimension : product.own_dimensions) {
       const Dimension* known = dataset.schema.find_dimension(dimension.name);

@@ -1,6 +1,7 @@
 #include "history/plan/as_defined.hpp"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/errors.hpp"
 #include "model/given_attributes.hpp"
@@ -8,14 +9,15 @@
 namespace landio {
 namespace {
 
-// Makes the coordinates of one product. On a split tape no other file has them.
+// Makes the coordinates of one product, whose names get the `suffix`. On a split tape no other file
+// has them.
 class CoordinateMaker {
  public:
-  CoordinateMaker(const TapePlan& plan, Product& product)
-      : product_(product), is_split_(plan.settings.split) {}
+  CoordinateMaker(const TapePlan& plan, Product& product, std::string suffix)
+      : product_(product), suffix_(std::move(suffix)), is_split_(plan.settings.split) {}
 
   void add_scalar(const ScalarCoordinate& scalar) {
-    list_as_coordinate(product_.variable, scalar.name);
+    list_as_coordinate(product_.variable, scalar.name + suffix_);
     if (scalar.value.type == ValueType::text)
       return add_texts(scalar.name, {}, {scalar.value.text}, {}, scalar.attributes);
     add_numbers(scalar.name, {}, scalar.value.numbers, scalar.bounds, {}, scalar.attributes);
@@ -36,14 +38,14 @@ class CoordinateMaker {
     std::string listed = product_.variable.attributes.text("coordinates");
     if (const auto at = listed.find(old + "_name"); at != std::string::npos)
       product_.variable.attributes.set({"coordinates", listed.erase(at > 0 ? at - 1 : 0)});
-    list_as_coordinate(product_.variable, labels);
+    list_as_coordinate(product_.variable, labels + suffix_);
     add_texts(labels, {rename(old, types.types, naming)}, types.labels, described(naming.name),
               naming.attributes);
   }
 
  private:
   [[nodiscard]] std::string own(const std::string& name) const {
-    return is_split_ ? name_in_part(name, product_.variable.name) : name;
+    return is_split_ ? name_in_part(name, product_.variable.name) : name + suffix_;
   }
 
   std::string add_dimension(const std::string& name, std::int64_t length) {
@@ -65,7 +67,7 @@ class CoordinateMaker {
       attributes.set_text("positive", name == "height" ? "up" : "down");
     }
     if (attributes.find("long_name") == nullptr) attributes.set_text("long_name", name);
-    if (!bounds.empty()) attributes.set_text("bounds", name + "_bnds");
+    if (!bounds.empty()) attributes.set_text("bounds", name + "_bnds" + suffix_);
     set_given(attributes, given);
     if (attributes.find("positive") != nullptr && attributes.find("axis") == nullptr)
       attributes.set_text("axis", "Z");
@@ -92,23 +94,13 @@ class CoordinateMaker {
   }
 
   Product& product_;
+  std::string suffix_;
   bool is_split_;
 };
 
-}  // namespace
-
-void describe_as_defined(const TapePlan& plan, const Definition& definition, Product& product) {
-  // These speak of the field as it was defined, and would be untrue of its total or its maximum.
-  const bool is_as_defined =
-      !product.over_cells && !plan.settings.diurnal && product.reduction == product.field.reduction;
-  GivenAttributes given = definition.attributes;
-  std::erase_if(given, [&](const GivenAttribute& attribute) {
-    return (attribute.name == "cell_methods" && !is_as_defined) ||
-           (attribute.name == "cell_measures" && product.space->in_history.dimensions.empty());
-  });
-  set_given(product.variable.attributes, given);
-
-  CoordinateMaker maker(plan, product);
+Product with_coordinates(const TapePlan& plan, const Definition& definition, Product product,
+                         const std::string& suffix) {
+  CoordinateMaker maker(plan, product, suffix);
   if (const auto& naming = definition.axis) {
     if (product.field.axes.size() == 1) {
       maker.rename(plan.axis(product.field.axes.front()), *naming);
@@ -122,6 +114,39 @@ void describe_as_defined(const TapePlan& plan, const Definition& definition, Pro
     }
   }
   for (const ScalarCoordinate& scalar : definition.scalars) maker.add_scalar(scalar);
+  return product;
+}
+
+// Whether they use one name for different coordinates.
+bool clash(const Product& one, const Product& other) {
+  for (const auto& own : one.own_variables) {
+    for (const auto& others : other.own_variables) {
+      if (own.first.name == others.first.name && own != others) return true;
+    }
+  }
+  return std::ranges::any_of(one.own_dimensions, [&](const Dimension& own) {
+    const auto found = std::ranges::find(other.own_dimensions, own.name, &Dimension::name);
+    return found != other.own_dimensions.end() && *found != own;
+  });
+}
+
+}  // namespace
+
+void describe_as_defined(const TapePlan& plan, const Definition& definition, Product& product) {
+  // These speak of the field as it was defined, and would be untrue of its total or its maximum.
+  const bool is_as_defined =
+      !product.over_cells && !plan.settings.diurnal && product.reduction == product.field.reduction;
+  GivenAttributes given = definition.attributes;
+  std::erase_if(given, [&](const GivenAttribute& attribute) {
+    return (attribute.name == "cell_methods" && !is_as_defined) ||
+           (attribute.name == "cell_measures" && product.space->in_history.dimensions.empty());
+  });
+  set_given(product.variable.attributes, given);
+  if (!definition.axis && definition.scalars.empty()) return;
+  Product plain = with_coordinates(plan, definition, product, "");
+  const bool is_taken = std::ranges::any_of(plan.products, std::bind_front(clash, std::cref(plain)));
+  product = is_taken ? with_coordinates(plan, definition, product, "_" + product.variable.name)
+                     : std::move(plain);
 }
 
 }  // namespace landio

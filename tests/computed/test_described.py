@@ -78,13 +78,21 @@ class Described(WorldCase):
         np.testing.assert_array_equal(upper.upper, plain.SNOW[:, :2])
         np.testing.assert_array_equal(upper[upper.depth.bounds], [BOUNDS[:2], BOUNDS[1:3]])
 
-    def test_one_file_shares_equal_coordinates_and_refuses_others(self):
+    def test_one_file_shares_equal_coordinates_and_tells_others_apart(self):
         world = World(2, STEPS)
-        self.run_world(world, described(dict(fincl=["air", "air:X", "snow", "cover"])))
-        self.assertEqual(self.open("run/*.h0.*.nc", xr.open_dataset).air_max.height, 2)
-        for pair in ["air", "wind"], ["top", "snow"], ["snow", "upper"]:
-            self.run_world(world, described(dict(fincl=pair)), "refused", status=1)
-            self.assertIn("hist_split(1): true", self.log)
+        self.run_world(world, described(dict(fincl=[*list(DEFINE)[:6], "air:X"])))
+        file = self.open("run/*.h0.*.nc")
+        self.assertEqual({name: file[file[name].coordinates][...].item()
+                          for name in ("air", "air_max", "wind", "top")},
+                         dict(air=2, air_max=2, wind=10, top=0.05))
+        self.assertEqual((file["snow"].dimensions[1], file["upper"].dimensions[1]),
+                         ("depth", "depth_upper"))
+        self.assertEqual(file[file["depth_upper"].bounds].shape, (2, 2))
+        for split in False, True:
+            config = described(dict(fincl=["odd"], split=split))
+            config["hist_define"] = dict(odd=dict(expr="AIR", scalar=dict(lat=3)))
+            self.run_world(world, config, "refused", status=1)
+            self.assertRegex(self.log, "lat.*rename")
         self.assertEqual(list(self.scratch.glob("refused/*.nc")), [])
 
     def test_a_tape_with_final_names_has_landios_conventions_inside_a_model(self):
