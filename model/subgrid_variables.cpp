@@ -62,8 +62,9 @@ class LevelVariables {
     const std::string name = subgrid_name(level_, suffix);
     if (dataset_.schema.find_variable(name) != nullptr) return;
     if (naming_.few && !is_among_few(level_, suffix)) return;
-    const Attributes attributes =
-        described(fmt::format("{} {}", format_word(level_), meaning), units);
+    Attributes attributes = described(fmt::format("{} {}", format_word(level_), meaning), units);
+    if (naming_.with_standard_names && units.starts_with("degrees"))
+      attributes.set_text("standard_name", meaning);
     std::vector dimensions{std::string(format_word(level_))};
     if (with_time) {
       dataset_.schema.define(Dimension{"time", 0, true});

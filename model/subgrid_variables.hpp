@@ -11,6 +11,7 @@ struct Naming {
   File file = File::restart;
   bool few = false;  ///< See Conventions::few_subgrid_variables.
   bool weights_with_time = false;
+  bool with_standard_names = false;
 };
 
 /// Such as `cols1d_lat`.

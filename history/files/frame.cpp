@@ -86,7 +86,7 @@ Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wa
                        const OnNonfinite& on_nonfinite) {
   const Model& model = plan.model;
   const Naming naming{Naming::File::history, plan.settings.conventions.few_subgrid_variables,
-                      model.settings.vars_1dwt_w_time};
+                      model.settings.vars_1dwt_w_time, plan.settings.conventions.has_cf_extras};
   Dataset dataset = start_dataset(model, plan.selection(), "Land model history");
   for (const Space* space : plan.shown) {
     const auto& dimensions = space->in_history.dimensions;
@@ -108,9 +108,10 @@ Dataset describe_frame(const TapePlan& plan, const Frame& frame, std::int64_t wa
     add_subgrid_weights(dataset, model.hierarchy, plan.selection(), *frame.weights, naming);
   }
   if (begins_file && !plan.settings.keepbits.empty()) {
-    dataset.add_scalar(
-        quantization_variable, '\0',
-        {{"algorithm", "bitround"}, {"implementation", "landio version " LANDIO_VERSION}});
+    dataset.add_scalar(quantization_variable, '\0',
+                       {{"long_name", "method of rounding"},
+                        {"algorithm", "bitround"},
+                        {"implementation", "landio version " LANDIO_VERSION}});
   }
   if (plan.settings.diurnal) add_hours(dataset, plan, begins_file);
   define_times(dataset, plan, frame.interval);

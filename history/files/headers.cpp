@@ -23,15 +23,17 @@ std::string frequency_name(const Period& period, std::chrono::seconds dt) {
   return unit + "_" + text.substr(0, text.find(' '));
 }
 
-// A profile needs a vertical coordinate. The files of a split tape share their global attributes.
-bool has_profiles(const TapePlan& plan) {
+// A profile needs a vertical coordinate. Beside it, a flat field is one of each whole profile.
+void set_feature_type(Attributes& attributes, const TapePlan& plan, std::size_t series) {
+  if (plan.tape_grid.shape != TapeGrid::Shape::sites || !plan.settings.gridded) return;
   const auto is_profile = [&](const Product& product) {
     return std::ranges::any_of(product.field.axes, [&](const std::string& name) {
       return !plan.axis(name).positive.empty();
     });
   };
-  return plan.settings.split ? std::ranges::all_of(plan.fields(), is_profile)
-                             : std::ranges::any_of(plan.fields(), is_profile);
+  const auto fields = plan.settings.split ? plan.fields().subspan(series, 1) : plan.fields();
+  attributes.set_text("featureType",
+                      std::ranges::any_of(fields, is_profile) ? "timeSeriesProfile" : "timeSeries");
 }
 
 // Without randomness, the attributes still tell one experiment's files from another's.
@@ -90,14 +92,12 @@ void add_global_attributes(Attributes& attributes, const TapePlan& plan, std::in
   unless_given("history", "created on " + wall_clock_text(wall_clock, "%m/%d/%y %H:%M:%S"));
   unless_given("time_period_freq", frequency_name(settings.period, plan.model.clock.dt));
   if (settings.split) attributes.set_text(split_attribute, "one field a file");
-  if (plan.tape_grid.shape == TapeGrid::Shape::sites && settings.gridded) {
-    attributes.set_text("featureType", has_profiles(plan) ? "timeSeriesProfile" : "timeSeries");
-  }
 }
 
 Attributes attributes_of_file(Attributes shared, const TapePlan& plan, std::size_t series,
                               const std::string& path, const Occasion& occasion) {
   const TapeSettings& settings = plan.settings;
+  set_feature_type(shared, plan, series);
   if (!settings.file_name.empty()) shared.set_text(own_name_attribute, base_name(path));
   shared.set_text(
       "external_variables",

@@ -150,6 +150,8 @@ Product TapePlan::product_of(const FieldInfo& field, std::size_t source, Level l
       source,
       level,
       {Reduction::Kind::instant}};
+  if (settings.conventions.has_cf_extras && field.long_name.empty())
+    product.variable.attributes.set_text("long_name", field.name);
   product.variable.attributes.set_text("standard_name", field.standard_name);
   product.sampled = &vectors_.at(level);
   for (const auto& its_axis : field.axes) product.axes.push_back({its_axis, axis(its_axis).size});
