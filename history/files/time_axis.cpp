@@ -110,7 +110,7 @@ void define_times(Dataset& dataset, const TapePlan& plan, Interval interval) {
                     ValueType::float64,
                     {"time"},
                     time_attributes("time of instantaneous fields", plan, " days")});
-    dataset.schema.attributes().set_text("coordinates", "time_instant");
+    list_as_coordinate(dataset.schema.attributes(), "time_instant");
   }
   const auto define_count = [&](const char* name, const char* long_name, const char* units = "") {
     dataset.define({name, ValueType::int32, {"time"}, described(long_name, units)});

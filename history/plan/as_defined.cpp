@@ -17,7 +17,7 @@ class CoordinateMaker {
       : product_(product), suffix_(std::move(suffix)), is_split_(plan.settings.split) {}
 
   void add_scalar(const ScalarCoordinate& scalar) {
-    list_as_coordinate(product_.variable, scalar.name + suffix_);
+    list_as_coordinate(product_.variable.attributes, scalar.name + suffix_);
     if (scalar.value.type == ValueType::text)
       return add_texts(scalar.name, {}, {scalar.value.text}, {}, scalar.attributes);
     add_numbers(scalar.name, {}, scalar.value.numbers, scalar.bounds, {}, scalar.attributes);
@@ -35,10 +35,7 @@ class CoordinateMaker {
   void rename(const Space& types, const AxisNaming& naming) {
     const std::string old = types.in_checkpoint.dimensions.front().name;
     const std::string labels = naming.labels.empty() ? naming.name + "_name" : naming.labels;
-    std::string listed = product_.variable.attributes.text("coordinates");
-    if (const auto at = listed.find(old + "_name"); at != std::string::npos)
-      product_.variable.attributes.set({"coordinates", listed.erase(at > 0 ? at - 1 : 0)});
-    list_as_coordinate(product_.variable, labels + suffix_);
+    list_as_coordinate(product_.variable.attributes, labels + suffix_);
     add_texts(labels, {rename(old, types.types, naming)}, types.labels, described(naming.name),
               naming.attributes);
   }
@@ -144,7 +141,8 @@ void describe_as_defined(const TapePlan& plan, const Definition& definition, Pro
   set_given(product.variable.attributes, given);
   if (!definition.axis && definition.scalars.empty()) return;
   Product plain = with_coordinates(plan, definition, product, "");
-  const bool is_taken = std::ranges::any_of(plan.products, std::bind_front(clash, std::cref(plain)));
+  const bool is_taken =
+      std::ranges::any_of(plan.products, std::bind_front(clash, std::cref(plain)));
   product = is_taken ? with_coordinates(plan, definition, product, "_" + product.variable.name)
                      : std::move(plain);
 }

@@ -203,7 +203,6 @@ Product& TapePlan::add_field(const TapeField& field, std::optional<OverCells> ov
     variable.dimensions.insert(variable.dimensions.begin() + 1, hour_axis);
   }
   place(product);
-  if (!product.sampled->groups.empty()) list_as_coordinate(variable, "group_name");
   if (has_instant_time && reduction.kind == Reduction::Kind::instant) {
     attributes.set_text("ancillary_variables", "time_instant");
   }

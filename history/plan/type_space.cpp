@@ -29,6 +29,7 @@ Space copied_for(const Space& cells, const Dimension& types) {
 void add_names(Dataset& dataset, const std::string& dimension, Attributes attributes,
                const std::vector<std::string>& names) {
   attributes.set_text("_Encoding", "utf-8");
+  attributes.set_text("cdi", "ignore");  // CDO would warn of text.
   dataset.add_texts({dimension + "_name",
                      ValueType::text,
                      {dimension, "type_name_length"},
@@ -50,9 +51,7 @@ void add_types(Dataset& dataset, const Model& model, Level level, const Dimensio
                      described(fmt::format("{} type code", format_word(level)))},
                     bytes_of(codes.data(), codes.size()));
   if (std::ranges::all_of(names, &std::string::empty)) return;
-  // CDO would warn of text.
-  add_names(dataset, dimension.name,
-            {{"long_name", fmt::format("{} type name", format_word(level))}, {"cdi", "ignore"}},
+  add_names(dataset, dimension.name, described(fmt::format("{} type name", format_word(level))),
             names);
 }
 
@@ -79,6 +78,7 @@ Space group_space(const Model& model, const Space& cells, const std::vector<std:
   space.labels = names;
   space.add_coordinates = [names](Dataset& dataset) {
     add_names(dataset, "group", described("group of types"), names);
+    list_as_coordinate(dataset.schema.attributes(), "group_name");  // For xarray.
   };
   return space;
 }

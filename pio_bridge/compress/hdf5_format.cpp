@@ -206,9 +206,10 @@ std::int64_t Object::append_to(std::string& file) const {
   info.add_message(attribute_info_message,
                    u8(0, 3) + u16(attributes_) + u64(nowhere, nowhere, nowhere));
   const std::int64_t address = std::ssize(file);
-  // The flags say that attributes have an order, and that their limits and a 4-byte size follow.
-  file += with_checksum("OHDR" + u8(2, 0x1e) + u16(most_in_16_bits, 0) +
-                        u32(info.messages_.size() + messages_.size()) + info.messages_ + messages_);
+  // The flags say that attributes have an order, and that a 4-byte size follows. HDF5 needs no
+  // raised limit to read many attributes, and pyfive would refuse one.
+  file += with_checksum("OHDR" + u8(2, 0x0e) + u32(info.messages_.size() + messages_.size()) +
+                        info.messages_ + messages_);
   return address;
 }
 

@@ -101,9 +101,9 @@ void Dataset::change_fill_value(double fill) {
   }
 }
 
-void list_as_coordinate(Variable& variable, const std::string& name) {
-  const std::string listed = variable.attributes.text("coordinates");
-  variable.attributes.set_text("coordinates", listed.empty() ? name : listed + " " + name);
+void list_as_coordinate(Attributes& attributes, const std::string& name) {
+  const std::string listed = attributes.text("coordinates");
+  attributes.set_text("coordinates", listed.empty() ? name : listed + " " + name);
 }
 
 std::int64_t width_of(const std::vector<std::string>& texts) {

@@ -66,7 +66,7 @@ struct Dataset {
 /// Sets `long_name` and `units`, each unless empty.
 Attributes described(std::string_view long_name, std::string_view units = {});
 /// Adds a name to the attribute `coordinates`.
-void list_as_coordinate(Variable& variable, const std::string& name);
+void list_as_coordinate(Attributes& attributes, const std::string& name);
 /// The length of the longest, and at least 1.
 std::int64_t width_of(const std::vector<std::string>& texts);
 /// The values of a variable of text.

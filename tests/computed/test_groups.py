@@ -2,8 +2,8 @@
 
 import unittest
 
-import netCDF4
 import numpy as np
+import xarray
 from demo_case import BIN, write_config, write_domain
 from maps import globe, write_map
 from world import FIELDS, LEVELS, World, WorldCase, in_records, ratio, read, tapes
@@ -110,9 +110,11 @@ class Groups(WorldCase):
             amounts = tape["twice"] * tape["group_fraction"] * tape["area"] * tape["landfrac"]
             self.assert_close(1e6 * np.nansum(amounts, axis=(2, 3))[:, whole],
                               2 * totals["LEAF"][:, whole])
-        with netCDF4.Dataset(next(folder.glob("*.h0.*"))) as file:
-            self.assertEqual(list(file["group_name"][:]), list(GROUPS))
-            self.assertEqual(file["ROOT"].dimensions, ("time", "lev", "group", "lat", "lon"))
+        with xarray.open_dataset(next(folder.glob("*.h0.*"))) as file:
+            self.assertEqual(list(file["LEAF"].group_name), list(GROUPS))
+            self.assertEqual(file["ROOT"].dims, ("time", "lev", "group", "lat", "lon"))
+        shown = self.run_command(["cdo", "-s", "showname", *folder.glob("*.h1.*")])
+        self.assertEqual(shown.stderr, "")
 
     def test_a_vector_keeps_its_points(self):
         world = World(2, STEPS)
