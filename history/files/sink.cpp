@@ -12,6 +12,15 @@
 #include "pio_bridge/compress/compress_files.hpp"
 
 namespace landio {
+namespace {
+
+// An archive wants all of its files in one format, so those with final names need not shrink.
+std::vector<std::string> compressed(const Communicator& comm, const std::vector<std::string>& paths,
+                                    const TapeSettings& tape) {
+  return compress_files(comm, paths, tape.deflate, tape.file_name.empty());
+}
+
+}  // namespace
 
 Sink::Sink(const HistoryContext& context, const TapePlans& plans) : context_(context) {
   for (const TapePlan& plan : plans) lanes_.try_emplace(plan.name, context.bridge, plan);
@@ -29,7 +38,7 @@ void Sink::warn(const std::vector<std::string>& warnings) const {
 bool Sink::compress(const TapePlan& plan, const std::vector<std::string>& paths) {
   if (plan.settings.deflate == 0) return true;
   const Stopwatch watch(context_.bridge.meters.compress);
-  const auto warnings = compress_files(context_.bridge.comm(), paths, plan.settings.deflate);
+  const auto warnings = compressed(context_.bridge.comm(), paths, plan.settings);
   warn(warnings);
   return warnings.empty();
 }
@@ -74,7 +83,7 @@ void Sink::begin_compression(Lane& lane, const std::vector<std::string>& paths) 
   if (own.empty()) return;
   lane.compressing.start([&lane, own, &meter = context_.bridge.meters.compress] {
     const Stopwatch watch(meter);
-    lane.warnings = compress_files(Communicator(), own, lane.plan.settings.deflate);
+    lane.warnings = compressed(Communicator(), own, lane.plan.settings);
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <limits>
 #include <numeric>
 #include <queue>
 #include <utility>
@@ -76,10 +77,11 @@ class CompressionTeam {
       : team_(std::move(team)), level_(level), deflater_(level) {}
 
   // Copies wait to be synced together, which costs many small ones far less.
-  void compress(const std::string& path, std::int64_t size) {
+  void compress(const std::string& path, std::int64_t size, bool must_shrink) {
     CompressedCopy copy{path};
     or_leave(path, [&] {
-      if (write_copy(copy, size)) return waiting_.push_back(std::move(copy));
+      if (write_copy(copy, must_shrink ? size : std::numeric_limits<std::int64_t>::max()))
+        return waiting_.push_back(std::move(copy));
       team_.on_root([&] { remove_file(temporary_name(path)); });
     });
     waiting_bytes_ += size;
@@ -223,7 +225,8 @@ class CompressionTeam {
 }  // namespace
 
 std::vector<std::string> compress_files(const Communicator& comm,
-                                        const std::vector<std::string>& paths, int deflate_level) {
+                                        const std::vector<std::string>& paths, int deflate_level,
+                                        bool must_shrink) {
   if (paths.empty()) return {};
   const auto sizes = comm.values_from_root<std::int64_t>([&] {
     std::vector<std::int64_t> all(paths.size());  // 0 for a file that was archived meanwhile.
@@ -234,7 +237,7 @@ std::vector<std::string> compress_files(const Communicator& comm,
   const int own_team = comm.rank() % teams;
   CompressionTeam team(comm.split(own_team), deflate_level);
   for (const std::size_t p : share_by_size(sizes, own_team, teams)) {
-    if (sizes[p] > 0) team.compress(paths[p], sizes[p]);
+    if (sizes[p] > 0) team.compress(paths[p], sizes[p], must_shrink);
   }
   team.replace_originals();
   return comm.lines_of_all(std::move(team.warnings));

@@ -138,8 +138,8 @@ class Cmip(DemoCase):
         for name, path in paths.items():
             with netCDF4.Dataset(path) as file:
                 self.assertLessEqual(set(REQUIRED), set(file.ncattrs()))
-                self.assertEqual((file.variable_id, file[name]._FillValue),
-                                 (name, np.float32(1e20)))
+                self.assertEqual((file.variable_id, file[name]._FillValue, file.disk_format),
+                                 (name, np.float32(1e20), "HDF5"))
         with netCDF4.Dataset(paths["gppLut"]) as file:
             self.assertEqual(file["gppLut"].dimensions, ("time", "landuse", "lat", "lon"))
             self.assertEqual(list(file[file["gppLut"].coordinates][:]), config["hist_by_type(4)"])

@@ -17,7 +17,7 @@ TYPED = GROUPS | dict(late=dict(pft=["2-3", 77]))
 
 
 def summed(world, name, group, of=lambda x: x):
-    """As (step, layer, cell). Without a name, the group's share. A point has its ancestor's value."""
+    """As (step, layer, cell). Without a name, of ones. A point has its ancestor's value."""
     level = FIELDS[name][0] if name else "gridcell"
     values = world.values[name] if name else np.ones((world.steps, 1, len(world.ids)))
     fine = max(level, *GROUPS[group], key=LEVELS.index)
@@ -133,7 +133,8 @@ class Groups(WorldCase):
             self.replay((world, folder, config, 1, 3))
             later = config | dict(start_type="continue")
             changed = later | dict(hist_groups=dict(tree=dict(pft=[1, 3])))
-            self.assertIn("branch run", self.replay((world, folder, changed, 2, 9), status=1).stderr)
+            refusal = self.replay((world, folder, changed, 2, 9), status=1)
+            self.assertIn("branch run", refusal.stderr)
             self.replay((world, folder, later | dict(hist_groups=dict(tree=dict(pft="1-2"))), 1, 9))
 
     def test_the_hosts_names(self):
