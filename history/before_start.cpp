@@ -1,18 +1,17 @@
 #include "history/before_start.hpp"
 
-#include <fnmatch.h>
-
 #include "core/calendar.hpp"
 #include "core/files.hpp"
 #include "history/files/headers.hpp"
 #include "history/resume/tape_checkpoint.hpp"
+#include "model/case_files.hpp"
 #include "pio_bridge/parallel/parallel_path.hpp"
 #include "pio_bridge/schema/classic_format.hpp"
 
 namespace landio {
 namespace {
 
-// It takes any name with `.r.`, `.rh.` or `.rhN.` for a restart, and knows N only as one digit.
+// It knows the N of `.rhN.` only as one digit.
 void check_cime_can_archive(const TapePlan& plan) {
   constexpr int most_tapes = 10;
   if (plan.name.number > most_tapes) {
@@ -22,12 +21,7 @@ void check_cime_can_archive(const TapePlan& plan) {
   if (!plan.settings.split) return;
   for (const Product& product : plan.products) {
     const std::string& name = product.variable.name;
-    const auto matches = [dotted = "." + name + "."](const char* pattern) {
-      return fnmatch(pattern, dotted.c_str(), 0) == 0;
-    };
-    if (!matches("*.r.*") && !matches("*.rh.*") && !matches("*.rh[0-9].*") &&
-        !matches("*.rh[0-9][ai].*"))
-      continue;
+    if (!is_like_restart(not_a_restart + name)) continue;
     fail(ErrorKind::config,
          "CIME would take the files of {} on the split tape {} for restarts; give the field "
          "another name in hist_define",

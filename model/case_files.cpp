@@ -1,8 +1,10 @@
 #include "model/case_files.hpp"
 
 #include <fmt/format.h>
+#include <fnmatch.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <filesystem>
 
@@ -45,7 +47,9 @@ std::optional<CaseFile> parse_ending(std::string_view text) {
   // A field's name may hold dots, but a date does not.
   const std::size_t dot = text.substr(0, text.rfind(".nc")).rfind('.');
   if (file.kind == CaseFile::Kind::history && dot != std::string_view::npos && dot > 0) {
-    file.field = text.substr(0, dot);
+    std::string_view field = text.substr(0, dot);
+    if (dot > 1) take_prefix(field, not_a_restart);
+    file.field = field;
     text.remove_prefix(dot + 1);
   }
   Date& date = file.date;
@@ -64,6 +68,13 @@ std::optional<CaseFile> parse_ending(std::string_view text) {
 }
 
 }  // namespace
+
+bool is_like_restart(const std::string& part) {
+  constexpr std::array patterns{"*.r.*", "*.rh.*", "*.rh[0-9].*", "*.rh[0-9][ai].*"};
+  return std::ranges::any_of(patterns, [dotted = "." + part + "."](const char* pattern) {
+    return fnmatch(pattern, dotted.c_str(), 0) == 0;
+  });
+}
 
 TapeName tape_of(const std::string& path) {
   const std::string name = base_name(path);
@@ -106,7 +117,8 @@ CaseFiles::CaseFiles(const Settings& settings)
     : directory_(settings.output_dir),
       name_(fmt::format("{}.{}{}", settings.caseid, settings.component, settings.inst_suffix)),
       pointer_(path_in(settings.rpntdir.empty() ? settings.output_dir : settings.rpntdir,
-                       settings.rpntfil + settings.inst_suffix)) {}
+                       settings.rpntfil + settings.inst_suffix)),
+      under_cime_(settings.under_cime) {}
 
 std::string CaseFiles::path(const std::string& ending) const {
   return path_in(directory_, name_ + "." + ending);
@@ -123,7 +135,8 @@ std::string CaseFiles::history_restart(TapeName tape, const Date& date) const {
 std::string CaseFiles::history(TapeName tape, const TapeSettings& settings, const Date& date,
                                const std::string& field) const {
   const std::string series =
-      fmt::format("{}{}{}", tape.in_files(), field.empty() ? "" : ".", field);
+      fmt::format("{}{}{}{}", tape.in_files(), field.empty() ? "" : ".",
+                  under_cime_ && is_like_restart(field) ? not_a_restart : "", field);
   if (settings.period == Period{Period::Unit::months, 1} && settings.records_per_file == 1) {
     const Date finished = add_months(Calendar::noleap, date, -1);
     return path(fmt::format("{}.{:04}-{:02}.nc", series, finished.year, finished.month));

@@ -62,7 +62,13 @@ class CaseFiles {
   std::string directory_;
   std::string name_;
   std::string pointer_;
+  bool under_cime_;
 };
+
+/// Whether CIME's archiver would take a file with this between two dots for a restart.
+bool is_like_restart(const std::string& part);
+/// Under CIME, a split tape's files have this before such a field. No variable begins so.
+inline constexpr const char* not_a_restart = "-";
 
 /// The tape that has this file, of whatever case. Numbered 0 if it is not named like one.
 TapeName tape_of(const std::string& path);

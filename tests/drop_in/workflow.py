@@ -58,6 +58,18 @@ class Workflow(ModelCase):
             self.run_model(f"{TAPES} {CONTINUE} last_step = 8, restart_steps = 8", folder.name)
             self.assert_same_files(self.scratch / "unbroken", folder, f"*.elm.r*.{date_of(8)}.nc")
 
+    def test_a_split_field_named_like_a_restart_is_archived_as_history(self):
+        keys = "hist_define: {rh: CELL}\nhist_fincl2: [rh]\nhist_split(2): true\n"
+        self.own_keys(keys)
+        self.job("", [0, 1])
+        self.job(CONTINUE, [5])
+        archive = self.scratch / "archive/run"
+        self.assertEqual(names_in(archive / "hist", "*rh.*"),
+                         [f"case.elm.h1.-rh.{date_of(step)}.nc" for step in (0, 5)])
+        self.own_keys(keys + "hist_file_name(2): done/{field}_{first:%Y%m%d%H}.nc\n")
+        self.job("", [5])
+        self.assertEqual(names_in(self.scratch / "run/done", "*rh*"), ["rh_2000013103.nc"])
+
     def test_a_copied_reference_case_leaves_one_pointer(self):
         self.job("", [2], "parent", "parent")
         shutil.copytree(self.scratch / "archive/parent/rest" / date_of(2), self.scratch / "run")
@@ -103,7 +115,8 @@ class Workflow(ModelCase):
         for keys, pattern in [
                 ("output_dir: out", "set RUNDIR"), ("restart_at_end: true", "xmlchange"),
                 ("hist_fincl11: [CELL]", "sums of tape 11"),
-                ("hist_define: {rh: CELL}\nhist_fincl2: [rh]\nhist_split(2): true", "files of rh")]:
+                ("hist_define: {x.rh: CELL}\nhist_fincl2: [x.rh]\nhist_split(2): true",
+                 "files of x.rh")]:
             self.own_keys(keys)
             self.assert_refused("", pattern)
         self.own_keys("")
