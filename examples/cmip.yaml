@@ -31,8 +31,8 @@ npp:
   long_name: "Net Primary Production on Land as Carbon Mass Flux [kgC m-2 s-1]"
   standard_name: net_primary_productivity_of_biomass_expressed_as_carbon
   attributes: &downwards {cell_measures: "area: areacella", positive: down}
-nbp:
-  expr: NBP / 1000
+nbp:  # ELM's NBP and NEP are means over the soil alone, and these are over all land.
+  expr: if_missing(NBP * share(NBP), 0) / 1000
   units: kg m-2 s-1
   long_name: "Carbon Mass Flux out of Atmosphere Due to Net Biospheric Production on Land [kgC m-2 s-1]"
   standard_name: surface_net_downward_mass_flux_of_carbon_dioxide_expressed_as_carbon_due_to_all_land_processes
@@ -43,7 +43,7 @@ ra:
   long_name: "Carbon Mass Flux into Atmosphere Due to Autotrophic (Plant) Respiration on Land [kgC m-2 s-1]"
   standard_name: surface_upward_mass_flux_of_carbon_dioxide_expressed_as_carbon_due_to_plant_respiration
   attributes: &upwards {cell_measures: "area: areacella", positive: up}
-rGrowth:
+rGrowth:  # All but maintenance, so also ELM's excess carbon and CTSM's cost of taking up nitrogen.
   expr: (AR - MR) / 1000
   units: kg m-2 s-1
   long_name: "Total Autotrophic Respiration on Land as Carbon Mass Flux [kgC m-2 s-1]"
@@ -87,8 +87,8 @@ fVegLitter:
   attributes: *on_land
 
 # Lmon: leaves and carbon stocks.
-lai:
-  expr: LAISUN + LAISHA
+lai:  # LAISUN + LAISHA, which e3sm_to_cmip takes, lacks the leaves under snow.
+  expr: TLAI
   units: "1"
   long_name: Leaf Area Index
   standard_name: leaf_area_index
@@ -117,7 +117,7 @@ cLitter:
   long_name: Carbon Mass in Litter Pool
   standard_name: litter_mass_content_of_carbon
   attributes: *on_land
-cCwd:
+cCwd:  # In CTSM, write CWD_C.
   expr: CWDC / 1000
   units: kg m-2
   long_name: Carbon Mass in Coarse Woody Debris
@@ -161,7 +161,7 @@ mrro:
   long_name: Total Runoff
   standard_name: runoff_flux
   attributes: *on_land
-mrros:
+mrros:  # In ELM, add QH2OSFC, the outflow of ponded water. CTSM's QOVER has it.
   expr: QOVER
   units: kg m-2 s-1
   long_name: Surface Runoff
@@ -247,7 +247,7 @@ landCoverFrac:
 
 # Table Emon.
 nep:
-  expr: NEP / 1000
+  expr: if_missing(NEP * share(NEP), 0) / 1000
   units: kg m-2 s-1
   long_name: "Net Carbon Mass Flux out of Atmosphere Due to Net Ecosystem Productivity on Land [kgC m-2 s-1]"
   standard_name: surface_net_downward_mass_flux_of_carbon_dioxide_expressed_as_carbon_due_to_all_land_processes_excluding_anthropogenic_land_use_change
@@ -403,7 +403,7 @@ rhLut:
   attributes: *on_tile
   axis: *tiles
 laiLut:
-  expr: LAISUN + LAISHA
+  expr: TLAI
   units: "1"
   long_name: Leaf Area Index on Land-Use Tile
   standard_name: leaf_area_index

@@ -19,7 +19,7 @@ MAPS = [name for name in NAMES if name not in [*BY_TILE, "landCoverFrac"]]
 TAPES = {"hist_define": str(EXAMPLES / "cmip.yaml"), "hist_fincl3": MAPS, "hist_split(3)": True,
          "hist_fincl4": BY_TILE, "hist_fincl5": ["landCoverFrac"], "hist_by_type(5)": "pft",
          "hist_by_type(4)": ["primary_and_secondary_land", "pastures", "crops", "urban"]}
-ON_PFTS = ("GPP NPP AR MR LAISUN LAISHA TOTVEGC LEAFC FROOTC LIVECROOTC DEADCROOTC QINTR QSOIL "
+ON_PFTS = ("GPP NPP AR MR TLAI TOTVEGC LEAFC FROOTC LIVECROOTC DEADCROOTC QINTR QSOIL "
            "QVEGE QVEGT LEAFC_ALLOC FROOTC_ALLOC WOODC_ALLOC LITFALL TSA").split()
 ON_COLUMNS = ("NBP NEP HR TOTLITC TOTSOMC CWDC SOILWATER_10CM QRUNOFF QOVER FSNO SNOWDP H2OSNO "
               "QSNOMELT SNOWLIQ").split()
@@ -42,7 +42,7 @@ def expected_maps(elm):
     water = elm["SOILLIQ"] + elm["SOILICE"]
     return {
         "kg m-2 s-1": dict(
-            gpp=kilograms("GPP"), npp=kilograms("NPP"), nbp=kilograms("NBP"), nep=kilograms("NEP"),
+            gpp=kilograms("GPP"), npp=kilograms("NPP"),
             ra=kilograms("AR"), rh=kilograms("HR"), rMaint=kilograms("MR"),
             rGrowth=kilograms("AR") - kilograms("MR"), mrro=elm["QRUNOFF"], mrros=elm["QOVER"],
             nppLeaf=kilograms("LEAFC_ALLOC"), nppRoot=kilograms("FROOTC_ALLOC"),
@@ -55,7 +55,7 @@ def expected_maps(elm):
             cLitter=kilograms("TOTLITC"), mrsos=elm["SOILWATER_10CM"], mrsol=water,
             mrso=np.minimum(layer_sum(water), 5000), snw=elm["H2OSNO"], lwsnl=elm["SNOWLIQ"],
             mrfso=np.minimum(layer_sum(elm["SOILICE"]), 5000)),
-        "1": dict(lai=elm["LAISUN"] + elm["LAISHA"]), "m": dict(snd=elm["SNOWDP"]),
+        "1": dict(lai=elm["TLAI"]), "m": dict(snd=elm["SNOWDP"]),
         "%": dict(snc=100 * elm["FSNO"] * elm["landfrac"].ravel()),
         "K": dict(tsl=elm["TSOI"], tas=elm["TSA"], tasmax=daily("X", elm["TSA"]),
                   tasmin=daily("M", elm["TSA"]))}
@@ -73,9 +73,9 @@ class Cmip(DemoCase):
 
     def test_values_and_units(self):
         config = TAPES | dict(
-            hist_fincl2=[*ON_PFTS, "HR", *WEIGHTS.values()], hist_dov2xy=[True, False],
-            hist_ndens=[1] * 5, hist_nhtfrq=[1, 1, *[STEPS_PER_RECORD] * 3],
-            hist_mfilt=[2 * STEPS_PER_RECORD] * 5)
+            hist_fincl2=[*ON_PFTS, "HR", "NBP", "NEP", *WEIGHTS.values()],
+            hist_dov2xy=[True, False], hist_ndens=[1] * 5,
+            hist_nhtfrq=[1, 1, *[STEPS_PER_RECORD] * 3], hist_mfilt=[2 * STEPS_PER_RECORD] * 5)
         self.run_demo(self.scratch, config, *self.flags(), "--steps", 2 * STEPS_PER_RECORD,
                       ranks=None)
         elm, points, tiles, types = (Tape(next(self.scratch.glob(f"*.h{tape}.*")))
@@ -112,6 +112,10 @@ class Cmip(DemoCase):
         assert_allclose(sum(map(amount, covers.values()))[..., landfrac > 0], 1)
         check("landCoverFrac", np.stack([100 * amount(pft == code) * landfrac
                                          for code in np.unique(pft)], 1), types)
+        column = subgrid.of_points("pft", "ci") - 1
+        for name in "nbp", "nep":  # The stand-in's NEP is missing on some columns, as ELM's is.
+            flux = amount(1, points[name.upper()][..., column] / 1000)
+            check(name, np.where(landfrac > 0, flux, np.nan))
         for name, field in dict(gpp="GPP", npp="NPP", ra="AR", cVeg="TOTVEGC").items():
             for plant, counts in plants.items():
                 check(name + plant.title(), mean(counts, points[field] / 1000))
@@ -119,8 +123,8 @@ class Cmip(DemoCase):
         check("fracLut", np.stack([100 * amount(use) * landfrac for use in uses], 1), tiles)
         for name, values in dict(
                 gpp=points["GPP"] / 1000, npp=points["NPP"] / 1000, ra=points["AR"] / 1000,
-                rh=points["HR"][..., subgrid.of_points("pft", "ci") - 1] / 1000,
-                lai=points["LAISUN"] + points["LAISHA"]).items():
+                rh=points["HR"][..., column] / 1000,
+                lai=points["TLAI"]).items():
             check(f"{name}Lut", np.stack([mean(use, values) for use in uses], 1), tiles)
         self.assertCountEqual(checked, NAMES)
 
