@@ -89,6 +89,10 @@ std::string shape_line(const TapePlan& /*plan*/, const Product& product) {
   for (const auto& axis : product.axes) {
     line += fmt::format(" {}={}", axis.name, axis.length);
   }
+  for (const Dimension& own : product.own_dimensions) {
+    if (std::ranges::count(product.variable.dimensions, own.name) > 0)
+      line += " as " + stored_name(own.name);
+  }
   const std::string& mask = product.field.landunit_mask;
   if (mask != "unity" && !mask.empty()) line += fmt::format(" with landunit_mask {}", mask);
   return line;

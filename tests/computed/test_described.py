@@ -78,6 +78,12 @@ class Described(WorldCase):
         np.testing.assert_array_equal(upper.upper, plain.SNOW[:, :2])
         np.testing.assert_array_equal(upper[upper.depth.bounds], [BOUNDS[:2], BOUNDS[1:3]])
 
+    def test_a_continue_run_cannot_rename_an_axis_within_a_file(self):
+        world, config = World(1, STEPS), described(dict(fincl=["snow"]))
+        later = config | dict(start_type="continue", hist_define=dict(snow="SNOW"))
+        refusal = self.replay((world, "run", config, 1, 9), (world, "run", later, 1, 12), status=1)
+        self.assertRegex(refusal.stderr, "only before: snow:A on gridcell lev=3 as depth;")
+
     def test_one_file_shares_equal_coordinates_and_tells_others_apart(self):
         world = World(2, STEPS)
         self.run_world(world, described(dict(fincl=[*list(DEFINE)[:6], "air:X"])))

@@ -200,9 +200,13 @@ class Totals(unittest.TestCase):
                 ("total", "GPP", "gC/s", "area: sum where land time: mean", ()),
                 ("total", "gpp", "kg s-1", "area: sum where land time: mean", ()),
                 ("total", "HTOP_max", "m m2", "area: sum where land time: maximum", ()),
-                ("total_by_pft", "TLAI", "m2", "area: sum where land time: mean", ("pft_type",)),
-                ("mean", "TSOI", "K", "area: mean where land time: mean", ("levgrnd",)),
-                ("zonal_by_landunit", "TSOI", "K", "longitude: mean time: mean",
+                ("total_by_pft", "TLAI", "m2",
+                 "area: sum where land (on each pft type and landunits veg) time: mean",
+                 ("pft_type",)),
+                ("mean", "TSOI", "K", "area: mean where land (on landunits veg) time: mean",
+                 ("levgrnd",)),
+                ("zonal_by_landunit", "TSOI", "K",
+                 "longitude: mean (on each landunit type and landunits veg) time: mean",
                  ("levgrnd", "landunit_type", "lat"))]:
             found = FILES[tape].attributes[name]
             self.assertEqual((found["units"], found["cell_methods"], FILES[tape].dimensions[name]),

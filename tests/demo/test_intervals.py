@@ -102,7 +102,7 @@ class Intervals(SmallCase):
             self.assertEqual(file["time"].climatology, "time_bounds")
             self.assertNotIn("bounds", file["time"].ncattrs())
             self.assertEqual(file["TSA"].cell_methods,
-                             "time: mean within days time: mean over days")
+                             "area: mean where land time: mean within days time: mean over days")
 
     def test_no_layout_or_restart_changes_a_bit(self):
         (self.scratch / "sites.csv").write_text("name,lat,lon\nOslo,60,10\nQuito,-1,-78\n")

@@ -156,7 +156,7 @@ class CrashTest(unittest.TestCase):
         # Collective buffering in several rounds, which the failing rank leaves after the first.
         trials = self.trials(pio_hints="{romio_cb_write: enable, cb_buffer_size: 256}")
         first = trials.calls[0].index("write c.elm.r.2000-01-01-28800.nc.tmp")
-        runs = self.survive(trials, [Fault("full", 0, first + later) for later in (1, 8, 16)])
+        runs = self.survive(trials, [Fault("full", 0, first + later) for later in (2, 9, 17)])
         self.assertIn([], [run.errors for run in runs], "no rank was stranded")
 
 

@@ -47,10 +47,11 @@ TEST_F(HistoryLayout, AGriddedFileIsElms) {
     EXPECT_EQ(file.text("GPP", "units"), "K");
     EXPECT_EQ(file.text("GPP", "long_name"), "the field GPP");
     EXPECT_FALSE(file.has("GPP", "standard_name"));
-    EXPECT_EQ(file.text("GPP", "cell_methods"), "time: mean");
-    EXPECT_EQ(file.text("RAIN", "cell_methods"), "time: maximum");
-    EXPECT_EQ(file.text("SNO_T", "cell_methods"), "time: minimum");
-    EXPECT_EQ(file.text("TG", "cell_methods"), "time: point");
+    EXPECT_EQ(file.text("GPP", "cell_methods"), "area: mean where land time: mean");
+    EXPECT_EQ(file.text("RAIN", "cell_methods"), "area: mean where land time: maximum");
+    EXPECT_EQ(file.text("SNO_T", "cell_methods"), "area: mean where land time: minimum");
+    EXPECT_EQ(file.text("TG", "cell_methods"),
+              "area: mean where land (on landunits nonurb) time: point");
     EXPECT_EQ(file.text("", "case"), "my case");
     EXPECT_TRUE(mentions(file.text("", "Conventions"), {"CF-1."}));
     // SOURCE_DATE_EPOCH is 10^9.
@@ -185,8 +186,8 @@ TEST_F(HistoryLayout, FieldsAreChosenAndSortedByElmsRules) {
   on_root([&] {
     EXPECT_EQ(fields_on(1), (Words{"RAIN", "SNO_T", "TG", "TSOI"}));
     EXPECT_EQ(fields_on(12), (Words{"GPP", "TSOI", "a_off"}));
-    EXPECT_EQ(tape(12).text("GPP", "cell_methods"), "time: maximum");
-    EXPECT_EQ(tape(12).text("TSOI", "cell_methods"), "time: minimum");
+    EXPECT_EQ(tape(12).text("GPP", "cell_methods"), "area: mean where land time: maximum");
+    EXPECT_EQ(tape(12).text("TSOI", "cell_methods"), "area: mean where land time: minimum");
     EXPECT_EQ(names_in(scratch.path()).size(), 2U);
   });
 }

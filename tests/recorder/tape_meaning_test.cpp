@@ -202,7 +202,8 @@ TEST_F(TapeMeaning, AttributesTellEachReductionInCfsTerms) {
     const NetcdfFile history = file();
     EXPECT_EQ(history.text("X", "long_name"), "standard deviation of warmth");
     EXPECT_FALSE(history.has("X", "standard_name"));
-    EXPECT_EQ(history.text("X_L45000", "cell_methods"), "time: mean (at local solar time 45000 s)");
+    EXPECT_EQ(history.text("X_L45000", "cell_methods"),
+              "area: mean where land time: mean (at local solar time 45000 s)");
     EXPECT_EQ(history.number("X_L45000", "local_solar_hour"), 12.5);
     // Either of these makes CDO warn.
     EXPECT_FALSE(history.has("X_inst", "coordinates"));

@@ -59,7 +59,7 @@ class User:
             keys = run.tapes[tape].keys() | {"deflate": int(self.maybe(0.04))}
             if run.is_mapped:
                 keys["map"] = self.root / "map.nc"
-            if run.is_named:
+            if run.is_named and run.conventions == "landio":  # Else it would lose its step 0.
                 field = "{field}" if run.tapes[tape].is_split else "all"
                 keys["file_name"] = (f"final{pick('112')}/{{case}}/{{tape}}.{field}/"
                                      "{first:%Y%m%d%H%M}-{last:%Y%m%d%H%M}.nc")
