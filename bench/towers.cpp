@@ -187,6 +187,7 @@ void measure_towers(const Bench& bench, Report& report) {
   SmallTape tape{".h1.", {}, sites.expected.site_cells};
   std::vector<std::string> names;
   const std::size_t count = std::min(most_fields, model.fields.size());
+  names.reserve(count);
   for (std::size_t n = 0; n < count; ++n)
     names.push_back(model.fields[tape.fields.emplace_back(n * model.fields.size() / count)].name);
   const Choice global{{"hist_nhtfrq(1)", never}};

@@ -135,6 +135,8 @@ void check_name_pattern(const Settings& settings, const TapeSettings& tape) {
     fail(ErrorKind::config, "names with %{} but without %{} would repeat; add that",
          date_letters[unit], date_letters[unit - 1]);
   }
+  if (!name.ends_with(".nc"))
+    fail(ErrorKind::config, "tools find NetCDF files by their ending; end the name with .nc");
 }
 
 }  // namespace landio

@@ -58,6 +58,7 @@ FieldRequest as_field_request(const Yaml& value);
 template <class T>
 T as_choice(const Yaml& value, const std::vector<std::pair<std::string_view, T>>& choices) {
   std::vector<std::string> words;
+  words.reserve(choices.size());
   for (const auto& choice : choices) words.emplace_back(choice.first);
   const std::string expected = "one of " + joined(words, ", ");
   const std::string typed = to_lower(as_text(value, expected));

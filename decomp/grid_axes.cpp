@@ -164,6 +164,7 @@ void find_bands(const Communicator& comm, GridMap& grid) {
 std::optional<std::string> fault_of_longitudes(const std::vector<double>& lon) {
   const std::vector<double> turned = without_jumps(lon);
   std::vector<std::pair<double, std::size_t>> meridians;
+  meridians.reserve(lon.size());
   for (std::size_t i = 0; i < lon.size(); ++i)
     meridians.emplace_back(lon[i] - 360 * std::floor((lon[i] + float_degrees) / 360), i);
   std::ranges::sort(meridians);

@@ -81,7 +81,7 @@ using KeyReaders = std::vector<std::pair<std::string, std::function<void(const Y
 
 template <class Member, class Parse>
 auto setter(Member& member, Parse parse) {
-  return [&member, parse](const Yaml& value) { member = parse(value); };
+  return [&member, parse = std::move(parse)](const Yaml& value) { member = parse(value); };
 }
 
 void read_key(const KeyReaders& readers, const std::string& key, const Yaml& value) {

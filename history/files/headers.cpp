@@ -99,9 +99,14 @@ Attributes attributes_of_file(Attributes shared, const TapePlan& plan, std::size
   const TapeSettings& settings = plan.settings;
   set_feature_type(shared, plan, series);
   if (!settings.file_name.empty()) shared.set_text(own_name_attribute, base_name(path));
-  shared.set_text(
-      "external_variables",
-      external_variables(plan, settings.split ? plan.fields().subspan(series, 1) : plan.fields()));
+  const auto fields = settings.split ? plan.fields().subspan(series, 1) : plan.fields();
+  shared.set_text("external_variables", external_variables(plan, fields));
+  const auto is_by_group = [](const Product& field) {
+    return !field.sampled->groups.empty() &&
+           std::ranges::count(field.variable.dimensions, "group") > 0;
+  };
+  // For xarray. CDO would warn if the fields named it.
+  if (std::ranges::any_of(fields, is_by_group)) list_as_coordinate(shared, "group_name");
   if (settings.attributes.empty()) return shared;
   set_given(shared, settings.attributes);
   const std::array<std::pair<std::string_view, std::string>, 3> values{

@@ -135,7 +135,10 @@ void describe_as_defined(const TapePlan& plan, const Definition& definition, Pro
       !product.over_cells && !plan.settings.diurnal && product.reduction == product.field.reduction;
   GivenAttributes given = definition.attributes;
   std::erase_if(given, [&](const GivenAttribute& attribute) {
-    return (attribute.name == "cell_methods" && !is_as_defined) ||
+    const bool is_of_values = attribute.name == "cell_methods" ||
+                              attribute.name == "actual_range" ||
+                              attribute.name.starts_with("valid_");
+    return (is_of_values && !is_as_defined) ||
            (attribute.name == "cell_measures" && product.space->in_history.dimensions.empty());
   });
   set_given(product.variable.attributes, given);

@@ -66,7 +66,7 @@ std::string part_of_land(const TapePlan& plan, const Product& product) {
 }  // namespace
 
 std::string cell_methods_of(const TapePlan& plan, const Product& product) {
-  const std::string time = over_time(plan, product);
+  std::string time = over_time(plan, product);
   const std::string part = part_of_land(plan, product);
   if (product.over_cells) {
     constexpr std::array methods{"area: sum where land", "area: mean where land",

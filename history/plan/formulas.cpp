@@ -170,7 +170,8 @@ class FormulaCompiler {
     }
     const auto [kind, index] = found->second;
     if (kind == Name::Kind::landfrac) {
-      const Term term{.op = Op::name, .is_landfrac = true, .coarsest = Level::gridcell};
+      const Term term{
+          .op = Op::name, .is_landfrac = true, .coarsest = Level::gridcell, .is_per_cell = true};
       return Value{intern(term, text), {.name = text, .units = "1", .on_grid = true}};
     }
     if (kind == Name::Kind::group) return group_value(settings_.groups[index]);
@@ -201,6 +202,7 @@ class FormulaCompiler {
     Term term{.op = Op::name, .axes = info.axes, .source = source, .is_constant = is_constant};
     if (info.level != Level::global) term.coarsest = term.finest = info.level;
     term.is_per_land = info.only_by_name;  // Which marks the subgrid's weights.
+    term.is_per_cell = info.name == "landfrac" && info.level == Level::gridcell;
     std::string meaning =
         fmt::format("{} {} {} {} {:d}{:d}{:d}", info.name, format_word(info.level), info.units,
                     info.landunit_mask, info.has_column_scale, info.has_layers_present,
@@ -269,6 +271,7 @@ class FormulaCompiler {
     }
     term.has_daily = term.has_daily || term.op >= Op::daily_mean;
     term.is_per_land = is_per_land(term);
+    term.is_per_cell = is_per_cell(term);
     term.group_of_area = group_of_area(term);
     const auto details = fmt::format("{} {} {}", operation.number, operation.first, operation.last);
     return {intern(std::move(term), details), info};
@@ -287,6 +290,25 @@ class FormulaCompiler {
     if (term.op == Op::where) parts = parts.subspan(1);
     if (term.op == Op::integral) parts = parts.first(1);
     return std::ranges::any_of(parts, is_it) && std::ranges::none_of(parts, is_plain_field);
+  }
+
+  // Zero and the missing value are multiples of anything.
+  [[nodiscard]] bool is_per_cell(const Term& term) const {
+    const auto is_it = [&](std::size_t below) { return result_.terms[below].is_per_cell; };
+    const auto suits = [&](std::size_t below) {
+      const Term& part = result_.terms[below];
+      return is_it(below) ||
+             (part.op == Op::number && (part.number == 0 || part.number == missing));
+    };
+    std::span<const std::size_t> parts(term.arguments);
+    if (term.op == Op::multiply) return is_it(parts[0]) != is_it(parts[1]);
+    if (term.op == Op::divide) return is_it(parts[0]) && !is_it(parts[1]);
+    if ((term.op >= Op::power && term.op <= Op::not_equal) ||
+        (term.op >= Op::sqrt && term.op <= Op::log) || term.op == Op::share)
+      return false;
+    if (term.op == Op::where) parts = parts.subspan(1);
+    if (term.op == Op::integral) parts = parts.first(1);
+    return std::ranges::any_of(parts, is_it) && std::ranges::all_of(parts, suits);
   }
 
   // A choice may fall on another area, and a constant in if_missing stands for all of the cell.

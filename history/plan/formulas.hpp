@@ -32,6 +32,8 @@ struct Term {
   bool has_daily = false;  ///< Whether it is a daily statistic, or rests on one.
   /// Whether it is a share of the land, or an amount per area of land that was made with one.
   bool is_per_land = false;
+  /// Whether it is something times the land fraction, and so an amount per area of the whole cell.
+  bool is_per_cell = false;
   std::string group_of_area{};  ///< Set if its values stand for a group's points, and no others.
   /// Equal for terms that compute the same, however they were named or spaced. Restarts hold it.
   std::uint64_t checksum = 0;

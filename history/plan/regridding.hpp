@@ -26,6 +26,7 @@ struct MatrixPart {
 
   std::vector<Peer> sends;
   std::vector<LocalIndex> sent_cells;  ///< For one peer after another.
+  std::vector<double> sent_landfrac;   ///< Of those; never 0.
   std::vector<Peer> receives;
   std::int64_t most_cells = 0;  ///< That any rank sends or receives.
   std::vector<Term> terms;      ///< Target by target, in the order of their sources' ids.

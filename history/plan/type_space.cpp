@@ -78,7 +78,6 @@ Space group_space(const Model& model, const Space& cells, const std::vector<std:
   space.labels = names;
   space.add_coordinates = [names](Dataset& dataset) {
     add_names(dataset, "group", described("group of types"), names);
-    list_as_coordinate(dataset.schema.attributes(), "group_name");  // For xarray.
   };
   return space;
 }

@@ -133,6 +133,8 @@ class MapReader {
       matrix.sent_cells.resize(before + sent.size());
       for (const auto& [cell, place] : sent) matrix.sent_cells[before + place] = cell;
     }
+    for (const LocalIndex cell : matrix.sent_cells)
+      matrix.sent_landfrac.push_back(land_fraction[cell]);
     return mail;
   }
 

@@ -26,6 +26,7 @@ struct Layer {
   std::int64_t plane;
   std::int64_t offset;
   std::int64_t stride;
+  bool is_per_cell;  // It then travels without its land fraction, and takes the target's.
 
   [[nodiscard]] std::int64_t place_of(std::int64_t row) const {
     return plane * to->points + row * stride + offset;
@@ -75,6 +76,11 @@ void keep_within_sources(const MatrixPart& matrix, const double* values, std::in
     double& mean = layer.to->value[layer.place_of(row)];
     if (!is_whole && least <= most) mean = std::clamp(mean, least, most);
   }
+}
+
+void multiply_by_landfrac(const Regridding& grid, const Layer& layer) {
+  for (std::int64_t row = 0; const std::int64_t target : grid.land->positions)
+    layer.to->value[layer.place_of(row++)] *= grid.landfrac[target - grid.stretch->positions[0]];
 }
 
 // Takes batches of layers to the ranks that have their targets, and sums them there.
@@ -136,6 +142,10 @@ class Remapper {
       });
       Finishing{ValueType::float64}.pack(*layer.from, layer.plane, {points_},
                                          finished_.data() + lane * cells);
+      for (std::int64_t cell = 0; layer.is_per_cell && cell < cells; ++cell) {
+        double& value = finished_[lane * cells + cell];
+        if (value != missing) value /= matrix_.sent_landfrac[cell];
+      }
       for (std::int64_t cell = 0; layer.from->has_shares && cell < cells; ++cell) {
         finished_[(lanes / 2 + lane) * cells + cell] =
             layer.from->shares[layer.plane * layer.from->points + points_[cell]];
@@ -181,11 +191,13 @@ Frame remapped(Bridge& bridge, const TapePlan& plan, Frame& frame) {
         continue;
       }
       const std::int64_t planes = products[p].planes();
-      const std::int64_t per_cell = where->size / grid.shape.targets;
+      const std::int64_t types = where->size / grid.shape.targets;
+      const auto& term = products[p].term;
+      const bool is_per_cell = term && plan.formulas->terms[*term].is_per_cell;
       to.emplace_back(Reduction::Kind::instant, std::ssize(where->positions), planes);
-      for (std::int64_t layer = 0; layer < planes * per_cell; ++layer) {
+      for (std::int64_t layer = 0; layer < planes * types; ++layer) {
         (from[p].has_shares ? with_shares : plain)
-            .push_back({&from[p], &to.back(), layer / per_cell, layer % per_cell, per_cell});
+            .push_back({&from[p], &to.back(), layer / types, layer % types, types, is_per_cell});
       }
     }
   };
@@ -194,6 +206,11 @@ Frame remapped(Bridge& bridge, const TapePlan& plan, Frame& frame) {
   Remapper remapper(bridge, grid.matrix);
   remapper.run(plain, false);
   remapper.run(with_shares, true);
+  for (const auto* layers : {&plain, &with_shares}) {
+    for (const Layer& layer : *layers) {
+      if (layer.is_per_cell) multiply_by_landfrac(grid, layer);
+    }
+  }
   return result;
 }
 

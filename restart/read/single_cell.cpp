@@ -110,7 +110,8 @@ CellInFile find_cell(const Settings& settings, const Hierarchy& hierarchy, const
       if (!(std::max(std::abs(its_lat - cell.lat), std::abs(its_lon - cell.lon)) < same_degrees))
         return;
       if (count == 0) first = position;
-      if (position == first + count++ && (level != Level::gridcell || count == 1)) return;
+      ++count;
+      if (position == first + count - 1 && (level != Level::gridcell || count == 1)) return;
       fail(ErrorKind::bad_file,
            "{} has several cells at lat {:g}, lon {:g}, or their points lie apart; interpolate it "
            "as finidat_interp_source",

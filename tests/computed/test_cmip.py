@@ -146,6 +146,7 @@ class Cmip(DemoCase):
                                  (name, np.float32(1e20), "HDF5"))
         with netCDF4.Dataset(paths["gppLut"]) as file:
             self.assertEqual(file["gppLut"].dimensions, ("time", "landuse", "lat", "lon"))
+            self.assertNotIn("coordinates", file.ncattrs())
             self.assertEqual(list(file[file["gppLut"].coordinates][:]), config["hist_by_type(4)"])
 
 

@@ -12,7 +12,7 @@ STEPS = 16
 DEFINE = dict(
     air=dict(expr="AIR", scalar=dict(height=dict(value=2, units="m")),
              attributes=dict(comment="a: b", cell_measures="area: cells", weight=[1.5, 2],
-                             cell_methods="area: time: mean")),
+                             cell_methods="area: time: mean", valid_max=9.0)),
     wind=dict(expr="AIR", scalar=dict(height=dict(value=10, units="m"))),
     top=dict(expr="SOIL", scalar=dict(depth=dict(value=0.05, bounds=[0, 0.1], units="m"))),
     snow=dict(expr="SNOW", axis="depth"), upper=dict(expr="SNOW[1:2]", axis="depth"),
@@ -55,6 +55,8 @@ class Described(WorldCase):
         for tape, (_, said) in enumerate(expected):
             file = self.open(f"run/*.h{tape}.*.nc")
             self.assertEqual({name: file[name.split(":")[0]].cell_methods for name in said}, said)
+        self.assertEqual(self.open("run/*.h0.*.nc")["air"].valid_max, 9)
+        self.assertNotIn("valid_max", self.open("run/*.h3.*.nc")["air"].ncattrs())
 
     def test_each_split_file_has_its_own_coordinates_through_a_restart(self):
         world = World(1, STEPS)

@@ -116,6 +116,23 @@ class Groups(WorldCase):
         shown = self.run_command(["cdo", "-s", "showname", *folder.glob("*.h1.*")])
         self.assertEqual(shown.stderr, "")
 
+    def test_cover_of_the_whole_cell_keeps_its_sum_on_another_grid(self):
+        world = World(4, STEPS, 10, 12)
+        path = str(write_map(self.scratch / "map.nc", world.grid, globe(5, 7, west=-33)))
+        folder = self.run_twice(world, with_groups(
+            dict(fincl=["cover", "leaf", "both"], map=path),
+            dict(fincl=["each"], map=path, by_type=["wet", "tree"]),
+            cover="share(tree) * landfrac", leaf="only(LEAF, tree)", each="landfrac * LAND_WTGCELL",
+            both="if_missing(cover, 0) + landfrac * share(wet) / 2"))
+        maps, groups = read(folder, 1), read(folder, 2)
+        tree, wet, leaf = (over_records(world.total(amount)) for amount in (
+            share(world, None, "tree"), share(world, None, "wet"), summed(world, "LEAF", "tree")))
+        for values, expected in (
+                (maps["cover"], tree), (maps["both"], tree + wet / 2),
+                (groups["each"], np.hstack([wet, tree])),
+                (maps["cover"] * maps["leaf"], leaf)):
+            self.assert_close(1e6 * np.nansum(values * maps["area"], axis=(-2, -1)), expected)
+
     def test_a_vector_keeps_its_points(self):
         world = World(2, STEPS)
         keys = dict(fincl=["leaf", "cover", "LEAF"], dov2xy=False, nhtfrq=1)

@@ -146,7 +146,8 @@ class Profiles(SmallCase):
     def test_a_site_tape_with_layers_is_a_time_series_of_profiles(self):
         (self.scratch / "towers.csv").write_text("name,lat,lon\nA,44,6\nB,-46,122\n")
         kinds = ((["TSA", "TSOI"], False, "timeSeriesProfile"), (["TSA"], False, "timeSeries"),
-                 (["TSOI"], True, "timeSeriesProfile"), (["TSOI", "TSA"], True, "timeSeriesProfile"))
+                 (["TSOI"], True, "timeSeriesProfile"),
+                 (["TSOI", "TSA"], True, "timeSeriesProfile"))
         folder = self.run_small("run", tapes(*(
             dict(fincl=fields, split=split, nhtfrq=-24, sites="../towers.csv")
             for fields, split, _ in kinds)), "--days", 1)

@@ -35,7 +35,7 @@ reference=$(realpath -m -- "${LANDIO_BUILD_DIR:-$root/build}")
 store=$(realpath -m -- "${LANDIO_TOOLCHAINS:-$root/build/toolchains}")
 jobs=${LANDIO_JOBS:-$(nproc)}
 read -ra user_options <<<"${LANDIO_CMAKE_OPTIONS:-}"
-options=(-DLANDIO_FORTRAN=ON)
+options=()
 compared=(release_host fortran_checks)
 targets=(all)
 tests=.
@@ -169,13 +169,14 @@ if [[ -z ${LANDIO_IN_NAMESPACE:-} ]]; then
     apt_install git dpkg-dev file
     CMAKE_GENERATOR=Ninja exec /usr/bin/python3 -B "$here/routes.py" -v "$@"
   fi
-  (options=() && compile "$reference" "${compared[@]}")
+  compile "$reference" "${compared[@]}"
   if [[ $toolchain == gcc11 ]]; then
     LANDIO_IN_NAMESPACE=1 unshare --map-root-user --mount "$0" gcc11 "$@"
     exec /usr/bin/python3 -B "$here/same_bits.py" "$reference" "$build"
   fi
 fi
 
+options=(-DLANDIO_FORTRAN=ON)
 case $toolchain in
   ifx) use_ifx; only_fortran ;;
   flang) use_flang; only_fortran ;;

@@ -64,7 +64,7 @@ class NextJob(ToolCase):
         for path, words in (("rpointer.lnd", f"continues from {RESTART}"),
                             (RESTART, "32 gridcells"),
                             (RESTART.replace(".r.", ".rh1."), f"1 record in {PART_FILLED}"),
-                            (PART_FILLED, "TSA(time=2, lat=6, lon=8), K, area: mean where land time: mean")):
+                            (PART_FILLED, "TSA(time=2, lat=6, lon=8), K, area: mean where land")):
             self.assertIn(words, self.landio("info", path).stdout)
         (self.scratch / "empty").mkdir()
         for path in "domain.nc", "empty", "absent":
