@@ -5,8 +5,12 @@ hist_fincl3: [tas, tasmax, tasmin]
 hist_fincl4: [fracLut, gppLut]
 hist_by_type(4): [primary_and_secondary_land, pastures, crops, urban]
 hist_fexcl4: [group_fraction]
-hist_nhtfrq: [0, 0, 0, 0]
-hist_mfilt: [1, 10 years, 10 years, 10 years]
+hist_nhtfrq(2): 1 month
+hist_mfilt(2): 10 years
+hist_nhtfrq(3): 1 month
+hist_mfilt(3): 10 years
+hist_nhtfrq(4): 1 month
+hist_mfilt(4): 10 years
 hist_split: [false, true, true, true]
 hist_deflate: [0, 1, 1, 1]
 hist_fill_value: [1e36, 1e20, 1e20, 1e20]

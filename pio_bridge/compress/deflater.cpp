@@ -3,6 +3,7 @@
 #include <isa-l.h>
 #include <libdeflate.h>
 
+#include <algorithm>
 #include <cstring>
 #include <new>
 
@@ -45,23 +46,32 @@ std::string_view Deflater::shuffled(std::string_view values, std::int64_t width)
 
 // ISA-L is two to three times as fast at level 1, but gains nothing from higher ones.
 std::string_view Deflater::packed(std::string_view bytes) {
-  const std::size_t most = libdeflate_zlib_compress_bound(compressor_.get(), bytes.size());
+  const std::size_t most = bytes.size() + bytes.size() / 8 + 1024;
   char* out = deflated_.reserve(static_cast<std::int64_t>(most));
-  if (level_ > 1)
+  if (level_ > 1) {
     return {out,
             libdeflate_zlib_compress(compressor_.get(), bytes.data(), bytes.size(), out, most)};
+  }
   const auto stream = std::make_unique<isal_zstream>();
-  isal_deflate_stateless_init(stream.get());
+  isal_deflate_init(stream.get());
   stream->level = 1;
   stream->gzip_flag = IGZIP_ZLIB;
-  stream->end_of_stream = 1;
   stream->level_buf_size = ISAL_DEF_LVL1_DEFAULT;
   stream->level_buf = reinterpret_cast<std::uint8_t*>(tables_.reserve(stream->level_buf_size));
   stream->next_in = reinterpret_cast<std::uint8_t*>(const_cast<char*>(bytes.data()));
-  stream->avail_in = static_cast<std::uint32_t>(bytes.size());
   stream->next_out = reinterpret_cast<std::uint8_t*>(out);
   stream->avail_out = static_cast<std::uint32_t>(most);
-  return {out, isal_deflate_stateless(stream.get()) == COMP_OK ? stream->total_out : 0};
+  // Its fast loop hashes an address at a stream's start, so that files would differ from run to
+  // run. A few bytes by themselves take another way.
+  const std::size_t lead = std::min<std::size_t>(bytes.size(), 16);
+  stream->avail_in = static_cast<std::uint32_t>(lead);
+  stream->flush = SYNC_FLUSH;
+  isal_deflate(stream.get());
+  stream->avail_in += static_cast<std::uint32_t>(bytes.size() - lead);
+  stream->flush = NO_FLUSH;
+  stream->end_of_stream = 1;
+  isal_deflate(stream.get());
+  return {out, stream->total_out};
 }
 
 std::string_view Deflater::deflated(std::string_view bytes) {

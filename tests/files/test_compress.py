@@ -75,6 +75,17 @@ class CompressTest(NetcdfCase):
         self.assertEqual(contents(path), before)
         self.assertEqual({copy.read_bytes() for copy in copies}, {path.read_bytes()})
 
+    def test_level_1_gives_the_same_bytes_every_time(self):
+        rows = np.random.default_rng(2).integers(0, 3, (1500, 400), "u1")
+        path = self.write({f"V{n}": ("point", row) for n, row in enumerate(rows)} |
+                          {"room": ("row", np.zeros(200_000))})
+        copies = [Path(shutil.copy(path, self.folder / f"{n}.nc")) for n in range(3)]
+        for copy in copies:
+            self.succeed(drive("compress", 1, copy))
+        self.assertEqual(contents(copies[0]), contents(path))
+        (stored,) = {copy.read_bytes() for copy in copies}
+        self.assertEqual(stored[:4], b"\x89HDF")
+
     def test_chunks_are_large_equally_long_in_time_and_behind_the_metadata(self):
         def counted(*shape):
             return np.arange(np.prod(shape), dtype="f4").reshape(shape)
