@@ -30,6 +30,11 @@ def record_variables(path):
                 if variable.dimensions[:1] == ("time",)]
 
 
+def final_names(folder):
+    return dict(line.split("\t") for path in folder.glob("*.names")
+                for line in path.read_text().splitlines())
+
+
 class StoredFiles(DemoCase):
     def copy_of(self, release, name, more_settings="", ignore=()):
         folder = shutil.copytree(release, self.scratch / release.name / name,
@@ -43,13 +48,13 @@ class StoredFiles(DemoCase):
         for name in STATE:
             np.testing.assert_array_equal(one[name], other[name], name)
 
-    def assert_history_goes_on(self, release, continued, unbroken, name):
+    def assert_history_goes_on(self, release, stored, continued, unbroken, name):
         found, wanted = read_variables(continued / name), read_variables(unbroken / name)
         with_records = record_variables(continued / name)
-        if (release / name).exists():
-            for variable, values in read_variables(release / name).items():
-                # ELM's files hold the weights of their last record.
-                if release.name.endswith("-elm") and "1d_" in variable:
+        if stored:
+            for variable, values in read_variables(stored).items():
+                # The models' files hold the weights of their last record.
+                if release.name.endswith(("-elm", "-ctsm")) and "1d_" in variable:
                     values = wanted[variable]
                 kept = found[variable][:len(values)] if values.ndim else found[variable]
                 np.testing.assert_array_equal(kept, values, f"stored {variable} of {name}")
@@ -74,9 +79,11 @@ class StoredFiles(DemoCase):
         self.assert_same_state(continued / "state.nc", unbroken / "state.nc")
         history = names_in(unbroken, "*.h[0-9]*.nc")
         self.assertEqual(names_in(continued, "*.h[0-9]*.nc"), history)
-        self.assertLessEqual(set(names_in(release, "*.h[0-9]*.nc")), set(history))
+        renamed = final_names(continued)
+        stored = {renamed.get(path.name, path.name): path for path in release.glob("*.h[0-9]*.nc")}
+        self.assertLessEqual(set(stored), set(history))
         for name in history:
-            self.assert_history_goes_on(release, continued, unbroken, name)
+            self.assert_history_goes_on(release, stored.get(name), continued, unbroken, name)
 
     def check_starts_a_run(self, release):
         (restart,) = release.glob("*.r.*.nc")
