@@ -9,10 +9,12 @@
 #include "core/errors.hpp"
 #include "core/files.hpp"
 #include "pio_bridge/schema/scaling.hpp"
+#include "restart/sets/restart_set.hpp"
 #include "tools/netcdf_files.hpp"
 #include "tools/print_findings.hpp"
 #include "tools/progress.hpp"
 #include "tools/record_log.hpp"
+#include "tools/verify.hpp"
 
 namespace landio {
 namespace {
@@ -164,16 +166,18 @@ void print_series(const std::string& name, const Series& series) {
 
 int show_stats(const std::string& path) {
   const bool is_folder = is_directory(path);
-  const std::vector<std::string> names = is_folder ? netcdf_files_under(path) : std::vector{path};
+  const std::vector<std::string> names =
+      is_folder ? netcdf_files_under(path)
+                : std::vector{is_pointer(path) ? read_pointer(path) : path};
   std::map<std::string, Series> all;
   Findings findings;
   Progress progress;
   for (std::size_t n = 0; n < names.size(); ++n) {
     findings.check("", [&] {
-      const SerialFile file(is_folder ? path_in(path, names[n]) : path, 0);
+      const SerialFile file(is_folder ? path_in(path, names[n]) : names[n], 0);
       const auto fields = fields_of(file.schema(), !is_folder);
       if (fields.empty()) return;
-      add_file(file, fields, all[is_folder ? series_of(names[n]) : path], [&](double share) {
+      add_file(file, fields, all[is_folder ? series_of(names[n]) : names[n]], [&](double share) {
         progress.show(names[n],
                       (static_cast<double>(n) + share) / static_cast<double>(names.size()));
       });

@@ -78,6 +78,8 @@ class StatsTest(NetcdfCase):
         self.assertEqual([rows(text, name) for name in ("packed", "empty", "huge", "text")],
                          [[["1", "1.5", "2", "1", "0"]], [["-", "-", "-", "3", "0"]],
                           [["1.5e+308"] * 3 + ["0", "0"]], []])
+        (self.folder / "rpointer.lnd").write_text("file.nc\n")
+        self.assertEqual(self.succeed(stats(self.folder / "rpointer.lnd")), text)
         self.refuse(stats(self.folder), "holds no history files")
         self.refuse(stats(self.folder / "absent"), "absent")
 
