@@ -34,7 +34,7 @@ class SameBitsTest(DemoCase):
         folders = [self.scratch / f"{inputs.name}-{program}-{arguments[0]}-{n}" for n in (1, 2)]
         for build, folder in zip(BUILDS, folders):
             shutil.copytree(inputs, folder,
-                            ignore=shutil.ignore_patterns("*.elm.*", "rpointer.*"))
+                            ignore=shutil.ignore_patterns("cpp.*", "rpointer.*"))
             self.run_command(
                 [launcher_of(build), "-n", 2, build / "tests" / program, *arguments], folder)
         self.assert_same_files(*folders, "*.nc")
