@@ -16,7 +16,8 @@ void ReadBack::note(std::span<const Block> blocks, std::int64_t record) {
     const auto last = std::string_view(block->data, block->count * width).find_last_not_of('\0');
     if (last == std::string_view::npos) continue;
     const std::int64_t index = static_cast<std::int64_t>(last) / width;
-    of_batch_ = {{block->variable, (has_records ? record * count : 0) + block->first + index, 1}};
+    const std::int64_t first = (has_records ? record * count : 0) + block->first;
+    of_batch_ = Probe{.place = {block->variable, first + index, 1}};
     std::memcpy(&of_batch_->written, block->data + index * width, width);
     return;
   }

@@ -181,10 +181,10 @@ std::int64_t MapFile::length_of(const char* name) const {
 // A tool that was given no corners writes one number for all.
 std::int64_t MapFile::corners_of(const char* lat_name, const char* lon_name,
                                  std::int64_t points) const {
-  constexpr std::int64_t most_corners = 256;
+  constexpr std::int64_t corner_limit = 256;
   const Variable* variable = file_.schema().find_variable(lat_name);
   const std::int64_t corners = variable == nullptr ? 0 : file_.schema().values(*variable) / points;
-  if (corners < 3 || corners > most_corners || !file_.schema().find_variable(lon_name)) return 0;
+  if (corners < 3 || corners > corner_limit || !file_.schema().find_variable(lon_name)) return 0;
   const auto first = file_.read_doubles(*variable, 0, corners, 0);
   return std::ranges::count(first, first[0]) == corners ? 0 : corners;
 }
