@@ -88,8 +88,9 @@ bool intercept(std::string_view call, const fs::path& file) {
   return watch.struck && effect == "full" && (call == "sync" || call == "write");
 }
 
+// MPICH unlinks a null path when a limit of size denies it shared memory.
 bool fails(std::string_view call, const char* path) {
-  return armed && intercept(call, fs::absolute(path).lexically_normal());
+  return armed && path != nullptr && intercept(call, fs::absolute(path).lexically_normal());
 }
 
 // Closing fails only by reporting an earlier write.
