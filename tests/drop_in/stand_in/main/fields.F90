@@ -76,7 +76,7 @@ contains
     integer :: layer
     call change_land_use(step)
     col_pp%snl = -mod(nint(7*sample(columns_in_cell, 0, step/4)), nlevsno + 1)
-    of_cells(:bounds%endg) = sample(1, 0, step)
+    of_cells(bounds%begg:bounds%endg) = sample(1, 0, step)
     of_landunits = sample(landunits_in_cell, 0, step)
     of_columns = sample(columns_in_cell, 0, step)
     of_pfts = sample(pfts_in_cell, 0, step)
