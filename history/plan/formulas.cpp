@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 
 #include "config/text/characters.hpp"
 #include "config/text/nearest_name.hpp"
