@@ -8,7 +8,8 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
   file(GLOB_RECURSE readers ${PROJECT_SOURCE_DIR}/core/*.cpp ${PROJECT_SOURCE_DIR}/config/*.cpp)
   add_executable(config_fuzz EXCLUDE_FROM_ALL
     fuzz.cpp reader_promises.cpp ${readers}
-    ${PROJECT_SOURCE_DIR}/history/plan/formulas.cpp ${PROJECT_SOURCE_DIR}/history/plan/tape_fields.cpp)
+    ${PROJECT_SOURCE_DIR}/history/plan/formulas.cpp ${PROJECT_SOURCE_DIR}/history/plan/tape_fields.cpp
+    ${PROJECT_SOURCE_DIR}/history/plan/term_graph.cpp)
   target_compile_features(config_fuzz PRIVATE cxx_std_20)
   target_include_directories(config_fuzz PRIVATE
     $<TARGET_PROPERTY:landio_core,INCLUDE_DIRECTORIES> $<TARGET_PROPERTY:landio_config,INCLUDE_DIRECTORIES>)
